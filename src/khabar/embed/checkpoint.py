@@ -1,0 +1,108 @@
+"""What a model's own files say about how to run it."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from khabar.embed import hub
+from khabar.errors import ModelError
+
+ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
+MODULES = {"Transformer", "Pooling", "Normalize"}
+POOLING_FLAGS = {"pooling_mode_mean_tokens": "mean", "pooling_mode_cls_token": "cls"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    width: int
+    layers: int
+    heads: int
+    epsilon: float
+    first_position: int
+    pooling: str
+    lower_case: bool
+    max_tokens: int
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    model: str
+    settings: Settings
+    weights: Path
+    tokenizer: Path
+
+    @classmethod
+    def find(cls, model: str, max_tokens: int | None) -> "Checkpoint":
+        """The small files come first, so that a model that cannot run is refused before its weights are fetched."""
+        try:
+            settings = _read_settings(model, max_tokens)
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise _unsupported(model, f"its settings cannot be understood ({error!r})") from error
+        return cls(model, settings, hub.required_file(model, hub.WEIGHTS), hub.required_file(model, hub.TOKENIZER))
+
+    def identity(self) -> str:
+        """The same for the same content, whether it is in the hub's cache or was copied to a folder."""
+        return f"{self._sha256(self.weights)} {self._sha256(self.tokenizer)} {self.settings}"
+
+    def _sha256(self, file: Path) -> str:
+        # The hub's cache names a large file by this hash, which saves reading it.
+        if file.is_symlink() and re.fullmatch("[0-9a-f]{64}", name := file.readlink().name):
+            return name
+        try:
+            with file.open("rb") as content:
+                return hashlib.file_digest(content, "sha256").hexdigest()
+        except OSError as error:
+            raise hub.damaged(self.model, file) from error
+
+
+def _read_settings(model: str, max_tokens: int | None) -> Settings:
+    hub.required_file(model, hub.CONFIG)
+    config = _read_json(model, hub.CONFIG)
+    if config.get("model_type") not in ARCHITECTURES:
+        raise _unsupported(model, f"its architecture is {config.get('model_type')}")
+    for key, usual in {"hidden_act": "gelu", "position_embedding_type": "absolute", "is_decoder": False}.items():
+        if config.get(key, usual) != usual:
+            raise _unsupported(model, f"its {key} is {config[key]}")
+
+    modules = {module["type"].rpartition(".")[2]: module["path"] for module in _read_json(model, "modules.json")}
+    if extra := sorted(modules.keys() - MODULES):
+        raise _unsupported(model, f"it has a {extra[0]} module")
+    sentence = _read_json(model, "sentence_bert_config.json") if modules else {}
+
+    first_position = 0 if config["model_type"] == "bert" else config.get("pad_token_id", 1) + 1
+    positions = config["max_position_embeddings"] - first_position
+    own_limit = sentence.get("max_seq_length") or _read_json(model, "tokenizer_config.json").get("model_max_length")
+    return Settings(
+        width=int(config["hidden_size"]),
+        layers=int(config["num_hidden_layers"]),
+        heads=int(config["num_attention_heads"]),
+        epsilon=float(config.get("layer_norm_eps", 1e-12)),
+        first_position=first_position,
+        pooling=_read_pooling(model, modules["Pooling"]) if "Pooling" in modules else "mean",
+        lower_case=bool(sentence.get("do_lower_case")),
+        max_tokens=int(min(max_tokens or own_limit or positions, positions)),
+    )
+
+
+def _read_pooling(model: str, folder: str) -> str:
+    config = _read_json(model, f"{folder}/config.json")
+    flags = [POOLING_FLAGS.get(key, key) for key, on in config.items() if key.startswith("pooling_mode_") and on]
+    pooling = config.get("pooling_mode") or " and ".join(flags)
+    if pooling not in POOLING_FLAGS.values():
+        raise _unsupported(model, f"its pooling is {pooling or 'not given'}")
+    return pooling
+
+
+def _read_json(model: str, name: str) -> Any:
+    file = hub.optional_file(model, name)
+    try:
+        return json.loads(file.read_bytes()) if file else {}
+    except (OSError, ValueError) as error:
+        raise hub.damaged(model, file or Path(name)) from error
+
+
+def _unsupported(model: str, cause: str) -> ModelError:
+    return hub.model_error(model, cause, "Choose a BERT, RoBERTa or XLM-RoBERTa encoder with mean or CLS pooling")
