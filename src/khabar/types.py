@@ -18,12 +18,14 @@ class Corpus:
 
     `articles` always has id, title and text (strings, never null), date (a naive UTC or as-written datetime),
     source and url (null where unknown), and reason (why the row cannot be used, else null).
-    `original` has the same rows with the user's own columns, and `columns` says which of them fills each role.
+    `original` has the same rows with the user's own columns, and `columns` says which of them fills each role
+    (in the first input that has the role). `date_order` is `dmy`, `mdy` or `ymd` if one was given or settled.
     """
 
     articles: pl.DataFrame
     original: pl.DataFrame
     columns: Mapping[str, str]
+    date_order: str | None = None
 
     def __len__(self) -> int:
         return len(self.articles)

@@ -1,0 +1,124 @@
+"""Which column plays which role, judged by its name and by a sample of what it holds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from khabar.corpus.dates import LOOKS_LIKE_DATE
+from khabar.corpus.names import meaning, words_of
+from khabar.corpus.options import ROLES, ReadOptions
+from khabar.corpus.table import as_text
+from khabar.errors import InputError
+
+SAMPLE_ROWS = 1000
+_CLEARLY_LONGER = 1.5
+_HEADLINE_CHARACTERS = 200
+# Two words, or a script that is written without spaces.
+_PHRASE = r"\p{L}.*\s.*\p{L}|\p{L}\s+\p{L}|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{4}"
+
+
+@dataclass(frozen=True)
+class _Profile:
+    name: str
+    kind: str | None
+    rank: int
+    holds: str  # prose, words, dates, links, numbers or nothing
+    length: float
+    varied: bool
+
+
+def cell_texts(column: pl.Series) -> pl.Series:
+    """A column as a role needs it. APIs give a text as a list of paragraphs, and an outlet as `{"name": ...}`."""
+    if column.dtype == pl.List(pl.String):
+        return column.list.join("\n")
+    if isinstance(column.dtype, pl.Struct):
+        for field in ("name", "rendered", "text", "title", "value"):
+            if field in column.struct.fields:
+                return cell_texts(column.struct.field(field))
+    return as_text(column)
+
+
+def find_columns(frame: pl.DataFrame, name: str, options: ReadOptions) -> dict[str, str]:
+    roles = {role: _asked_for(column, role, frame.columns, name) for role, column in options.named_columns().items()}
+    profiles = [_profile(column) for column in frame.head(SAMPLE_ROWS)]
+
+    def free(kind: str | None, *holds: str) -> list[_Profile]:
+        found = [p for p in profiles if p.kind == kind and p.name not in roles.values() and p.holds in holds]
+        return sorted(found, key=lambda p: (p.holds == "nothing", p.rank))
+
+    def fill(role: str, candidates: Sequence[_Profile]) -> None:
+        if candidates and role not in roles:
+            roles[role] = candidates[0].name
+
+    fill("id", free("id", "prose", "words", "links", "numbers", "dates"))
+    fill("title", free("title", "prose") or free("title", "words", "nothing"))
+    fill(
+        "date",
+        free("date", "dates", "numbers", "prose", "words") if not free("date", "dates") else free("date", "dates"),
+    )
+    fill("date", free(None, "dates") + free("date", "nothing"))
+    fill("url", free("url", "links", "words") + [p for p in free(None, "links") + free("source", "links") if p.varied])
+    fill("source", free("source", "prose", "words", "links", "nothing"))
+    if "text" not in roles:
+        title = next((p for p in profiles if p.name == roles.get("title") and p.holds != "nothing"), None)
+        unnamed = [p for p in free(None, "prose") if not title or (p.varied and p.length > title.length)]
+        # A summary that khabar wrote stands right after the id, and repeats the text or the title.
+        summaries = [
+            p
+            for p in free("summary", "prose")
+            if frame.columns[:2] != ["id", p.name] or not (unnamed or (title and p.length <= title.length))
+        ]
+        named = free("text", "prose")
+        choices = [p for p in named if p.rank == named[0].rank] or unnamed + summaries
+        fill(
+            "text", _longest(choices, name) or free("text", "words", "nothing") or free("text", "numbers")[: not title]
+        )
+        if not named and "text" in roles:
+            fill("title", [p for p in free(None, "prose") if p.varied and p.length < _HEADLINE_CHARACTERS])
+    if not roles.keys() & {"text", "title"}:
+        listed = ", ".join(map(repr, frame.columns[:30]))
+        raise InputError(f"{name} has no column of text among {listed}: name one with --text-column.")
+    if frame.columns[0] == "column_1" and frame.columns[1:2] == ["column_2"]:
+        fill("id", [p for p in free(None, "words", "numbers") if p.name == "column_1" and p.varied])
+    return {role: roles[role] for role in ROLES if role in roles}
+
+
+def _asked_for(wanted: str, role: str, columns: Sequence[str], name: str) -> str:
+    found = [wanted] if wanted in columns else [column for column in columns if words_of(column) == words_of(wanted)]
+    if len(found) != 1:
+        listed = ", ".join(map(repr, columns[:30]))
+        raise InputError(f"{name} has no column {wanted!r}: give --{role}-column one of {listed}.")
+    return found[0]
+
+
+def _longest(candidates: Sequence[_Profile], name: str) -> list[_Profile]:
+    longest = max((p.length for p in candidates), default=0)
+    close = [p for p in candidates if p.length * _CLEARLY_LONGER > longest]
+    if len(close) > 1:
+        listed = " or ".join(repr(p.name) for p in close)
+        raise InputError(f"{name}: the text could be in {listed}. Choose one with --text-column.")
+    return close
+
+
+def _profile(column: pl.Series) -> _Profile:
+    kind, rank = meaning(column.name)
+    texts = cell_texts(column).drop_nulls()
+    starts = texts.str.slice(0, 300).str.strip_chars()
+    starts = starts.filter(starts != "")
+    if starts.is_empty():
+        return _Profile(column.name, kind, rank, "nothing", 0, False)
+
+    def share(pattern: str) -> float:
+        return starts.str.contains(pattern).sum() / len(starts)
+
+    if share(r"^(https?://|www\.)\S+$") > 0.5:
+        holds = "links"
+    elif share(LOOKS_LIKE_DATE) > 0.5:
+        holds = "dates"
+    elif share(r'^(\{"|\[[{"\]])') > 0.5:
+        holds = "words"
+    else:
+        holds = "prose" if share(_PHRASE) > 0.25 else "words" if share(r"\p{L}") > 0 else "numbers"
+    length = texts.str.len_chars().sum() / len(column)
+    return _Profile(column.name, kind, rank, holds, length, starts.n_unique() > len(starts) / 2)

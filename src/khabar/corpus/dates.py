@@ -1,0 +1,102 @@
+"""Dates as people write them, a column at a time."""
+
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+
+import polars as pl
+
+from khabar.corpus.date_forms import MONTH, day_and_month, parse_common, tidied
+from khabar.corpus.options import ReadOptions
+from khabar.errors import InputError
+
+LOOKS_LIKE_DATE = (
+    rf"(?i)^(\S+,? )?(\d{{1,4}}[-/.]\d{{1,2}}[-/.]\d{{1,4}}|\d{{1,2}}\w{{0,2}}[ -]({MONTH})[ ,،.-]+\d{{2,4}}"
+    rf"|({MONTH})\.? \d{{1,2}}\w{{0,2}},? \d{{4}})ء?($|[T, ]+(at )?\d{{1,2}}:\d\d.{{0,25}}$)"
+)
+_MOMENT = pl.Datetime("us")
+_ISO = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.fZ")
+_PATIENCE = 20
+
+
+class DateReader:
+    """Reads one column batch by batch, with one order of day and month for all of it."""
+
+    def __init__(self, where: str, options: ReadOptions, whole_column: Callable[[], Iterable[pl.Series]]) -> None:
+        self.order = options.date_order and options.date_order.lower()
+        self.unread = 0
+        self._where, self._options, self._whole_column = where, options, whole_column
+
+    def read(self, texts: pl.Series) -> pl.Series:
+        texts = texts.str.strip_chars().replace("", None)
+        dates = _iso(texts)
+        rest = texts.filter(dates.is_null()).drop_nulls().unique(maintain_order=True)
+        if len(rest):
+            tidy = tidied(rest)
+            self._settle(tidy)
+            found = parse_common(tidy, self.order)
+            found = found.fill_null(_parse_rare(tidy, found.is_null(), self.order))
+            dates = dates.fill_null(texts.replace_strict(rest, found, default=None, return_dtype=_MOMENT))
+        self.unread += dates.null_count() - texts.null_count()
+        return dates
+
+    def _settle(self, tidy: pl.Series) -> None:
+        if self._options.date_order:
+            return
+        proofs, doubtful = _evidence(tidy)
+        if doubtful and not proofs and not self.order:
+            ahead = (_evidence(tidied(batch))[0] for batch in self._whole_column())
+            proofs = next(filter(None, ahead), {})
+            if not proofs:
+                self.order = self._options.remembered_date_order
+        orders = set(proofs) | ({self.order} if self.order else set())
+        if len(orders) > 1:
+            problem = f"puts now the day and now the month first, as in {' and '.join(proofs.values())}"
+        elif doubtful and not orders:
+            problem = f"does not show whether {doubtful} has the day or the month first"
+        else:
+            self.order = next(iter(orders), None)
+            return
+        raise InputError(f"{self._where} {problem}: give --date-order dmy or mdy.")
+
+
+def _iso(texts: pl.Series) -> pl.Series:
+    dates = pl.repeat(None, len(texts), dtype=_MOMENT, eager=True)
+    candidates = texts.set(~texts.str.contains(r"^[0-9]{4}-").fill_null(False), None)
+    for form in _ISO:
+        if candidates.null_count() < len(candidates):
+            dates = dates.fill_null(candidates.str.to_datetime(form, time_unit="us", strict=False, cache=False))
+            candidates = candidates.set(dates.is_not_null(), None)
+    return dates
+
+
+def _evidence(tidy: pl.Series) -> tuple[dict[str, str], str | None]:
+    """For each order, a date that can be read in no other; and a date that can be read in both."""
+    first, second = day_and_month(tidy)
+    tests = {
+        "dmy": first.is_between(13, 31) & (second <= 12),
+        "mdy": second.is_between(13, 31) & (first <= 12),
+        "either": first.is_between(1, 12) & second.is_between(1, 12) & (first != second),
+    }
+    examples = {order: tidy.filter(test)[0] for order, test in tests.items() if test.any()}
+    doubtful = examples.pop("either", None)
+    return examples, doubtful
+
+
+def _parse_rare(tidy: pl.Series, wanted: pl.Series, order: str | None) -> pl.Series:
+    """Month names in other languages. `3 hours ago` stays unread, as nothing says when it was written."""
+    dates: list[datetime | None] = [None] * len(tidy)
+    hopeful = wanted & tidy.str.contains(r"\d{4}") & tidy.str.contains(r"\p{L}") & (tidy.str.len_chars() < 80)
+    if hopeful.any():
+        from dateparser.date import DateDataParser
+
+        settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]} | (
+            {"DATE_ORDER": order.upper()} if order else {}
+        )
+        parser, balance = DateDataParser(settings=settings, try_previous_locales=True), _PATIENCE
+        for index in hopeful.arg_true():
+            date = parser.get_date_data(tidy[index]).date_obj
+            dates[index] = date.astimezone(UTC).replace(tzinfo=None) if date and date.tzinfo else date
+            # A failure tries every language, which is slow, so a column that mostly fails is given up.
+            if (balance := balance + (1 if date else -1)) == 0:
+                break
+    return pl.Series(dates, dtype=_MOMENT)

@@ -1,0 +1,111 @@
+"""From what a user typed to plain files on disk, and from their bytes to text."""
+
+import codecs
+import glob
+import gzip
+import os
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from khabar.corpus.limits import check_expansion
+from khabar.errors import InputError
+
+STANDARD_INPUT = Path("-")
+PAGES = {".html", ".htm", ".xhtml"}
+DOCUMENTS = {".txt", ".md", *PAGES}
+FEEDS = {".rss", ".atom", ".xml"}
+TABLES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet", *FEEDS}
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1256"]
+BLOCK_BYTES = 1 << 18
+
+
+@dataclass(frozen=True)
+class File:
+    """`name` is for messages, and `path` holds the unpacked bytes."""
+
+    name: str
+    path: Path
+    suffix: str
+
+    @property
+    def size(self) -> int:
+        return self.path.stat().st_size
+
+    def head(self, size: int = BLOCK_BYTES) -> bytes:
+        with self.path.open("rb") as stream:
+            return stream.read(size)
+
+
+def suffix_of(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def is_pattern(path: Path) -> bool:
+    return not os.path.exists(path) and glob.has_magic(str(path))  # noqa: PTH110 - Path.exists raises on a long name
+
+
+def matches(path: Path) -> list[Path]:
+    """What a glob stands for, in name order; any other path stands for itself."""
+    path = Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser raises on an unknown user
+    return sorted(map(Path, glob.glob(str(path), recursive=True))) if is_pattern(path) else [path]  # noqa: PTH207
+
+
+def folder_contents(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The files to read and those to leave: its texts and pages or its tables, whichever are more."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        found += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
+    documents, tables = ({path for path in found if suffix_of(path) in kind} for kind in (DOCUMENTS, TABLES))
+    chosen = documents if len(documents) > len(tables) else tables
+    return sorted(chosen), sorted(set(found) - chosen)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[File]:
+    """Pipes and .gz files go through a temporary file, so that every format can be read more than once."""
+    file = File("standard input" if path == STANDARD_INPUT else str(path), path, suffix_of(path))
+    with ExitStack() as cleanup:
+
+        def scratch() -> Path:
+            return Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="khabar-")), "input")
+
+        if path == STANDARD_INPUT or not path.is_file():
+            source = sys.stdin.buffer if path == STANDARD_INPUT else cleanup.enter_context(path.open("rb"))
+            file = replace(file, path=scratch())
+            with file.path.open("wb") as copy:
+                shutil.copyfileobj(source, copy)
+        if file.head(2) == b"\x1f\x8b":
+            packed, file = file, replace(file, path=scratch())
+            _unpack(packed, file.path)
+        yield file
+
+
+def decode(data: bytes, name: str, encoding: str | None) -> tuple[str, str]:
+    """The text and the name of its encoding."""
+    from charset_normalizer import from_bytes
+
+    try:
+        allowed = [codecs.lookup(encoding).name.removesuffix("-sig")] if encoding else ENCODINGS
+    except LookupError:
+        raise InputError(f"Unknown encoding {encoding!r}: give --encoding a name such as utf-8 or cp1256.") from None
+    match = from_bytes(data, cp_isolation=allowed, threshold=10 if encoding else 0.2).best()
+    if match is None or "\0" in (text := str(match)):
+        raise InputError(f"{name} is binary, cut short or in another encoding: save it as UTF-8, or give --encoding.")
+    return text.lstrip("\ufeff"), match.encoding
+
+
+def _unpack(file: File, target: Path) -> None:
+    try:
+        with file.path.open("rb") as packed, gzip.open(packed) as stream, target.open("wb") as unpacked:
+            while block := stream.read(BLOCK_BYTES):
+                unpacked.write(block)
+                check_expansion(file.name, packed.tell(), unpacked.tell())
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{file.name} is a damaged or cut-off archive: get it again.") from error

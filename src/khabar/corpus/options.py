@@ -1,0 +1,34 @@
+"""What a user can tell the reader. It imports nothing heavy, so that `--help` stays fast."""
+
+from dataclasses import dataclass
+
+from khabar.errors import InputError
+
+ROLES = ("id", "title", "text", "date", "source", "url")
+DATE_ORDERS = ("dmy", "mdy", "ymd")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Whatever is left as None is found from the input."""
+
+    id_column: str | None = None
+    title_column: str | None = None
+    text_column: str | None = None
+    date_column: str | None = None
+    source_column: str | None = None
+    url_column: str | None = None
+    date_order: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    lone_text_is_one_article: bool = False
+    needs_dates: bool = True
+    # An earlier run's `Corpus.date_order`. Unlike `date_order`, it yields to a column that settles its own.
+    remembered_date_order: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.date_order and self.date_order.lower() not in DATE_ORDERS:
+            raise InputError(f"Unknown date order {self.date_order!r}: give --date-order {', '.join(DATE_ORDERS)}.")
+
+    def named_columns(self) -> dict[str, str]:
+        return {role: name for role in ROLES if (name := getattr(self, f"{role}_column")) is not None}

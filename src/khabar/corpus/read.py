@@ -1,0 +1,113 @@
+"""The one reader behind every command and the Python interface."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+import polars as pl
+
+from khabar.corpus.columns import cell_texts, find_columns
+from khabar.corpus.dates import DateReader
+from khabar.corpus.limits import ARTICLE_BYTES, article_too_long
+from khabar.corpus.options import ReadOptions
+from khabar.corpus.sources import tables_of
+from khabar.corpus.table import BROKEN, Table, stack
+from khabar.errors import InputError
+from khabar.progress import log
+from khabar.types import Corpus
+
+_DEFAULTS = ReadOptions()
+_PLACEHOLDERS = ["N/A", "n/a", "#N/A", "NA", "NaN", "nan", "NULL", "null", "None", "\\N", "#VALUE!", "#REF!", "#NAME?"]
+
+
+def read_corpus(source: Any, options: ReadOptions = _DEFAULTS) -> Corpus:
+    """Read a path (file, folder, glob or `-`), a list of paths, a sequence of texts, or a pandas or Polars frame."""
+    return _joined(list(_parts(source, options)))
+
+
+def read_chunks(source: Any, options: ReadOptions = _DEFAULTS, rows: int = 50_000) -> Iterator[Corpus]:
+    """The same articles as `read_corpus`, `rows` at a time. A fault late in the input is raised when it is reached."""
+    waiting: list[Corpus] = []
+    for part in _parts(source, options):
+        waiting.append(part)
+        if sum(map(len, waiting)) >= rows:
+            chunks = list(_joined(waiting).chunks(rows))
+            waiting = [chunks.pop()] if len(chunks[-1]) < rows else []
+            yield from chunks
+    if waiting:
+        yield _joined(waiting)
+
+
+def _parts(source: Any, options: ReadOptions) -> Iterator[Corpus]:
+    names: list[str] = []
+    reasons: Counter[str | None] = Counter()
+    for table in tables_of(source, options):
+        names.append(table.name)
+        for part in _table_parts(table, options, reasons.total()):
+            reasons.update(dict(part.articles["reason"].value_counts().rows()))
+            yield part
+    where = ", ".join(names[:3]) + (" and the other inputs" if len(names) > 3 else "") or str(source)
+    if not reasons:
+        raise InputError(f"{where} has no rows: give an input with at least one article.")
+    skipped = ", ".join(f"{reason}: {count:,}" for reason, count in sorted(i for i in reasons.items() if i[0]))
+    if not reasons[None]:
+        raise InputError(f"{where} has no usable article ({skipped}): check the input, or give --text-column.")
+    if skipped:
+        log.info(f"{reasons.total() - reasons[None]:,} of {reasons.total():,} rows cannot be used ({skipped}).")
+
+
+def _table_parts(table: Table, options: ReadOptions, rows_before: int) -> Iterator[Corpus]:
+    batches = (batch for batch in table.batches() if len(batch))
+    if (first := next(batches, None)) is None:
+        return
+    columns = find_columns(first.drop(BROKEN, strict=False), table.name, options)
+    choice = ", ".join(f"{role} from {name!r}" for role, name in columns.items())
+    log.info("Reading %s%s: %s.", table.name, f" ({table.note})" if table.note else "", choice)
+
+    def cells(batch: pl.DataFrame, role: str) -> pl.Series:
+        if columns.get(role) in batch.columns and (role != "date" or options.needs_dates):
+            return cell_texts(batch[columns[role]]).alias(role)
+        return pl.repeat(None, len(batch), dtype=pl.String, eager=True).alias(role)
+
+    where = f"{table.name}: the column {columns.get('date')!r}"
+    dates = DateReader(where, options, lambda: (cells(batch, "date") for batch in table.batches()))
+    for batch in chain([first], batches):
+        found = pl.DataFrame([cells(batch, role) for role in ("id", "title", "text", "source", "url")])
+        broken = batch.get_column(BROKEN, default=None)
+        articles = _articles(found, dates.read(cells(batch, "date")), broken, rows_before)
+        too_long = articles["title"].str.len_bytes() + articles["text"].str.len_bytes() > ARTICLE_BYTES
+        if too_long.any():
+            raise article_too_long(f"{table.name}, id {articles['id'].filter(too_long)[0][:100]!r},")
+        yield Corpus(articles, batch.drop(BROKEN, strict=False), columns, dates.order)
+        rows_before += len(batch)
+    if dates.unread:
+        log.info(f"{where} has {dates.unread:,} values that are not dates; those articles have none.")
+
+
+def _articles(found: pl.DataFrame, dates: pl.Series, broken: pl.Series | None, rows_before: int) -> pl.DataFrame:
+    def label(role: str) -> pl.Expr:
+        return pl.col(role).str.strip_chars().replace("", None)
+
+    def either_has(pattern: str) -> pl.Expr:
+        return pl.col("title").str.contains(pattern) | pl.col("text").str.contains(pattern)
+
+    row_number = pl.int_range(rows_before + 1, rows_before + 1 + pl.len()).cast(pl.String)
+    prose = [pl.when(~pl.col(role).is_in(_PLACEHOLDERS)).then(role).otherwise(pl.lit("")) for role in ("title", "text")]
+    articles = found.select(
+        label("id").fill_null(row_number), *prose, dates.alias("date"), label("source"), label("url")
+    )
+    return articles.with_columns(
+        reason=pl.when(False if broken is None else broken)
+        .then(pl.lit("broken row"))
+        .when(~either_has(r"\S"))
+        .then(pl.lit("empty"))
+        .when(~either_has(r"\p{L}"))
+        .then(pl.lit("no words"))
+    )
+
+
+def _joined(parts: Sequence[Corpus]) -> Corpus:
+    columns = {role: name for part in reversed(parts) for role, name in part.columns.items()}
+    order = next((part.date_order for part in parts if part.date_order), None)
+    return Corpus(pl.concat(part.articles for part in parts), stack([part.original for part in parts]), columns, order)

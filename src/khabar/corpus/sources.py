@@ -1,0 +1,113 @@
+"""Everything that can be passed as input, as a run of tables."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from khabar.corpus.documents import Article, read_document
+from khabar.corpus.files import DOCUMENTS, TABLES, folder_contents, is_pattern, matches, opened, suffix_of
+from khabar.corpus.formats import read_file
+from khabar.corpus.options import ReadOptions
+from khabar.corpus.records import frame_from_pandas, frame_of, values_of
+from khabar.corpus.table import BATCH_ROWS, Table
+from khabar.errors import InputError
+from khabar.progress import log
+
+
+def tables_of(source: Any, options: ReadOptions) -> Iterator[Table]:
+    """A table can be read only until the next one is asked for."""
+    if isinstance(source, str | os.PathLike):
+        yield from _file_tables([Path(source)], options)
+    elif isinstance(source, pl.DataFrame):
+        yield Table.of("the frame", source)
+    elif isinstance(source, pl.LazyFrame):
+        yield Table("the frame", lambda: source.collect_batches(chunk_size=BATCH_ROWS))
+    elif hasattr(source, "iloc") and hasattr(source, "columns"):
+        yield Table.of("the frame", frame_from_pandas(source))
+    elif isinstance(source, Mapping | bytes) or not isinstance(source, Iterable) or getattr(source, "ndim", 1) != 1:
+        raise InputError(f"Cannot read articles from this {type(source).__name__}: pass a path, texts or a data frame.")
+    else:
+        items = values_of(source) if hasattr(source, "iloc") else list(source)
+        if items and all(map(_is_path, items)):
+            yield from _file_tables([Path(item) for item in items], options)
+        elif any(isinstance(item, os.PathLike | list | tuple) for item in items):
+            raise InputError("The list holds more than texts: pass only texts, only paths, or a data frame.")
+        else:
+            yield Table.of("the list", frame_of([_plain(item) for item in items]))
+
+
+def _plain(item: Any) -> Any:
+    return str(item) if isinstance(item, str) else None if isinstance(item, float) and item != item else item
+
+
+def _is_path(item: Any) -> bool:
+    if not isinstance(item, str):
+        return isinstance(item, os.PathLike)
+    if not 0 < len(item) < 1000 or "\n" in item:
+        return False
+    return suffix_of(Path(item)) in TABLES | DOCUMENTS or os.path.exists(item)  # noqa: PTH110 - never raises
+
+
+def _file_tables(inputs: Sequence[Path], options: ReadOptions) -> Iterator[Table]:
+    paths = list(dict.fromkeys(path for typed in inputs for path in _existing(typed)))
+    lone = len(paths) == 1 and not is_pattern(inputs[0])
+    # Ids are relative to the one folder that was given, or else to the folder that holds all the inputs.
+    root = os.path.commonpath([(path if path.is_dir() else path.parent).absolute() for path in paths])
+    articles: list[Article] = []
+
+    def gathered() -> Iterator[Table]:
+        if articles:
+            name = str(inputs[0]) if len(inputs) == 1 else f"{len(articles)} files"
+            note = "one text" if lone and not paths[0].is_dir() else "an article per file"
+            frame = frame_of(articles)
+            yield Table.of("standard input" if name == "-" else name, frame, note)
+            articles.clear()
+
+    for given in paths:
+        for path in _inside(given) if given.is_dir() else [given]:
+            with _named_failure(path), opened(path) as file:
+                is_document = path != given and file.suffix in DOCUMENTS
+                found = [read_document(file, options)] if is_document else read_file(file, options, lone=lone)
+                for item in found:
+                    if isinstance(item, Table):
+                        yield from gathered()
+                        yield item
+                    else:
+                        name = path.absolute().relative_to(root).as_posix()
+                        articles.append({"id": None if name == "-" else name, **item})
+    yield from gathered()
+
+
+def _existing(typed: Path) -> list[Path]:
+    found = matches(typed)
+    if is_pattern(typed) and "**" in str(typed):
+        found = [path for path in found if not path.is_dir()]
+    if found and (str(typed) == "-" or os.path.exists(found[0])):  # noqa: PTH110 - never raises
+        return found
+    if str(typed).startswith(("http:", "https:")):
+        raise InputError(f"{typed} is a web address: save its articles to a file first, and give that file.")
+    shown = " ".join(str(typed).split())[:200]
+    raise InputError(f"{shown}: no such file or folder. Check the path; from Python, pass texts in a list.")
+
+
+def _inside(folder: Path) -> list[Path]:
+    chosen, left = folder_contents(folder)
+    if not chosen:
+        raise InputError(f"{folder} holds no .txt or .html file and no table: give the folder that has the articles.")
+    if left:
+        log.info("%s: left out %d files of other kinds, such as %s.", folder, len(left), left[0].name)
+    return chosen
+
+
+@contextmanager
+def _named_failure(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be read ({error.strerror or error}): check the file and its rights."
+        ) from error

@@ -1,0 +1,93 @@
+"""The shape that every format is brought to before its columns are given roles."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+BATCH_ROWS = 20_000
+BROKEN = "\0broken"  # a column of flags that a format may add; no user's column has this name
+
+
+@dataclass(frozen=True)
+class Table:
+    """One input's rows. `batches` starts again at each call, and `note` says how the input was understood."""
+
+    name: str
+    batches: Callable[[], Iterator[pl.DataFrame]]
+    note: str = ""
+
+    @classmethod
+    def of(cls, name: str, frame: pl.DataFrame, note: str = "") -> "Table":
+        return cls(name, lambda: frame.iter_slices(BATCH_ROWS), note)
+
+
+def free_name(name: str, taken: Iterable[str]) -> str:
+    """`name`, numbered if need be. Spreadsheets and databases do not tell names apart by case."""
+    used = {other.casefold() for other in taken}
+    candidates = (name if number == 1 else f"{name}_{number}" for number in range(1, len(used) + 2))
+    return next(candidate for candidate in candidates if candidate.casefold() not in used)
+
+
+def column_names(header: Sequence[str | None]) -> list[str]:
+    names: list[str] = []
+    for position, cell in enumerate(header, 1):
+        name = cell if cell and cell.strip() else f"column_{position}"
+        names.append(free_name(name, names) if name in names else name)
+    return names
+
+
+def column_of(name: str, values: Sequence[Any]) -> pl.Series:
+    """Python values in their own type, or as text where one type would change some of them."""
+    if {type(value) for value in values} - {type(None)} <= {str}:
+        with suppress(UnicodeEncodeError):
+            return pl.Series(name, values, pl.String)
+    else:
+        with suppress(Exception, pl.exceptions.PanicException):
+            column = pl.Series(name, values, strict=False)
+            if column.dtype != pl.Object and _without_nulls(column.to_list()) == _without_nulls(list(values)):
+                return column
+    return pl.Series(name, [_written_out(value) for value in values], pl.String)
+
+
+def as_text(column: pl.Series) -> pl.Series:
+    """Any column as strings: whole numbers without `.0`, nested values as JSON."""
+    if column.dtype.is_float():
+        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
+        return pl.Series(column.name, [_written_out(value) for value in column.to_list()], pl.String)
+    return column.cast(pl.String)
+
+
+def stack(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
+    """Frames end to end, with all their columns. A column whose types disagree becomes text."""
+    types: dict[str, set[pl.DataType]] = {}
+    for frame in frames:
+        for column in frame:
+            if column.null_count() < len(column):
+                types.setdefault(column.name, set()).add(column.dtype)
+
+    def agreed(column: pl.Series) -> pl.Series:
+        found = types.get(column.name, {column.dtype})
+        if column.null_count() == len(column) and column.name in types:
+            return pl.Series(column.name, [None] * len(column))
+        return column if len(found) == 1 or found == {pl.Int64(), pl.Float64()} else as_text(column)
+
+    return pl.concat([pl.DataFrame([agreed(column) for column in frame]) for frame in frames], how="diagonal_relaxed")
+
+
+def _written_out(value: Any) -> str | None:
+    if value is None:
+        return None
+    text = json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, dict | list) else str(value)
+    return text.encode(errors="replace").decode()  # half an emoji, as cut-off posts have, is not valid Unicode
+
+
+def _without_nulls(value: Any) -> Any:
+    """A struct column gives every row every key, which is no change to the data."""
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return [_without_nulls(item) for item in value] if isinstance(value, list) else value

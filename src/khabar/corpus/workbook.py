@@ -1,0 +1,78 @@
+"""Excel and OpenDocument workbooks."""
+
+import zipfile
+from collections.abc import Iterator
+
+import fastexcel
+import polars as pl
+
+from khabar.corpus.files import File
+from khabar.corpus.header import SAMPLE_ROWS, Header, find_header
+from khabar.corpus.limits import check_expansion
+from khabar.corpus.names import meaning
+from khabar.corpus.options import ReadOptions
+from khabar.corpus.spreadsheet import joined
+from khabar.corpus.table import Table, column_names
+from khabar.errors import InputError
+from khabar.progress import log
+
+
+def read_workbook(file: File, options: ReadOptions) -> Iterator[Table]:
+    """Every visible sheet whose header names a text or a title; failing that, the sheet with the most text."""
+    try:
+        if file.head(2) == b"PK":
+            with zipfile.ZipFile(file.path) as archive:
+                check_expansion(file.name, file.size, sum(member.file_size for member in archive.infolist()))
+        book = fastexcel.read_excel(file.path.read_bytes())
+        grids = _grids(book, file.name, options.sheet)
+        given = options.named_columns().values()
+        headers = {name: find_header(grid.head(SAMPLE_ROWS).rows(), given) for name, grid in grids.items()}
+        chosen = [name for name, header in headers.items() if _names_articles(header, options)]
+        chosen = chosen or sorted(grids, key=lambda name: -grids[name].estimated_size())[:1]
+        frames = {name: _typed(book, name, headers[name], grids[name]) for name in chosen}
+    except (zipfile.BadZipFile, fastexcel.FastExcelError) as error:
+        raise InputError(
+            f"{file.name} is cut short, locked or not a workbook: save it again as .xlsx or CSV, or unpack it."
+        ) from error
+    if left := [name for name in book.sheet_names if name not in chosen and not options.sheet]:
+        log.info("%s: left out the sheets %s; --sheet chooses one.", file.name, ", ".join(map(repr, left)))
+    for name, frame in frames.items():
+        label = file.name if len(book.sheet_names) == 1 else f"{file.name}, sheet {name!r}"
+        yield Table.of(label, frame, "" if headers[name].cells else "no header")
+
+
+def _grids(book: fastexcel.ExcelReader, name: str, wanted: str | None) -> dict[str, pl.DataFrame]:
+    names = [sheet for sheet in book.sheet_names if not wanted or sheet.casefold() == wanted.casefold()]
+    if not names:
+        raise InputError(f"{name} has no sheet {wanted!r}: give --sheet one of {', '.join(book.sheet_names)}.")
+    sheets = [book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes="string") for sheet in names]
+    return {
+        sheet.name: sheet.to_polars() for sheet in sheets if sheet.height and (wanted or sheet.visible == "visible")
+    }
+
+
+def _names_articles(header: Header, options: ReadOptions) -> bool:
+    names = [cell for cell in header.cells if cell]
+    if options.text_column:
+        return options.text_column in names
+    return header.named and any(meaning(name)[0] in ("text", "title") for name in names)
+
+
+def _typed(book: fastexcel.ExcelReader, sheet: str, header: Header, grid: pl.DataFrame) -> pl.DataFrame:
+    """The rows under the header, read again so that numbers and dates keep their types."""
+    if header.first_data_row >= len(grid):
+        return pl.DataFrame()
+    frame = book.load_sheet(
+        sheet, header_row=None, skip_rows=header.first_data_row, schema_sample_rows=None
+    ).to_polars()
+    cells = header.cells or [None] * frame.width
+    named = zip(frame, column_names(cells), cells, strict=True)
+    columns = [_whole(column).alias(name) for column, name, cell in named if cell or column.count()]
+    return joined(pl.DataFrame(columns).filter(pl.any_horizontal(pl.all().is_not_null())))
+
+
+def _whole(column: pl.Series) -> pl.Series:
+    """A workbook stores every number as a float."""
+    if column.dtype.is_float() and ((column == column.round()) & (column.abs() < 2**53)).all():
+        return column.cast(pl.Int64)
+    return column

@@ -1,0 +1,84 @@
+"""One function per output format."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import polars as pl
+
+from khabar.corpus.spreadsheet import guarded, run_on
+from khabar.corpus.table import as_text
+from khabar.errors import OutputError
+
+_SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
+_EXACT_IN_EXCEL = 10**15
+
+
+def _write_csv(frame: pl.DataFrame, path: Path) -> None:
+    header = pl.DataFrame([[name] for name in frame.columns], schema=frame.columns, orient="col")
+    with path.open("wb") as stream:
+        for part in (header, pl.DataFrame([_flat(column) for column in frame])):
+            safe = part.with_columns(guarded(pl.col(pl.String)).name.keep())
+            safe.write_csv(
+                stream, include_header=False, include_bom=part is header, datetime_format="%Y-%m-%d %H:%M:%S%.f"
+            )
+
+
+def _write_xlsx(frame: pl.DataFrame, path: Path) -> None:
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    columns = [part for column in frame for part in run_on(_for_excel(_flat(column)))]
+    if len(frame) >= _SHEET_ROWS or len(columns) > _SHEET_COLUMNS:
+        raise OutputError(f"{len(frame):,} rows of {len(columns):,} cells do not fit a sheet: write .csv or .parquet.")
+    try:
+        with tempfile.TemporaryDirectory() as scratch, Workbook(path, {"tmpdir": scratch, "use_zip64": True}) as book:
+            sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+            sheet.freeze_panes(1, 0)
+            for index, column in enumerate(columns):
+                is_time = column.dtype.is_temporal()
+                form = "yyyy-mm-dd" if column.dtype == pl.Date else "yyyy-mm-dd hh:mm:ss"
+                style = book.add_format({"num_format": form}) if is_time else None
+                # Never a formula or a link, whatever the text starts with.
+                write = sheet.write_string if column.dtype == pl.String else sheet.write
+                sheet.set_column(index, index, 20 if is_time or column.dtype == pl.String else 10)
+                sheet.write_string(0, index, column.name, bold)
+                for row, value in enumerate(column, 1):
+                    if value is not None:
+                        write(row, index, value, style)
+    except FileCreateError as error:
+        raise error.args[0] from None
+
+
+def _write_json_lines(frame: pl.DataFrame, path: Path) -> None:
+    frame.with_columns(as_text(column) for column in frame if column.dtype in (pl.Binary, pl.Object)).write_ndjson(path)
+
+
+def _write_parquet(frame: pl.DataFrame, path: Path) -> None:
+    frame.with_columns(as_text(column) for column in frame if column.dtype == pl.Object).write_parquet(path)
+
+
+def _flat(column: pl.Series) -> pl.Series:
+    """Numbers, flags and dates as they are, in UTC; everything else as text."""
+    if isinstance(column.dtype, pl.Datetime) and column.dtype.time_zone:
+        return column.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
+    return (
+        column if column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Date, pl.Datetime) else as_text(column)
+    )
+
+
+def _for_excel(column: pl.Series) -> pl.Series:
+    """Text for what Excel would change: more than 15 digits, infinity, or a date before its calendar starts."""
+    if column.dtype.is_float():
+        return as_text(column) if column.is_infinite().any() else column.fill_nan(None)
+    if column.dtype.is_numeric() and (column.cast(pl.Float64).abs() >= _EXACT_IN_EXCEL).any():
+        return as_text(column)
+    return as_text(column) if column.dtype.is_temporal() and (column.dt.year() <= 1900).any() else column
+
+
+WRITERS: dict[str, Callable[[pl.DataFrame, Path], None]] = {
+    ".csv": _write_csv,
+    ".xlsx": _write_xlsx,
+    ".jsonl": _write_json_lines,
+    ".parquet": _write_parquet,
+}
