@@ -1,13 +1,12 @@
 """What a model's own files say about how to run it."""
 
-import hashlib
 import json
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from khabar.embed import hub
+from khabar.embed.hub_errors import damaged, model_error
 from khabar.errors import ModelError
 
 ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
@@ -48,14 +47,10 @@ class Checkpoint:
         return f"{self._sha256(self.weights)} {self._sha256(self.tokenizer)} {self.settings}"
 
     def _sha256(self, file: Path) -> str:
-        # The hub's cache names a large file by this hash, which saves reading it.
-        if file.is_symlink() and re.fullmatch("[0-9a-f]{64}", name := file.readlink().name):
-            return name
         try:
-            with file.open("rb") as content:
-                return hashlib.file_digest(content, "sha256").hexdigest()
+            return hub.promised_sha256(file) or hub.sha256(file)
         except OSError as error:
-            raise hub.damaged(self.model, file) from error
+            raise damaged(self.model, file) from error
 
 
 def _read_settings(model: str, max_tokens: int | None) -> Settings:
@@ -101,8 +96,8 @@ def _read_json(model: str, name: str) -> Any:
     try:
         return json.loads(file.read_bytes()) if file else {}
     except (OSError, ValueError) as error:
-        raise hub.damaged(model, file or Path(name)) from error
+        raise damaged(model, file or Path(name)) from error
 
 
 def _unsupported(model: str, cause: str) -> ModelError:
-    return hub.model_error(model, cause, "Choose a BERT, RoBERTa or XLM-RoBERTa encoder with mean or CLS pooling")
+    return model_error(model, cause, "Choose a BERT, RoBERTa or XLM-RoBERTa encoder with mean or CLS pooling")

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 
-ARITHMETIC_VERSION = 1  # raise it with any change that moves a vector, so that cached ones are not reused
+ARITHMETIC_VERSION = 2  # raise it with any change that moves a vector, so that cached ones are not reused
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """A model's files, from a folder or the Hugging Face cache. Only a file that is missing causes a network call."""
 
 import errno
-import logging
+import hashlib
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
@@ -9,21 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from khabar import progress
-from khabar.errors import ModelError
+from khabar.embed.hub_errors import failures_explained, model_error
 
 CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
-
-
-def model_error(model: str, cause: str, remedy: str) -> ModelError:
-    return ModelError(f"Cannot use the model {model}: {cause}. {remedy}, or run on words alone with --embedder tfidf.")
-
-
-def damaged(model: str, file: Path) -> ModelError:
-    if Path(model).expanduser().is_dir():
-        return model_error(model, f"{file.name} is damaged", "Copy that file again")
-    # The snapshot holds only links: the whole of the model's cache folder has to go.
-    folder = next((parent for parent in file.parents if parent.name.startswith("models--")), file)
-    return model_error(model, f"{file.name} is damaged", f"Delete {folder} to download it again")
 
 
 def required_file(model: str, name: str) -> Path:
@@ -40,11 +29,21 @@ def optional_file(model: str, name: str) -> Path | None:
 
     from huggingface_hub import try_to_load_from_cache
 
-    with _failures_explained(model):
+    with failures_explained(model):
         cached = try_to_load_from_cache(model, name)
         if cached is None:
             return _download(model, name)
     return Path(cached) if isinstance(cached, str) else None
+
+
+def promised_sha256(file: Path) -> str | None:
+    """The hub's cache names a large file by its hash."""
+    return name if file.is_symlink() and re.fullmatch("[0-9a-f]{64}", name := file.readlink().name) else None
+
+
+def sha256(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
 
 
 def _download(model: str, name: str) -> Path | None:
@@ -67,9 +66,14 @@ def _download(model: str, name: str) -> Path | None:
         if name == WEIGHTS:
             progress.log.warning("Downloading %s (%.0f MB), once, into %s.", model, size / 1e6, cache)
         with _download_bar(size if name == WEIGHTS else None) as bar:
-            return Path(hf_hub_download(model, name, revision=revision, tqdm_class=bar))
+            file = Path(hf_hub_download(model, name, revision=revision, tqdm_class=bar))
     except RemoteEntryNotFoundError:
         return None
+    if (promised := promised_sha256(file)) and promised != sha256(file):  # the client checks only the length
+        file.resolve().unlink()
+        file.unlink()
+        raise model_error(model, f"{name} was damaged on the way", "Try again")
+    return file
 
 
 @contextmanager
@@ -90,37 +94,3 @@ def _download_bar(size: int | None) -> Iterator[Any]:
                 """Having this stops a Xet download from counting its bytes on a second bar."""
 
         yield Bar
-
-
-@contextmanager
-def _failures_explained(model: str) -> Iterator[None]:
-    chatter = logging.getLogger("huggingface_hub")
-    level = chatter.level
-    chatter.setLevel(logging.CRITICAL)
-    try:
-        yield
-    except Exception as error:  # the client raises its own, its HTTP library's and its Rust downloader's
-        raise model_error(model, *_cause_and_remedy(error)) from error
-    finally:
-        chatter.setLevel(level)
-
-
-def _cause_and_remedy(error: Exception) -> tuple[str, str]:
-    from huggingface_hub import constants
-    from huggingface_hub.errors import HFValidationError, OfflineModeIsEnabled
-
-    status = getattr(getattr(error, "response", None), "status_code", None)
-    if isinstance(error, HFValidationError):
-        return "it is neither a folder nor a model's name", "Check the path"
-    if isinstance(error, OfflineModeIsEnabled):
-        return "it is not downloaded and HF_HUB_OFFLINE is set", "Unset that for one run"
-    if status in (401, 403, 404):
-        return f"the hub does not have it or refuses it (HTTP {status})", "Check the name (HF_TOKEN if it is private)"
-    if status:
-        return f"the hub answered HTTP {status}", "Try again later"
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return f"the disk that holds {constants.HF_HUB_CACHE} is full ({error.strerror})", "Free some space"
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename} cannot be written ({error.strerror})", "Point HF_HOME at another folder"
-    detail = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
-    return f"it is not downloaded and the network is offline or failing ({detail})", "Connect and try again"

@@ -8,9 +8,9 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from khabar.embed import hub
 from khabar.embed.checkpoint import Checkpoint
 from khabar.embed.graph import INPUT, build_graph
+from khabar.embed.hub_errors import damaged
 from khabar.embed.weights import Weights
 from khabar.parallel import thread_map
 from khabar.types import Floats, Ints
@@ -49,7 +49,7 @@ class Network:
             (states,) = self._session.run(None, {INPUT: words + self._positions[: words.shape[1]]})
             pooled = states[:, 0] if self._settings.pooling == "cls" else states.mean(axis=1)
             if not np.isfinite(pooled).all():
-                raise hub.damaged(self._checkpoint.model, self._checkpoint.weights)
+                raise damaged(self._checkpoint.model, self._checkpoint.weights)
             deliver(start + rows, pooled / np.linalg.norm(pooled, axis=1, keepdims=True))
 
         thread_map(encode_batch, _equal_length_batches(np.array([len(ids) for ids in tokens])))
@@ -75,7 +75,7 @@ class Network:
         except MemoryError:
             raise
         except Exception as error:  # the tokenizer and the runtime raise bare exceptions
-            raise hub.damaged(self._checkpoint.model, file) from error
+            raise damaged(self._checkpoint.model, file) from error
 
 
 def _start_session(graph: bytes) -> onnxruntime.InferenceSession:
