@@ -12,7 +12,9 @@ from khabar.corpus.table import as_text
 from khabar.errors import InputError
 
 SAMPLE_ROWS = 1000
+_ANYTHING = ("prose", "words", "dates", "links", "numbers", "nothing")
 _CLEARLY_LONGER = 1.5
+_LABEL_CHARACTERS = 40
 _HEADLINE_CHARACTERS = 200
 # Two words, or a script that is written without spaces.
 _PHRASE = r"\p{L}.*\s.*\p{L}|\p{L}\s+\p{L}|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{4}"
@@ -23,7 +25,7 @@ class _Profile:
     name: str
     kind: str | None
     rank: int
-    holds: str  # prose, words, dates, links, numbers or nothing
+    holds: str  # one of _ANYTHING
     length: float
     varied: bool
 
@@ -51,17 +53,16 @@ def find_columns(frame: pl.DataFrame, name: str, options: ReadOptions) -> dict[s
         if candidates and role not in roles:
             roles[role] = candidates[0].name
 
-    fill("id", free("id", "prose", "words", "links", "numbers", "dates"))
-    fill("title", free("title", "prose") or free("title", "words", "nothing"))
-    fill(
-        "date",
-        free("date", "dates", "numbers", "prose", "words") if not free("date", "dates") else free("date", "dates"),
-    )
-    fill("date", free(None, "dates") + free("date", "nothing"))
+    fill("id", [p for p in free("id", *_ANYTHING) if p.holds != "nothing"])
+    # A column that repeats a few short values holds labels, whatever its name half suggests.
+    fill("title", [p for p in free("title", "prose") + free("title", "words", "nothing") if p.varied or not p.rank])
+    oddly_dated = [p for p in free("date", "numbers", "prose", "words") if not p.rank or p.holds == "numbers"]
+    fill("date", free("date", "dates") + oddly_dated + free(None, "dates") + free("date", "nothing"))
     fill("url", free("url", "links", "words") + [p for p in free(None, "links") + free("source", "links") if p.varied])
     fill("source", free("source", "prose", "words", "links", "nothing"))
     if "text" not in roles:
         title = next((p for p in profiles if p.name == roles.get("title") and p.holds != "nothing"), None)
+        named = [p for p in free("text", "prose") if p.varied or not p.rank or p.length > _LABEL_CHARACTERS]
         unnamed = [p for p in free(None, "prose") if not title or (p.varied and p.length > title.length)]
         # A summary that khabar wrote stands right after the id, and repeats the text or the title.
         summaries = [
@@ -69,13 +70,12 @@ def find_columns(frame: pl.DataFrame, name: str, options: ReadOptions) -> dict[s
             for p in free("summary", "prose")
             if frame.columns[:2] != ["id", p.name] or not (unnamed or (title and p.length <= title.length))
         ]
-        named = free("text", "prose")
-        choices = [p for p in named if p.rank == named[0].rank] or unnamed + summaries
-        fill(
-            "text", _longest(choices, name) or free("text", "words", "nothing") or free("text", "numbers")[: not title]
-        )
-        if not named and "text" in roles:
-            fill("title", [p for p in free(None, "prose") if p.varied and p.length < _HEADLINE_CHARACTERS])
+        texts = _longest([p for p in named if p.rank == named[0].rank] or unnamed + summaries, name)
+        last_resort = [p for p in free("text", *_ANYTHING) if not (title and p.rank)]
+        fill("text", texts or [p for p in last_resort if not title or p.holds in ("prose", "words", "nothing")])
+        if texts and not named:
+            shorter = min(_HEADLINE_CHARACTERS, texts[0].length / _CLEARLY_LONGER)
+            fill("title", [p for p in free(None, "prose") if p.varied and p.length < shorter])
     if not roles.keys() & {"text", "title"}:
         listed = ", ".join(map(repr, frame.columns[:30]))
         raise InputError(f"{name} has no column of text among {listed}: name one with --text-column.")
@@ -110,7 +110,7 @@ def _profile(column: pl.Series) -> _Profile:
         return _Profile(column.name, kind, rank, "nothing", 0, False)
 
     def share(pattern: str) -> float:
-        return starts.str.contains(pattern).sum() / len(starts)
+        return float(starts.str.contains(pattern).sum()) / len(starts)
 
     if share(r"^(https?://|www\.)\S+$") > 0.5:
         holds = "links"
@@ -120,5 +120,5 @@ def _profile(column: pl.Series) -> _Profile:
         holds = "words"
     else:
         holds = "prose" if share(_PHRASE) > 0.25 else "words" if share(r"\p{L}") > 0 else "numbers"
-    length = texts.str.len_chars().sum() / len(column)
+    length = float(texts.str.len_chars().sum()) / len(column)
     return _Profile(column.name, kind, rank, holds, length, starts.n_unique() > len(starts) / 2)

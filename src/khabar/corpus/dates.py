@@ -8,6 +8,7 @@ import polars as pl
 from khabar.corpus.date_forms import MONTH, day_and_month, parse_common, tidied
 from khabar.corpus.options import ReadOptions
 from khabar.errors import InputError
+from khabar.progress import log
 
 LOOKS_LIKE_DATE = (
     rf"(?i)^(\S+,? )?(\d{{1,4}}[-/.]\d{{1,2}}[-/.]\d{{1,4}}|\d{{1,2}}\w{{0,2}}[ -]({MONTH})[ ,،.-]+\d{{2,4}}"
@@ -32,31 +33,35 @@ class DateReader:
         rest = texts.filter(dates.is_null()).drop_nulls().unique(maintain_order=True)
         if len(rest):
             tidy = tidied(rest)
-            self._settle(tidy)
+            self._settle(tidy, others=dates.count())
+            if not self.order:
+                tidy = tidy.set(_readings(tidy)["either"], None)
             found = parse_common(tidy, self.order)
             found = found.fill_null(_parse_rare(tidy, found.is_null(), self.order))
             dates = dates.fill_null(texts.replace_strict(rest, found, default=None, return_dtype=_MOMENT))
         self.unread += dates.null_count() - texts.null_count()
         return dates
 
-    def _settle(self, tidy: pl.Series) -> None:
+    def _settle(self, tidy: pl.Series, others: int) -> None:
         if self._options.date_order:
             return
         proofs, doubtful = _evidence(tidy)
         if doubtful and not proofs and not self.order:
             ahead = (_evidence(tidied(batch))[0] for batch in self._whole_column())
             proofs = next(filter(None, ahead), {})
-            if not proofs:
-                self.order = self._options.remembered_date_order
+            self.order = None if proofs else self._options.remembered_date_order
         orders = set(proofs) | ({self.order} if self.order else set())
+        way_out = "give --date-order dmy or mdy."
         if len(orders) > 1:
-            problem = f"puts now the day and now the month first, as in {' and '.join(proofs.values())}"
-        elif doubtful and not orders:
-            problem = f"does not show whether {doubtful} has the day or the month first"
-        else:
-            self.order = next(iter(orders), None)
-            return
-        raise InputError(f"{self._where} {problem}: give --date-order dmy or mdy.")
+            examples = " and ".join(proofs.values())
+            raise InputError(f"{self._where} has both the day and the month first, as in {examples}: {way_out}")
+        self.order = next(iter(orders), None)
+        if doubtful and not self.order:
+            problem = f"{self._where} does not show whether {doubtful} has the day or the month first"
+            # A stray date in figures, among dates that are spelt out, is no reason to stop.
+            if 2 * day_and_month(tidy)[0].count() >= len(tidy) + others:
+                raise InputError(f"{problem}: {way_out}")
+            log.info("%s, so it is left unread: %s", problem, way_out)
 
 
 def _iso(texts: pl.Series) -> pl.Series:
@@ -69,15 +74,20 @@ def _iso(texts: pl.Series) -> pl.Series:
     return dates
 
 
-def _evidence(tidy: pl.Series) -> tuple[dict[str, str], str | None]:
-    """For each order, a date that can be read in no other; and a date that can be read in both."""
+def _readings(tidy: pl.Series) -> dict[str, pl.Series]:
+    """Which dates can be read only day first, only month first, or either way."""
     first, second = day_and_month(tidy)
     tests = {
         "dmy": first.is_between(13, 31) & (second <= 12),
         "mdy": second.is_between(13, 31) & (first <= 12),
         "either": first.is_between(1, 12) & second.is_between(1, 12) & (first != second),
     }
-    examples = {order: tidy.filter(test)[0] for order, test in tests.items() if test.any()}
+    return {order: test.fill_null(False) for order, test in tests.items()}
+
+
+def _evidence(tidy: pl.Series) -> tuple[dict[str, str], str | None]:
+    """A date that proves each order, and one that is in doubt."""
+    examples = {order: tidy.filter(test)[0] for order, test in _readings(tidy).items() if test.any()}
     doubtful = examples.pop("either", None)
     return examples, doubtful
 

@@ -19,9 +19,13 @@ _SEPARATORS = ("\t", ",", ";", "|")
 
 @dataclass(frozen=True)
 class Layout:
-    """`regular` says that the rows agree on their width, by separators that are not the punctuation of prose."""
+    """`padded` says that a space follows each separator.
+
+    `regular` says that the rows agree on their width, by separators that are not the punctuation of prose.
+    """
 
     separator: str
+    padded: bool
     line_end: str
     header: Header
     width: int
@@ -43,14 +47,15 @@ def find_layout(text: str, given: Collection[str]) -> Layout:
     return max(tables, key=plausibility)
 
 
-def records(text: str, separator: str, name: str | None = None) -> Iterator[list[str]]:
+def records(text: str, separator: str, padded: bool = False, name: str | None = None) -> Iterator[list[str]]:
     """Without a file's `name` the text is a sample, which may stop anywhere."""
     lines = io.StringIO(text, newline=None if _line_end(text) != "\n" else "\n").readlines()
     csv.field_size_limit(max(csv.field_size_limit(), ARTICLE_BYTES))
     start = 0
     while start < len(lines):
         first = start
-        reader = csv.reader((lines[index] for index in range(first, len(lines))), delimiter=separator, strict=True)
+        rest = (lines[index] for index in range(first, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=padded, strict=True)
         try:
             for row in reader:
                 start = first + reader.line_num
@@ -83,6 +88,10 @@ def _line_end(text: str) -> str:
 def _layout(text: str, separator: str, given: Collection[str]) -> Layout:
     rows = list(islice(records(text, separator), SAMPLE_ROWS))
     header = find_header(rows, given)
+    padded = header.named and len(header.cells) > 1 and all(cell and cell[0] == " " for cell in header.cells[1:])
+    if padded:
+        rows = list(islice(records(text, separator, padded), SAMPLE_ROWS))
+        header = find_header(rows, given)
     body = [row for row in rows[header.first_data_row :] if row]
     usual, count = Counter(map(len, body)).most_common(1)[0] if body else (1, 0)
     width = len(header.cells) or usual
@@ -91,4 +100,4 @@ def _layout(text: str, separator: str, given: Collection[str]) -> Layout:
     regular = count >= max(2, 0.8 * len(body)) and usual == width and not is_prose
     above = rows[: header.first_data_row]
     lines = len(above) + sum(cell.count("\n") for row in above for cell in row)
-    return Layout(separator, _line_end(text), header, width, lines, regular)
+    return Layout(separator, padded, _line_end(text), header, width, lines, regular)

@@ -1,5 +1,6 @@
 """Plain texts, saved pages and saved feeds."""
 
+import html
 import importlib
 import io
 import re
@@ -9,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from khabar.corpus.files import PAGES, File, decode
-from khabar.corpus.limits import ARTICLE_BYTES, article_too_long, check_page
+from khabar.corpus.limits import ARTICLE_BYTES, article_too_long, check_page, refuse_endless_text
 from khabar.corpus.names import is_known, meaning
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.records import frame_of
@@ -17,7 +18,8 @@ from khabar.corpus.table import Table
 from khabar.errors import InputError
 
 Article = dict[str, Any]
-_FIELD = re.compile(r"\s*([^\n:]{2,20}):[ \t]*\n?([^\n]{1,500})\n")
+# Only a title's value may stand on the next line: after an empty `Link:` comes the text itself.
+_FIELD = re.compile(r"\s*([^\n:]{2,20}):[ \t]*((?<=(?i:title):)\s*[^\n]{1,300}|[^\n]{0,500})\n")
 
 
 def read_document(file: File, options: ReadOptions) -> Article:
@@ -25,7 +27,7 @@ def read_document(file: File, options: ReadOptions) -> Article:
         return read_page(file)
     if file.size > 2 * ARTICLE_BYTES:  # UTF-16 takes twice the room; the exact check comes later
         raise article_too_long(file.name)
-    return article_from_text(decode(file.path.read_bytes(), file.name, options.encoding)[0])
+    return article_from_text(decode(file, options.encoding)[0])
 
 
 def article_from_text(text: str) -> Article:
@@ -37,12 +39,13 @@ def article_from_text(text: str) -> Article:
         kind = meaning(match[1])[0]
         if kind not in ("title", "date", "source", "url") or kind in fields:
             break
-        fields[kind], position = match[2].strip(), match.end()
+        fields[kind], position = match[2].strip() or None, match.end()
     return fields | {"text": text[position:].strip()}
 
 
 def read_lines(file: File, options: ReadOptions) -> Table:
-    text = decode(file.path.read_bytes(), file.name, options.encoding)[0]
+    refuse_endless_text(file.name, file.path)
+    text = decode(file, options.encoding)[0]
     lines = [line.strip() for line in io.StringIO(text, newline=None) if not line.isspace()]
     return Table.of(file.name, pl.DataFrame({"text": lines}, schema={"text": pl.String}), "a text per line")
 
@@ -61,10 +64,9 @@ def read_page(file: File) -> Article:
 
 def read_feed(file: File) -> Table:
     check_page(file.name, file.size)
-    feed = _extra("feedparser", file).parse(io.BytesIO(file.path.read_bytes()))
-    if not feed.get("version") or not re.search(
-        rb"</(rss|feed|\w*:?RDF)\s*>", file.path.read_bytes().replace(b"\0", b"")
-    ):
+    data = file.path.read_bytes()
+    feed = _extra("feedparser", file).parse(io.BytesIO(data))
+    if not feed.get("version") or not re.search(rb"</(rss|feed|\w*:?RDF)\s*>", data.replace(b"\0", b"")):
         raise InputError(f"{file.name} is cut short or not an RSS or Atom feed: get it again, or save it as CSV.")
     rows = [
         {
@@ -85,8 +87,6 @@ def _published(entry: Any) -> Any:
 
 def _plain(content: dict[str, str]) -> str:
     """feedparser has already removed scripts and made the markup regular."""
-    import html
-
     text = content.get("value", "")
     if "html" in content.get("type", ""):
         text = html.unescape(re.sub(r"<[^>]*>", "", re.sub(r"</(p|div|li|h\d)>|<br\b[^>]*>", "\n", text)))

@@ -4,6 +4,7 @@ import codecs
 import glob
 import gzip
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -20,9 +21,13 @@ STANDARD_INPUT = Path("-")
 PAGES = {".html", ".htm", ".xhtml"}
 DOCUMENTS = {".txt", ".md", *PAGES}
 FEEDS = {".rss", ".atom", ".xml"}
-TABLES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet", *FEEDS}
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1256"]
+JSON = {".json", ".jsonl", ".ndjson"}
+TABLES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", *JSON, *FEEDS}
+UNICODE = ["utf_8", "utf_16", "utf_32"]
+ENCODINGS = [*UNICODE, "cp1252", "cp1256"]
+UTF8 = ("utf_8", "ascii")
 BLOCK_BYTES = 1 << 18
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 
 @dataclass(frozen=True)
@@ -56,15 +61,16 @@ def matches(path: Path) -> list[Path]:
     return sorted(map(Path, glob.glob(str(path), recursive=True))) if is_pattern(path) else [path]  # noqa: PTH207
 
 
-def folder_contents(folder: Path) -> tuple[list[Path], list[Path]]:
+def folder_contents(folder: Path, *planned: Path) -> tuple[list[Path], list[Path]]:
     """The files to read and those to leave: its texts and pages or its tables, whichever are more."""
-    found = []
+    found = set(planned)
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        found += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
-    documents, tables = ({path for path in found if suffix_of(path) in kind} for kind in (DOCUMENTS, TABLES))
-    chosen = documents if len(documents) > len(tables) else tables
-    return sorted(chosen), sorted(set(found) - chosen)
+        found |= {Path(parent, name) for name in names if not name.startswith((".", "~$"))}
+    wanted = [path for path in found if path.stem.lower() not in ("readme", "license")]
+    documents, tables = ({path for path in wanted if suffix_of(path) in kind} for kind in (DOCUMENTS, TABLES))
+    chosen = max(documents, tables, key=len)
+    return sorted(chosen), sorted(found - chosen)
 
 
 @contextmanager
@@ -87,17 +93,24 @@ def opened(path: Path) -> Iterator[File]:
         yield file
 
 
-def decode(data: bytes, name: str, encoding: str | None) -> tuple[str, str]:
-    """The text and the name of its encoding."""
+def decode(file: File, encoding: str | None, data: bytes | None = None) -> tuple[str, str]:
+    """The text of the file, or of its opening `data`, and the name of its encoding."""
     from charset_normalizer import from_bytes
 
+    data = file.path.read_bytes() if data is None else data
+    # JSON is Unicode by its standard, and so is a file with the mark that khabar writes.
+    allowed = UNICODE if file.suffix in JSON or data.startswith(codecs.BOM_UTF8) else ENCODINGS
     try:
-        allowed = [codecs.lookup(encoding).name.removesuffix("-sig")] if encoding else ENCODINGS
+        allowed = [codecs.lookup(encoding).name.removesuffix("-sig")] if encoding else allowed
     except LookupError:
         raise InputError(f"Unknown encoding {encoding!r}: give --encoding a name such as utf-8 or cp1256.") from None
-    match = from_bytes(data, cp_isolation=allowed, threshold=10 if encoding else 0.2).best()
-    if match is None or "\0" in (text := str(match)):
-        raise InputError(f"{name} is binary, cut short or in another encoding: save it as UTF-8, or give --encoding.")
+    tolerance = 10 if encoding else 0.2  # the user's word outweighs text that looks odd
+    match = from_bytes(data, cp_isolation=allowed, threshold=tolerance, preemptive_behaviour=False).best()
+    text = str(match or "")
+    if match is None or len(_CONTROL.findall(text, 0, 4000)) > max(2, min(len(text), 4000) / 50):
+        raise InputError(
+            f"{file.name} is binary, cut short or in another encoding: save it as UTF-8, or give --encoding."
+        )
     return text.lstrip("\ufeff"), match.encoding
 
 

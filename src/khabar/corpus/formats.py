@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import polars as pl
 
 from khabar.corpus.delimited import opening_text, read_delimited
 from khabar.corpus.dialect import find_layout
 from khabar.corpus.documents import Article, read_document, read_feed, read_lines, read_page
-from khabar.corpus.files import DOCUMENTS, FEEDS, PAGES, File
+from khabar.corpus.files import DOCUMENTS, FEEDS, JSON, PAGES, UTF8, File
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.records import read_json
 from khabar.corpus.table import BATCH_ROWS, Table
 from khabar.errors import InputError
+
+_DELIMITED = (".csv", ".tsv")
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*"[^\n]*"\s*[,\]]')
 
 
 def read_file(file: File, options: ReadOptions, *, lone: bool) -> Iterator[Table | Article]:
@@ -36,23 +40,25 @@ def read_file(file: File, options: ReadOptions, *, lone: bool) -> Iterator[Table
 
 def _read_text(file: File, options: ReadOptions, lone: bool) -> Table | Article:
     opening, encoding = opening_text(file, options)
-    if file.suffix in (".json", ".jsonl", ".ndjson") or re.match(
-        r'\s*(\[\s*)?\{\s*"|\s*\[\s*"[^\n]*"\s*[,\]]', opening
-    ):
-        return read_json(file, options, opening, encoding)
-    if file.suffix in (".csv", ".tsv") or _is_table(opening, file, options):
-        return read_delimited(file, options, opening, encoding)
-    if lone and not options.lone_text_is_one_article:
-        return read_lines(file, options)
-    return read_document(file, options)
+    if file.suffix in JSON or (file.suffix not in _DELIMITED and _JSON.match(opening)):
+        table = read_json(file, options, opening, encoding)
+    elif file.suffix in _DELIMITED or _is_table(opening, file, options):
+        table = read_delimited(file, options, opening, encoding)
+    elif lone and not options.lone_text_is_one_article:
+        table = read_lines(file, options)
+    else:
+        return read_document(file, options)
+    notes = [table.note, "" if encoding in UTF8 else f"encoding {encoding.replace('_', '-')}"]
+    return replace(table, note=", ".join(filter(None, notes)))
 
 
 def _is_table(text: str, file: File, options: ReadOptions) -> bool:
     layout = find_layout(text, options.named_columns().values())
     if layout.width == 1:
         return layout.header.named and (file.suffix not in DOCUMENTS or not options.lone_text_is_one_article)
-    # Paragraphs that are indented with a tab look like a table with an empty first column.
-    return layout.header.named or (layout.regular and not text.lstrip("\r\n").startswith("\t"))
+    # Prose can pass for a table without a header: by a comma in each line, or by a tab before each paragraph.
+    enough_columns = layout.width > 2 or (layout.separator == "\t" and not text.lstrip("\r\n").startswith("\t"))
+    return layout.header.named or (layout.regular and enough_columns)
 
 
 def _parquet_batches(file: File) -> Iterator[pl.DataFrame]:

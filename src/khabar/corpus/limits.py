@@ -1,5 +1,8 @@
 """The sizes past which an input is refused, and the words for refusing it."""
 
+import re
+from pathlib import Path
+
 from khabar.errors import InputError
 
 ARTICLE_BYTES = 5_000_000
@@ -12,6 +15,24 @@ _HARMLESS_BYTES = 1_000_000
 
 def article_too_long(where: str) -> InputError:
     return InputError(f"{where} holds an article over {ARTICLE_BYTES // 10**6} MB: split it or leave it out.")
+
+
+def refuse_endless_text(name: str, path: Path, ends: bytes = b"\r\n", separator: str | None = None) -> None:
+    """Look for a line, or a quoted cell, that is far too long. A parser would hold all of it before any check."""
+    if path.stat().st_size <= LINE_BYTES:
+        return
+    edge = re.escape((separator or "").encode()) + b"\r\n"
+    opens_cell = re.compile(b'[%b]"[^%b]' % (edge, edge))
+    line = cell = 0
+    with path.open("rb") as stream:
+        while block := stream.read(_HARMLESS_BYTES):
+            line = 0 if any(end in block for end in ends) else line + len(block)
+            if separator and (quote := block.rfind(b'"')) >= 0:
+                cell = 1 if opens_cell.match(block, quote - 1) else 0
+            elif cell:
+                cell += len(block)
+            if max(line, cell) >= LINE_BYTES:
+                raise article_too_long(name)
 
 
 def check_page(name: str, size: int) -> None:

@@ -25,14 +25,14 @@ _NAMES = {
     ],
     "source": [
         "source outlet publisher newspaper publication sourcename ذریعہ ماخذ اخبار المصدر स्रोत 来源 quelle fuente",
-        "site sitename website domain hostname agency channel paper",
+        "site sitename website hostname agency channel paper",
     ],
     "url": ["url link permalink لنک ربط الرابط", "uri href links urls"],
     # Labels, people and khabar's own results, none of which is an article's text or its outlet.
     "other": [
         "label labels category categories section class topic topics topicname storyname subtopic reason keywords "
         "tag tags genre type author authors byline reporter lang language country image thumbnail photo زمرہ قسم موضوع "
-        "کیٹیگری مصنف زبان"
+        "کیٹیگری مصنف زبان unreadline"
     ],
 }
 _LOOKALIKES = str.maketrans("يىكهة", "ییکہہ")

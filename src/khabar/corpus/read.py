@@ -82,7 +82,7 @@ def _table_parts(table: Table, options: ReadOptions, rows_before: int) -> Iterat
         yield Corpus(articles, batch.drop(BROKEN, strict=False), columns, dates.order)
         rows_before += len(batch)
     if dates.unread:
-        log.info(f"{where} has {dates.unread:,} values that are not dates; those articles have none.")
+        log.info(f"{where} gave no date for {dates.unread:,} of its values; those articles have none.")
 
 
 def _articles(found: pl.DataFrame, dates: pl.Series, broken: pl.Series | None, rows_before: int) -> pl.DataFrame:

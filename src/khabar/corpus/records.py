@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from khabar.corpus.files import File, decode
-from khabar.corpus.limits import LINE_BYTES, article_too_long
+from khabar.corpus.limits import LINE_BYTES, article_too_long, refuse_endless_text
 from khabar.corpus.names import meaning
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.table import BATCH_ROWS, BROKEN, Table, column_names, column_of
@@ -44,7 +44,8 @@ def read_json(file: File, options: ReadOptions, opening: str, encoding: str) -> 
     records = sum(line[0] in '{"' and BROKEN not in _record(line) for line in lines)
     if len(lines) > 1 and records and lines[0].strip() not in ("[", "{") and not lines[0].startswith("["):
         return Table(file.name, lambda: _line_batches(file, options, encoding))
-    text = decode(file.path.read_bytes(), file.name, options.encoding)[0]
+    refuse_endless_text(file.name, file.path, ends=b'"')
+    text = decode(file, options.encoding)[0]
     try:
         documents = list(_documents(text))
     except (ValueError, RecursionError) as error:
@@ -66,16 +67,11 @@ def _items(document: Any) -> list[Any]:
     values = list(document.values())
     if {"columns", "data"} <= document.keys():
         return [dict(zip(document["columns"], row, strict=False)) for row in document["data"]]
-    is_prose = {key: meaning(key)[0] == "text" and not isinstance(document[key], dict | list) for key in document}
-    if any(is_prose.values()):
+    if any(meaning(key)[0] == "text" and isinstance(value, str) for key, value in document.items()):
         return [document]
-    has_roles = any(meaning(key)[0] in ("text", "title") for key in document)
-    if has_roles and all(isinstance(value, dict | list) for value in values):
-        columns = [list(value.values()) if isinstance(value, dict) else value for value in values]
-        if len(set(map(len, columns))) == 1 and not any(
-            isinstance(column[0], dict | list) for column in columns[:1] if column
-        ):
-            return [dict(zip(document, row, strict=True)) for row in zip(*columns, strict=True)]
+    columns = [list(value.values()) if isinstance(value, dict) else value for value in values]
+    if _are_columns(document, columns):
+        return [dict(zip(document, row, strict=True)) for row in zip(*columns, strict=True)]
     if values and all(isinstance(value, dict) and _is_article(value) for value in values):
         return [{"id": key, **value} for key, value in document.items()]
     inner = [_items(value) for value in values if isinstance(value, dict | list)]
@@ -85,15 +81,24 @@ def _items(document: Any) -> list[Any]:
     return [document] if _is_article(document) or not inner else max(inner, key=len)
 
 
+def _are_columns(names: Iterable[str], columns: Sequence[Any]) -> bool:
+    if not all(isinstance(column, list) and 0 < len(column) == len(columns[0]) for column in columns):
+        return False
+    return _is_article({name: column[0] for name, column in zip(names, columns, strict=True)})
+
+
 def _is_article(item: dict[str, Any]) -> bool:
     return any(meaning(key)[0] in ("text", "title") and isinstance(value, str) for key, value in item.items())
 
 
 def _line_batches(file: File, options: ReadOptions, encoding: str) -> Iterator[pl.DataFrame]:
-    with file.path.open(encoding="utf_8" if encoding == "ascii" else encoding) as stream:
+    with file.path.open(encoding=options.encoding or encoding.replace("ascii", "utf_8")) as stream:
         rows = _line_records(iter(lambda: stream.readline(LINE_BYTES), ""), file.name)
-        while some := list(islice(rows, BATCH_ROWS)):
-            yield frame_of(some)
+        try:
+            while some := list(islice(rows, BATCH_ROWS)):
+                yield frame_of(some)
+        except UnicodeError:
+            raise InputError(f"{file.name} is cut short or mixes encodings: save it again as UTF-8.") from None
 
 
 def _line_records(lines: Iterable[str], name: str) -> Iterator[dict[str, Any]]:

@@ -49,7 +49,8 @@ def _is_path(item: Any) -> bool:
         return isinstance(item, os.PathLike)
     if not 0 < len(item) < 1000 or "\n" in item:
         return False
-    return suffix_of(Path(item)) in TABLES | DOCUMENTS or os.path.exists(item)  # noqa: PTH110 - never raises
+    looks_like_one = len(item.split()) <= 4 and suffix_of(Path(item)) in TABLES | DOCUMENTS
+    return looks_like_one or os.path.exists(item)  # noqa: PTH110 - never raises
 
 
 def _file_tables(inputs: Sequence[Path], options: ReadOptions) -> Iterator[Table]:

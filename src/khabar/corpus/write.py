@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 
 import polars as pl
 
-from khabar.corpus.files import TABLES, folder_contents, is_pattern, matches, suffix_of
+from khabar.corpus.files import folder_contents, is_pattern, matches
 from khabar.corpus.table import as_text, free_name
 from khabar.corpus.writers import WRITERS
 from khabar.errors import OutputError
@@ -91,8 +91,9 @@ def _would_read(given: Path, out: Path) -> bool:
     if is_pattern(given) and PurePath(place).match(str(given.resolve())):
         return True
     for path in matches(given):
-        files = folder_contents(path)[0] if path.is_dir() else [path]
-        if path.is_dir() and place.is_relative_to(path.resolve()) and any(suffix_of(f) in TABLES for f in files):
+        planned = [place] if path.is_dir() and place.is_relative_to(path.resolve()) else []
+        files = folder_contents(path.resolve(), *planned)[0] if path.is_dir() else [path]
+        if place in files:
             return True
         if out.exists() and any(file.exists() and file.samefile(out) for file in files):
             return True
