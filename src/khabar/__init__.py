@@ -1,1 +1,44 @@
 """Topics and a readable report from a pile of news, in any language."""
+
+import sys
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from khabar.api import digest as digest
+    from khabar.api import topics as topics
+    from khabar.cli.terminal import show_progress as show_progress
+    from khabar.digest.build import Digest as Digest
+    from khabar.errors import KhabarError as KhabarError
+    from khabar.topics.find import Topics as Topics
+
+_HOMES = {
+    "digest": "api",
+    "topics": "api",
+    "show_progress": "cli.terminal",
+    "Digest": "digest.build",
+    "Topics": "topics.find",
+    "KhabarError": "errors",
+}
+__all__ = list(_HOMES)
+
+
+class _Package(ModuleType):
+    """Exports load on first use, so that `khabar --help` imports none of them."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'khabar' has no attribute {name!r}")
+        return getattr(import_module(f"khabar.{_HOMES[name]}"), name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        # Importing the subpackage `khabar.digest` must not hide the function of that name.
+        if not (name in _HOMES and isinstance(value, ModuleType)):
+            super().__setattr__(name, value)
+
+    def __dir__(self) -> list[str]:
+        return __all__
+
+
+sys.modules[__name__].__class__ = _Package

@@ -1,0 +1,38 @@
+"""The command line: the only code that prints or exits. Each command imports its work when it runs."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from khabar.cli import digest, topics
+from khabar.errors import KhabarError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (digest.digest, topics.topics):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"khabar {version('khabar')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Turn a pile of news, in any language, into topics and a report."""
+
+
+def main() -> None:
+    try:
+        app()
+    except KhabarError as error:
+        from khabar.cli.terminal import complain
+
+        complain(str(error))
+        sys.exit(1)

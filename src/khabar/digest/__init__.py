@@ -1,0 +1,1 @@
+"""The main job: build a digest, and keep it in a folder."""

@@ -1,0 +1,1 @@
+"""Pages drawn from plain results."""

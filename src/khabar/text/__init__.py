@@ -1,0 +1,1 @@
+"""Normalisation, words, sentences and languages, in every script."""

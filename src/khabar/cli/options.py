@@ -1,0 +1,60 @@
+"""Options that several commands share, declared once."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from khabar.corpus.options import DATE_ORDERS, ROLES, ReadOptions
+from khabar.topics.options import TopicOptions
+
+Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files, folders or globs; - is standard input.")]
+OutFile = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet file. Without it, a table is shown."),
+]
+
+Result = TypeVar("Result")
+
+
+def _option(kind: Any, metavar: str, help: str) -> Any:
+    return Annotated[kind, typer.Option(metavar=metavar, help=help, show_default=False)]
+
+
+_GROUPS: dict[type, dict[str, Any]] = {
+    TopicOptions: {
+        "topics": _option(int | None, "N", "How many topics. Without it, khabar chooses."),
+        "embedder": _option(str, "SPEC", "auto (the default), tfidf for words alone, or hf:MODEL."),
+        "precision": _option(str, "KIND", "The encoder's arithmetic: int8 (the default) or float32."),
+    },
+    ReadOptions: {
+        **{f"{role}_column": _option(str | None, "NAME", f"The column with each article's {role}.") for role in ROLES},
+        "date_order": _option(str | None, "ORDER", f"How to read 01/02/2024: {', '.join(DATE_ORDERS)}."),
+        "encoding": _option(str | None, "NAME", "The files' encoding, such as cp1256."),
+        "sheet": _option(str | None, "NAME", "The one sheet to read from a workbook."),
+    },
+}
+
+
+def with_option_groups(command: Callable[..., Result]) -> Callable[..., Result]:
+    """Show each field of a `ReadOptions` or `TopicOptions` parameter as an option, and gather them again."""
+    own = inspect.signature(command).parameters.values()
+    groups = {parameter.name: parameter.annotation for parameter in own if parameter.annotation in _GROUPS}
+    spread = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=getattr(kind(), name), annotation=annotation)
+        for kind in groups.values()
+        for name, annotation in _GROUPS[kind].items()
+    ]
+    parameters = [parameter for parameter in own if parameter.name not in groups] + spread
+
+    @wraps(command)
+    def run(**given: Any) -> Result:
+        gathered = {group: kind(**{name: given.pop(name) for name in _GROUPS[kind]}) for group, kind in groups.items()}
+        return command(**given, **gathered)
+
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

@@ -1,0 +1,41 @@
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from khabar.cli.options import Inputs, OutFile, with_option_groups
+from khabar.corpus.options import ReadOptions
+from khabar.topics.options import TopicOptions
+
+if TYPE_CHECKING:
+    import polars as pl
+
+SHOWN_TOPICS = 15
+
+
+@with_option_groups
+def topics(inputs: Inputs, out: OutFile = None, *, method: TopicOptions, reading: ReadOptions) -> None:
+    """Give each article a topic."""
+    from khabar.cli.terminal import say, show_progress, show_table
+    from khabar.corpus.read import read_corpus
+    from khabar.corpus.write import check_destination, write_table
+    from khabar.topics.find import find_topics
+
+    if out:
+        check_destination(out, inputs)
+    with show_progress():
+        found = find_topics(read_corpus(inputs, replace(reading, needs_dates=False)), method)
+    if out:
+        write_table(found.articles, out)
+        summarise_topics(found.topics)
+        say(f"Wrote {out}")
+    else:
+        rows = found.topics.select("topic", "articles", "name", "keywords").rows()
+        show_table(["Topic", "Articles", "Name", "Keywords"], ((*row, ", ".join(words)) for *row, words in rows))
+
+
+def summarise_topics(table: "pl.DataFrame") -> None:
+    from khabar.cli.terminal import counted, say, show_table
+
+    say(f"{counted(int(table['articles'].sum()), 'article')} in {counted(len(table), 'topic')}")
+    show_table(["Topic", "Articles", "Name"], table.head(SHOWN_TOPICS).select("topic", "articles", "name").rows())
+    if len(table) > SHOWN_TOPICS:
+        say(f"and {len(table) - SHOWN_TOPICS} more")

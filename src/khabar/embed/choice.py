@@ -1,0 +1,40 @@
+"""Whether a corpus needs an encoder, and which."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from khabar.embed.encoder import ENGLISH, MULTILINGUAL, Encoder
+from khabar.types import Flags
+
+MAX_TOKENS = 128
+
+# The languages on the multilingual model's card, then their near kin that the identifier tells apart.
+_TAUGHT = """ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my nl no
+    pl pt ro ru sk sl sq sr sv th tr uk ur vi zh  ary arz bs nn pcm wuu yue"""
+KNOWN_LANGUAGES = {ENGLISH: ("en", "pcm"), MULTILINGUAL: tuple(_TAUGHT.split())}
+
+
+@dataclass(frozen=True)
+class EncoderChoice:
+    encoder: Encoder
+    languages: tuple[str, ...] | None  # None: the user chose it, so it is trusted with all
+
+    def knows(self, languages: NDArray[np.str_]) -> Flags:
+        return np.ones(len(languages), bool) if self.languages is None else np.isin(languages, self.languages)
+
+
+def choose_encoder(
+    spec: str, precision: Literal["int8", "float32"], languages: Sequence[str], is_short: bool
+) -> EncoderChoice | None:
+    """For full articles in one language, words beat an encoder at a hundredth of the cost."""
+    if spec.startswith("hf:"):
+        return EncoderChoice(Encoder(spec.removeprefix("hf:"), precision), None)
+    known = set(languages) & set(KNOWN_LANGUAGES[MULTILINGUAL])
+    if spec == "tfidf" or len(known) < (1 if is_short else 2):
+        return None
+    model = ENGLISH if known <= set(KNOWN_LANGUAGES[ENGLISH]) else MULTILINGUAL
+    return EncoderChoice(Encoder(model, precision, MAX_TOKENS), KNOWN_LANGUAGES[model])

@@ -1,0 +1,22 @@
+"""The leading directions of a matrix. scikit-learn has these too, but importing it would take a third of a run."""
+
+import numpy as np
+import scipy.sparse as sp
+
+from khabar.types import Floats
+
+
+def latent_semantics(weights: sp.csr_array, dimensions: int) -> Floats:
+    """Rows in the space of the leading singular vectors, by subspace iteration (Halko, Martinsson and Tropp, 2011)."""
+    size = weights.shape[0]
+    basis = np.random.RandomState(0).standard_normal((size, min(size, dimensions + 10))).astype(np.float32)
+    for _ in range(3):
+        basis = np.linalg.qr(weights @ (weights.T @ basis))[0]
+    terms = weights.T @ basis
+    energies, turns = np.linalg.eigh(terms.T @ terms)
+    return (basis @ turns * np.sqrt(energies.clip(0)))[:, ::-1][:, :dimensions]
+
+
+def principal_components(vectors: Floats, dimensions: int) -> Floats:
+    centred = vectors - vectors.mean(axis=0)
+    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :dimensions].copy()

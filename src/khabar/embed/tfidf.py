@@ -1,0 +1,71 @@
+"""Texts as weighted words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+import scipy.sparse as sp
+
+from khabar.text.analysis import Texts
+from khabar.text.weights import article_counts, rarities, unit_rows, weigh
+from khabar.types import Floats
+
+LEAD_WORDS = 40  # news says what it is about first: the lead counts twice and the title three times
+COMMON_SHARE = 0.35
+PIECE_LETTERS = 4
+_TONES_ARE_WRITTEN = {"vi"}  # elsewhere Latin accents come and go with the typist, and rarely change the subject
+
+
+@dataclass(frozen=True)
+class Tfidf:
+    """With `pieces`, the columns are parts of words, which join the inflections that short texts cannot."""
+
+    columns: pl.Series
+    rarity: Floats
+    pieces: bool
+
+    @classmethod
+    def fit(cls, texts: Texts, pieces: bool = False) -> tuple["Tfidf", sp.csr_array]:
+        keys = _keys(texts, pieces)
+        columns = keys["key"].unique().sort()
+        counts = _counts(texts, keys, columns)
+        holders = article_counts(counts)
+        # Chance pairs of rare words are noise in a large corpus, and the only evidence in a small one.
+        fewest = 1 if len(texts) < 30 else 2 if len(texts) < 200 else 3
+        kept = (holders >= fewest) & (holders <= max(COMMON_SHARE * len(texts), min(50, 0.8 * len(texts)), 1))
+        counts = counts[:, kept]
+        fitted = cls(columns.filter(kept), rarities(counts), pieces)
+        return fitted, unit_rows(weigh(counts, fitted.rarity))
+
+    def transform(self, texts: Texts) -> sp.csr_array:
+        return unit_rows(weigh(_counts(texts, _keys(texts, self.pieces), self.columns), self.rarity))
+
+
+def _keys(texts: Texts, pieces: bool) -> pl.DataFrame:
+    """The columns that each content term counts toward."""
+    key = pl.col("key")
+    keys = texts.words.terms.to_frame("key").with_row_index("term")
+    keys = keys.filter(~texts.is_stop_term, key.str.contains(r"\p{L}"))
+    if _TONES_ARE_WRITTEN.isdisjoint(texts.analyser.languages):
+        bare = key.str.normalize("NFD").str.replace_all(r"(\p{Latin})\p{M}+", "${1}").str.normalize("NFC")
+        keys = keys.with_columns(bare)
+    if not pieces:
+        return keys
+    width = pl.when(key.str.contains(r"\p{Han}")).then(1).otherwise(PIECE_LETTERS)  # a Han letter is a morpheme
+    keys = keys.with_columns(width=width).with_columns(
+        key=pl.when(pl.col("width") > 1).then("<" + key + ">").otherwise(key)
+    )
+    starts = pl.int_ranges(0, (key.str.len_chars().cast(pl.Int64) - pl.col("width") + 1).clip(1, 40))
+    return (
+        keys.with_columns(start=starts).explode("start").select("term", key.str.slice(pl.col("start"), pl.col("width")))
+    )
+
+
+def _counts(texts: Texts, keys: pl.DataFrame, columns: pl.Series) -> sp.csr_array:
+    words = texts.words
+    keys = keys.join(columns.to_frame("key").with_row_index("column"), on="key", maintain_order="left")
+    places = keys["term"].to_numpy(), keys["column"].to_numpy()
+    to_columns = sp.csr_array((np.ones(len(keys), np.float32), places), (len(words.terms), len(columns)))
+    in_lead = np.arange(len(words.fields)) - words.field_starts[words.fields] < LEAD_WORDS
+    emphasis = np.ones(len(in_lead), np.float32) + in_lead + (words.fields % 2 == 0)
+    return (words.counts(emphasis) @ to_columns).sorted_indices()

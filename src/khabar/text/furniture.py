@@ -1,0 +1,117 @@
+"""Furniture: the runs of words that an outlet puts around its news, such as share bars and datelines.
+
+A run is furniture when many articles repeat it, it is long or keeps to one end of the text, and those
+articles have little else in common. The last test spares quotations, names and copies of one story.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+import scipy.sparse as sp
+
+from khabar.text.weights import unit_rows, weigh
+from khabar.text.words import Words
+from khabar.types import Flags, Floats, Ints
+
+LONG_RUN = 8
+RUN_LENGTHS = (LONG_RUN, 3, 2, 1)
+MIN_ARTICLES = 5
+CORPUS_SHARE, OUTLET_SHARE = 0.02, 0.2  # either will do, so that a small outlet's habits count too
+EDGE_WORDS, EDGE_SHARE = 20, 0.8
+TAG_WORDS = 4  # the most in a label that punctuation sets off from a headline: "Video:", "- The Post"
+OWN_WORDS = 8  # an article with fewer left over is a copy, not news inside furniture
+# Mean cosine among a run's articles, above that among any articles. A short run may be a subject's own phrase;
+# a long one that a whole section repeats is still furniture, unless its articles report one event.
+ONE_SUBJECT, ONE_EVENT = 0.03, 0.1
+
+
+@dataclass(frozen=True)
+class Furniture:
+    runs: dict[int, Ints]  # hashes of runs, by their length
+
+    @classmethod
+    def find(cls, words: Words, outlets: Ints) -> "Furniture":
+        """`words` holds each text once; `outlets` numbers their outlets, with one number for all unknown ones."""
+        edges = _edges(words)
+        carriers, suspect = {}, np.zeros(len(edges), bool)
+        for length in RUN_LENGTHS:
+            hashes = words.run_hashes(length)
+            # Longest first, so that a share bar does not condemn each of its words wherever they appear.
+            is_new = ~(suspect & np.roll(suspect, 1 - length)) & (hashes > 0)
+            edge = np.where(edges == np.roll(edges, 1 - length), edges, 0)
+            found = pl.DataFrame({"run": hashes, "row": words.rows, "edge": edge}).filter(is_new)
+            carriers[length] = _widespread(_repeated(found) if length == LONG_RUN else _at_one_end(found), outlets)
+            suspect |= _covered(hashes, carriers[length]["run"].unique().to_numpy(), length)
+        rest = words.without(suspect)
+        has_news = rest.lengths >= np.minimum(OWN_WORDS, words.lengths / 2)
+        news = unit_rows(weigh(rest.counts()))
+        limits = dict.fromkeys(RUN_LENGTHS, ONE_SUBJECT) | {LONG_RUN: ONE_EVENT}
+        return cls({length: _unrelated(carriers[length], news, has_news, limits[length]) for length in RUN_LENGTHS})
+
+    def covers(self, words: Words) -> Flags:
+        """A flag for each word. An article that is furniture and nothing else keeps its words."""
+        covered = np.zeros(len(words.term_ids), bool)
+        for length, runs in self.runs.items():
+            if len(runs):
+                covered |= _covered(words.run_hashes(length), runs, length)
+        has_more = np.bincount(words.rows[~covered], minlength=len(words)) > 0
+        return covered & has_more[words.rows]
+
+
+def _edges(words: Words) -> Ints:
+    """For each word: 1 near the start of its field, -1 near the end, else 0."""
+    places = np.arange(len(words.term_ids))
+    first, last = words.field_starts[words.fields], words.field_starts[words.fields + 1] - 1
+    is_body = last - first >= 2 * EDGE_WORDS
+    reach = np.minimum(EDGE_WORDS, (last - first) // 4)
+    clauses = np.cumsum(words.after_break)
+    is_tag = (np.bincount(clauses)[clauses] <= TAG_WORDS) & (clauses[first] != clauses[last])
+    opens = np.where(is_body, places - first < reach, is_tag & (clauses == clauses[first]))
+    closes = np.where(is_body, last - places < reach, is_tag & (clauses == clauses[last]))
+    return opens.astype(np.int8) - closes
+
+
+def _covered(hashes: Ints, runs: Ints, length: int) -> Flags:
+    starts = np.flatnonzero(pl.Series(hashes).is_in(pl.Series(runs).implode()).to_numpy())
+    covered = np.zeros(len(hashes), bool)
+    covered[starts[:, None] + np.arange(length)] = True
+    return covered
+
+
+def _repeated(found: pl.DataFrame, among: pl.DataFrame | None = None) -> pl.DataFrame:
+    runs = np.sort((found if among is None else among)["run"].to_numpy())
+    frequent = runs[MIN_ARTICLES - 1 :][runs[MIN_ARTICLES - 1 :] == runs[: 1 - MIN_ARTICLES]]
+    return found.filter(pl.col("run").is_in(pl.Series(frequent).unique().implode()))
+
+
+def _at_one_end(found: pl.DataFrame) -> pl.DataFrame:
+    found = _repeated(found, among=found.filter(pl.col("edge") != 0))
+    shares = found.group_by("run").agg(share=pl.max_horizontal((pl.col("edge") == side).mean() for side in (1, -1)))
+    return found.join(shares.filter(pl.col("share") >= EDGE_SHARE), on="run", how="semi")
+
+
+def _widespread(found: pl.DataFrame, outlets: Ints) -> pl.DataFrame:
+    """The (run, row) pairs of the runs that enough of the corpus, or of one outlet, repeats."""
+    found = found.select("run", "row").unique()
+    outlet = outlets[found["row"].to_numpy()]
+    needed = np.maximum(MIN_ARTICLES, OUTLET_SHARE * np.bincount(outlets)[outlet])
+    in_outlet = (pl.len().over("run", "outlet") >= pl.col("needed")).any().over("run")
+    in_corpus = pl.len().over("run") >= CORPUS_SHARE * len(outlets)
+    return found.with_columns(outlet=outlet, needed=needed).filter(in_outlet | in_corpus).sort("run", "row")
+
+
+def _unrelated(carriers: pl.DataFrame, news: sp.csr_array, has_news: Flags, limit: float) -> Ints:
+    """The runs whose articles are about different things."""
+    carriers = carriers.filter(has_news[carriers["row"].to_numpy()])
+    runs, run_ids = np.unique(carriers["run"].to_numpy(), return_inverse=True)
+    ones = np.ones(len(carriers), np.float32)
+    members = sp.csr_array((ones, (run_ids, carriers["row"].to_numpy())), (len(runs), len(has_news)))
+    everyone = sp.csr_array(has_news[None, :].astype(np.float32))
+    excess = _mean_cosine(members, news) - _mean_cosine(everyone, news)
+    return runs[(members.sum(axis=1) >= MIN_ARTICLES) & (excess < limit)]
+
+
+def _mean_cosine(members: sp.csr_array, vectors: sp.csr_array) -> Floats:
+    sizes = members.sum(axis=1)
+    return ((members @ vectors).power(2).sum(axis=1) - sizes) / np.maximum(sizes * (sizes - 1), 1)

@@ -1,0 +1,60 @@
+"""The one step that gives an article its topic. It looks at that article alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from khabar.cluster.kmeans import membership
+from khabar.topics.space import Features
+from khabar.types import Floats, Ints
+
+# The first is firm enough to overrule a doubtful label. The others are for groups too small to survive it.
+PENALTIES = (4.0, 1.0, 0.05)
+MAX_STEPS, TOLERANCE = 100, 1e-4
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """Ridge regression from an article's features to its group."""
+
+    word_weights: Floats
+    meaning_weights: Floats
+
+    @classmethod
+    def fit(cls, features: Features, labels: Ints) -> "Classifier":
+        targets = membership(labels, labels.max() + 1).T.toarray()
+        for penalty in PENALTIES:
+            duals = _solve(features, targets - targets.mean(axis=0), penalty)
+            fitted = cls(features.words.T @ duals, features.meaning.T @ duals)
+            kept = np.bincount(labels, fitted.scores(features).argmax(axis=1) == labels)
+            if (kept >= np.bincount(labels) / 2).all():
+                break
+        return fitted
+
+    def largest_first(self, features: Features) -> "Classifier":
+        """Renumber the groups by how many of these articles they get, and drop any that gets none."""
+        sizes = np.bincount(self.scores(features).argmax(axis=1))
+        order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+        return Classifier(self.word_weights[:, order].copy(), self.meaning_weights[:, order].copy())
+
+    def scores(self, features: Features) -> Floats:
+        """Articles by groups: how much likelier than usual each group is. A row sums to zero."""
+        # einsum, unlike BLAS, rounds a row the same way whatever batch it is in.
+        return features.words @ self.word_weights + np.einsum("ij,jk->ik", features.meaning, self.meaning_weights)
+
+
+def _solve(features: Features, targets: Floats, penalty: float) -> Floats:
+    """Conjugate gradients on the dual problem, for every group at once."""
+    words, meaning = features.words, features.meaning
+    duals, residual, direction = np.zeros_like(targets), targets.copy(), targets
+    error = first_error = (residual**2).sum(axis=0)
+    for _ in range(MAX_STEPS):
+        if (error <= TOLERANCE * first_error).all():
+            break
+        image = words @ (words.T @ direction) + meaning @ (meaning.T @ direction) + penalty * direction
+        step = error / np.maximum((direction * image).sum(axis=0), 1e-12)
+        duals += step * direction
+        residual -= step * image
+        error, before = (residual**2).sum(axis=0), error
+        direction = residual + error / np.maximum(before, 1e-12) * direction
+    return duals
