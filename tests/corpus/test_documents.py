@@ -9,7 +9,8 @@ from khabar.corpus.read import read_corpus
 
 BODY = "Heavy rain closed the port on Monday, and ships waited outside the harbour until the evening. "
 PAGE = f"""<html><head><title>Rain floods the port</title><meta name="date" content="2018-04-19"></head>
-<body><nav><a href="/">Home</a></nav><article><p>{BODY * 3}</p><p>Trade resumed a day later.</p></article></body></html>"""
+<body><nav><a href="/">Home</a></nav><article><p>{BODY * 3}</p><p>Trade resumed a day later.</p>
+</article></body></html>"""
 FEED = """<?xml version="1.0"?><rss version="2.0"><channel><title>Daily Sun</title><item><title>Rain &amp; wind</title>
 <link>https://example.com/1</link><pubDate>Thu, 19 Apr 2018 10:00:00 +0500</pubDate>
 <description>&lt;p&gt;The &lt;b&gt;port&lt;/b&gt; closed.&lt;/p&gt;</description></item></channel></rss>"""

@@ -121,3 +121,10 @@ def test_a_list_needs_no_column_to_be_found(texts):
 
 def test_names_of_missing_files_are_not_taken_for_texts(refusal):
     assert "april.csv: no such file" in refusal(["april.csv", "may.csv"])
+
+
+@pytest.mark.parametrize("stray", ["19 Apr 2018", 43209, True])
+def test_a_workbook_column_of_mixed_cells(stray, tmp_path):
+    rows = [["text", "date"], ["Rain fell", datetime(2018, 4, 19)], ["The team won", stray]]
+    dates = read_corpus(workbook(tmp_path / "news.xlsx", News=rows)).articles["date"].to_list()
+    assert dates == [datetime(2018, 4, 19), None if stray is True else datetime(2018, 4, 19)]

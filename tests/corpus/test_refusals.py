@@ -5,6 +5,7 @@ import zipfile
 
 import polars as pl
 import pytest
+from xlsxwriter import Workbook
 
 from khabar.corpus import limits
 from khabar.corpus.options import ReadOptions
@@ -80,3 +81,11 @@ def test_unknown_options(save, refusal):
     assert "--encoding" in refusal(save("text\nRain fell\n"), encoding="runes")
     with pytest.raises(ValueError, match="--date-order"):
         ReadOptions(date_order="backwards")
+
+
+def test_a_stray_cell_at_the_far_corner_of_a_sheet(tmp_path, refusal):
+    with Workbook(tmp_path / "news.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["text", "Rain fell"])
+        sheet.write("XFD1048576", "x")
+    assert "XFD1048576" in refusal(tmp_path / "news.xlsx")

@@ -8,6 +8,7 @@ from khabar.errors import InputError
 ARTICLE_BYTES = 5_000_000
 PAGE_BYTES = 20_000_000
 EXPANSION = 200
+SHEET_CELLS = 50_000_000
 # An escape such as \u0627 makes an article up to six times longer in its file than in memory.
 LINE_BYTES = 6 * ARTICLE_BYTES
 _HARMLESS_BYTES = 1_000_000

@@ -10,7 +10,7 @@ import polars as pl
 from khabar.corpus.columns import cell_texts, find_columns
 from khabar.corpus.dates import DateReader
 from khabar.corpus.limits import ARTICLE_BYTES, article_too_long
-from khabar.corpus.options import ReadOptions
+from khabar.corpus.options import ROLES, ReadOptions
 from khabar.corpus.sources import tables_of
 from khabar.corpus.table import BROKEN, Table, stack
 from khabar.errors import InputError
@@ -58,7 +58,7 @@ def _parts(source: Any, options: ReadOptions) -> Iterator[Corpus]:
 
 
 def _table_parts(table: Table, options: ReadOptions, rows_before: int) -> Iterator[Corpus]:
-    batches = (batch for batch in table.batches() if len(batch))
+    batches = (_within_limit(batch, table.name) for batch in table.batches() if len(batch))
     if (first := next(batches, None)) is None:
         return
     columns = find_columns(first.drop(BROKEN, strict=False), table.name, options)
@@ -73,16 +73,21 @@ def _table_parts(table: Table, options: ReadOptions, rows_before: int) -> Iterat
     where = f"{table.name}: the column {columns.get('date')!r}"
     dates = DateReader(where, options, lambda: (cells(batch, "date") for batch in table.batches()))
     for batch in chain([first], batches):
-        found = pl.DataFrame([cells(batch, role) for role in ("id", "title", "text", "source", "url")])
+        found = pl.DataFrame([cells(batch, role) for role in ROLES if role != "date"])
         broken = batch.get_column(BROKEN, default=None)
         articles = _articles(found, dates.read(cells(batch, "date")), broken, rows_before)
-        too_long = articles["title"].str.len_bytes() + articles["text"].str.len_bytes() > ARTICLE_BYTES
-        if too_long.any():
-            raise article_too_long(f"{table.name}, id {articles['id'].filter(too_long)[0][:100]!r},")
         yield Corpus(articles, batch.drop(BROKEN, strict=False), columns, dates.order)
         rows_before += len(batch)
     if dates.unread:
         log.info(f"{where} gave no date for {dates.unread:,} of its values; those articles have none.")
+
+
+def _within_limit(batch: pl.DataFrame, name: str) -> pl.DataFrame:
+    for column in batch:
+        is_text = column.dtype in (pl.String, pl.List(pl.String))
+        if is_text and (cell_texts(column).str.len_bytes() > ARTICLE_BYTES).any():
+            raise article_too_long(f"{name}, in its column {column.name!r},")
+    return batch
 
 
 def _articles(found: pl.DataFrame, dates: pl.Series, broken: pl.Series | None, rows_before: int) -> pl.DataFrame:

@@ -1,6 +1,10 @@
 """Excel and OpenDocument workbooks."""
 
+import fnmatch
+import logging
+import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 
 import fastexcel
@@ -8,7 +12,7 @@ import polars as pl
 
 from khabar.corpus.files import File
 from khabar.corpus.header import SAMPLE_ROWS, Header, find_header
-from khabar.corpus.limits import check_expansion
+from khabar.corpus.limits import SHEET_CELLS, check_expansion
 from khabar.corpus.names import meaning
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.spreadsheet import joined
@@ -16,13 +20,15 @@ from khabar.corpus.table import Table, column_names
 from khabar.errors import InputError
 from khabar.progress import log
 
+# It warns of every empty column, and a logger with no handler would print that.
+logging.getLogger("fastexcel").addHandler(logging.NullHandler())
+
 
 def read_workbook(file: File, options: ReadOptions) -> Iterator[Table]:
     """Every visible sheet whose header names a text or a title; failing that, the sheet with the most text."""
     try:
         if file.head(2) == b"PK":
-            with zipfile.ZipFile(file.path) as archive:
-                check_expansion(file.name, file.size, sum(member.file_size for member in archive.infolist()))
+            _check_size(file)
         book = fastexcel.read_excel(file.path.read_bytes())
         grids = _grids(book, file.name, options.sheet)
         given = options.named_columns().values()
@@ -30,7 +36,7 @@ def read_workbook(file: File, options: ReadOptions) -> Iterator[Table]:
         chosen = [name for name, header in headers.items() if _names_articles(header, options)]
         chosen = chosen or sorted(grids, key=lambda name: -grids[name].estimated_size())[:1]
         frames = {name: _typed(book, name, headers[name], grids[name]) for name in chosen}
-    except (zipfile.BadZipFile, fastexcel.FastExcelError) as error:
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, fastexcel.FastExcelError) as error:
         raise InputError(
             f"{file.name} is cut short, locked or not a workbook: save it again as .xlsx or CSV, or unpack it."
         ) from error
@@ -39,6 +45,24 @@ def read_workbook(file: File, options: ReadOptions) -> Iterator[Table]:
     for name, frame in frames.items():
         label = file.name if len(book.sheet_names) == 1 else f"{file.name}, sheet {name!r}"
         yield Table.of(label, frame, "" if headers[name].cells else "no header")
+
+
+def _check_size(file: File) -> None:
+    with zipfile.ZipFile(file.path) as archive:
+        check_expansion(file.name, file.size, sum(member.file_size for member in archive.infolist()))
+        # The parser sets aside memory for every cell up to the furthest one, filled or not.
+        for name in fnmatch.filter(archive.namelist(), "xl/worksheets/*.xml"):
+            with archive.open(name) as sheet:
+                corner = re.search(r'<dimension ref="\w+:([A-Z]+)(\d+)"', sheet.read(2000).decode(errors="ignore"))
+            if corner and int(corner[2]) * _column_number(corner[1]) > SHEET_CELLS:
+                raise InputError(
+                    f"{file.name} has a sheet that reaches cell {corner[1]}{corner[2]}: "
+                    "delete the rows and columns beyond the table, or save it as CSV."
+                )
+
+
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _grids(book: fastexcel.ExcelReader, name: str, wanted: str | None) -> dict[str, pl.DataFrame]:
@@ -62,9 +86,11 @@ def _typed(book: fastexcel.ExcelReader, sheet: str, header: Header, grid: pl.Dat
     """The rows under the header, read again so that numbers and dates keep their types."""
     if header.first_data_row >= len(grid):
         return pl.DataFrame()
-    frame = book.load_sheet(
-        sheet, header_row=None, skip_rows=header.first_data_row, schema_sample_rows=None
-    ).to_polars()
+    try:
+        rows = book.load_sheet(sheet, header_row=None, skip_rows=header.first_data_row, schema_sample_rows=None)
+        frame = rows.to_polars()
+    except fastexcel.UnsupportedColumnTypeCombinationError:
+        frame = grid.slice(header.first_data_row)
     cells = header.cells or [None] * frame.width
     named = zip(frame, column_names(cells), cells, strict=True)
     columns = [_whole(column).alias(name) for column, name, cell in named if cell or column.count()]
