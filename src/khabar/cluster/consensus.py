@@ -12,6 +12,8 @@ from khabar.parallel import thread_map
 from khabar.text.weights import unit_rows
 from khabar.types import Floats, Ints
 
+# K-means halves a large subject before it lets a small one stand alone. Finer groups, merged again, do not.
+FINER = (1.5, 2)
 MANY_GROUPS = 30  # past this, more votes cost more than they add
 
 
@@ -39,8 +41,7 @@ def consensus(views: Views, count: int) -> Ints:
     if count == 1 or count >= len(views):
         return np.arange(len(views)) % count
     votes = views.groupings(count, repeats=2 if count <= MANY_GROUPS else 1)
-    # K-means halves a large subject before it lets a small one stand alone. Finer groups, merged, do not.
-    for finer in {min(len(views), round(count * factor)) for factor in (1.5, 2)} if count <= MANY_GROUPS else ():
+    for finer in {min(len(views), round(count * factor)) for factor in FINER} if count <= MANY_GROUPS else ():
         votes += [merge_down(views.graph, labels, count) for labels in views.groupings(finer)]
     return agreed(votes, count)
 

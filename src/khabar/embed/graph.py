@@ -44,7 +44,7 @@ class _Graph:
         context = self._node("MultiHeadAttention", query, key, value, num_heads=self._settings.heads)
         matrix = weights[f"{output}.dense.weight"]
         bias = weights[f"{output}.dense.bias"] + (matrix * weights[f"{own}.value.bias"]).sum(axis=1)
-        return self._add_back(states, *self._multiply(context, matrix), bias=bias, layer=output)
+        return self._add_back(states, self._multiply(context, matrix)[0], bias, output)
 
     def feed_forward(self, states: str, layer: str) -> str:
         weights, inner, output = self._weights, f"{layer}.intermediate.dense", f"{layer}.output"

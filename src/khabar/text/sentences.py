@@ -10,7 +10,7 @@ from khabar.text.languages import word_list
 Span = tuple[int, int]
 
 _URDU_LETTER_NAMES = "|".join(word_list("ur", "initials"))
-_INITIAL = rf"(?<=\b(?:{_URDU_LETTER_NAMES}))۔ ?(?:{_URDU_LETTER_NAMES})\b"
+_INITIAL = rf"(?<=\b(?:{_URDU_LETTER_NAMES}))۔[ ]?(?:{_URDU_LETTER_NAMES})\b"
 # Marks that end a sentence whatever follows. The Latin full stop is not one, so sentencex judges it.
 _CERTAIN_END = regex.compile(
     rf"""

@@ -14,7 +14,8 @@ from khabar.types import Flags, Floats, Ints
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Cf}--\u200b]*"
 _WORD = rf"{_LETTERS}(?:['’]{_LETTERS})*"
-_LINK = r"(?:https?://|www\.)[!-~]+|[A-Za-z0-9._+-]+@[A-Za-z0-9-]+\.[A-Za-z0-9.-]+"
+TAG = r"</?[A-Za-z][A-Za-z0-9]*(?:\s[^<>]*=[^<>]*)?\s?/?>"
+_LINK_OR_ENTITY = r"&#?[A-Za-z0-9]{2,6};|(?:https?://|www\.)[!-~]+|[A-Za-z0-9._+-]+@[A-Za-z0-9-]+\.[A-Za-z0-9.-]+"
 _PUNCTUATION = r"[\p{P}\p{S}\n--\u1361]+"  # Ethiopic's word space is punctuation in name only
 _CLITICS = r"^(?:[cdjlmnst]|qu|dell|nell|all)'(\w{3})|'s$"
 _MIX = np.uint64(0x9E3779B97F4A7C15)
@@ -107,9 +108,9 @@ class Words:
 def split_words(titles: pl.Series, bodies: pl.Series) -> Words:
     fields = pl.concat([titles, bodies]).gather(np.arange(2 * len(titles)).reshape(2, -1).T.ravel())
     # A corpus has few distinct space-separated pieces, so the costly patterns run on those alone.
-    pieces = fields.str.split(" ")
+    pieces = fields.str.replace_all(TAG, " ").str.split(" ")
     distinct_pieces, piece_ids = _encode(_flat(pieces))
-    marks = _space_out(distinct_pieces.str.replace_all(_LINK, "/")).str.extract_all(f"{_WORD}|{_PUNCTUATION}")
+    marks = _space_out(distinct_pieces.str.replace_all(_LINK_OR_ENTITY, "/")).str.extract_all(f"{_WORD}|{_PUNCTUATION}")
     spellings, mark_ids = _encode(_flat(marks))
     mark_starts = _running_total(marks.list.len().to_numpy())
     sizes = np.diff(mark_starts)[piece_ids]

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import adjusted_rand_score
+
+from khabar.cluster.consensus import consensus
+from khabar.cluster.count import choose_count
+from khabar.metrics.agreement import adjusted_rand
+from khabar.neighbours import nearest
+from khabar.text.weights import unit_rows
+from khabar.topics.space import Features
+from khabar.topics.views import build_views
+
+
+def planted(sizes):
+    """Each group favours forty words of its own, over a vocabulary that all share."""
+    dice = np.random.default_rng(0)
+    labels = dice.permutation(np.repeat(np.arange(len(sizes)), sizes))
+    rates = np.full((len(labels), 40 * len(sizes) + 300), 0.03)
+    rates[np.arange(len(labels))[:, None], 40 * labels[:, None] + np.arange(40)] = 0.35
+    words = unit_rows(sp.csr_array(dice.poisson(rates).astype(np.float32)))
+    return Features(words, np.zeros((len(labels), 0), np.float32), np.full(len(labels), "en")), labels
+
+
+@pytest.mark.parametrize("sizes", [[60, 60], [30] * 3, [300, 120, 60, 40], [50] * 7, [40] * 13, [40] * 20, [40] * 27])
+def test_clear_groups_are_counted_and_found(sizes):
+    features, labels = planted(sizes)
+    views = build_views(features, None)
+    count = choose_count(views)
+    assert count == len(sizes)
+    assert adjusted_rand(labels, consensus(views, count)) > 0.97
+
+
+@given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1, max_size=40))
+def test_adjusted_rand_agrees_with_scikit_learn(pairs):
+    first, second = np.array(pairs).T
+    assert adjusted_rand(first, second) == pytest.approx(adjusted_rand_score(first, second))
+
+
+def test_neighbours_are_the_nearest_over_words_and_meaning_together():
+    words = planted([200, 200])[0].words
+    meaning = np.random.default_rng(0).normal(0, 0.1, (400, 8)).astype(np.float32)
+    exact = (words @ words.T).toarray() + meaning @ meaning.T
+    np.fill_diagonal(exact, -9)
+    rows, similarities = nearest(words, meaning, 5)
+    assert np.allclose(similarities, -np.sort(-exact)[:, :5], atol=1e-5)
+    assert np.allclose(np.take_along_axis(exact, rows, axis=1), similarities, atol=1e-5)

@@ -1,0 +1,65 @@
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import polars as pl
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+SUBJECTS = {
+    "cricket": "batsman bowler wicket innings umpire century stadium captain over pitch spinner boundary catch toss",
+    "money": "bank inflation rupee budget exports interest loan market shares tax deficit investors currency trade",
+    "weather": "rain flood river monsoon storm forecast cloud thunder drought heat wind snow dam humidity",
+}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KHABAR_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def samples():
+    return SAMPLES
+
+
+@pytest.fixture(scope="session")
+def urdu():
+    return pl.read_csv(SAMPLES / "urdu.csv")
+
+
+@pytest.fixture(scope="session")
+def english():
+    return pl.read_csv(SAMPLES / "english.csv")
+
+
+@pytest.fixture(scope="session")
+def invent():
+    """Texts drawn from the words of three subjects, with their labels."""
+
+    def draw(each, words=60, seed=0):
+        dice = random.Random(seed)
+        labels = [subject for subject in SUBJECTS for _ in range(each)]
+        return [" ".join(dice.choices(SUBJECTS[label].split(), k=words)) + "." for label in labels], labels
+
+    return draw
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Runs `khabar` as a user would, in a process of its own."""
+
+    def run(*arguments, **environment):
+        words = [Path(sys.executable).with_name("khabar"), *map(str, arguments)]
+        return subprocess.run(words, capture_output=True, encoding="utf-8", env=os.environ | environment)
+
+    return run

@@ -1,0 +1,53 @@
+import polars as pl
+import pytest
+from py3langid import classify
+
+from khabar.text.analysis import Analyser
+from khabar.text.identify import language_odds, language_shares, likeliest_languages
+
+SENTENCES = {
+    "ur": "حکومت نے پٹرول کی قیمت میں آٹھ روپے اضافے کا اعلان کر دیا ہے",
+    "ar": "أعلنت الحكومة عن زيادة في أسعار الوقود ابتداء من الأسبوع المقبل",
+    "fa": "دولت از افزایش قیمت بنزین در هفته آینده خبر داده است",
+    "en": "the government has announced that petrol will cost more from next week",
+    "ha": "gwamnati ta sanar da cewa za a kara farashin man fetur daga mako mai zuwa",
+    "hi": "सरकार ने अगले हफ्ते से पेट्रोल की कीमत बढ़ाने की घोषणा की है",
+    "th": "รัฐบาลประกาศขึ้นราคาน้ำมันตั้งแต่สัปดาห์หน้า",
+}
+
+
+def test_languages_that_share_a_script_are_told_apart_as_the_model_itself_would():
+    odds = language_odds(pl.Series(list(SENTENCES.values())))
+    found = likeliest_languages(odds, language_shares(odds)).tolist()
+    assert found == list(SENTENCES) == [classify(sentence)[0] for sentence in SENTENCES.values()]
+
+
+@pytest.mark.parametrize("with_outlets", [True, False])
+@pytest.mark.parametrize(
+    ("sample", "furniture"), [("english", ["WhatsApp Print", "News Desk"]), ("urdu", ["واٹس ایپ پرنٹ", "نیوز ڈیسک"])]
+)
+def test_share_bars_and_datelines_go_and_the_news_stays(request, sample, furniture, with_outlets):
+    articles = request.getfixturevalue(sample)
+    known = articles if with_outlets else articles.with_columns(source=pl.lit(None, pl.String))
+    news = Analyser.fit(known).analyser.without_furniture(articles)["text"]
+    has_furniture = articles["text"].str.contains_any(furniture)
+    assert has_furniture.sum() == 30
+    assert not news.str.contains_any(furniture).any()
+    assert all(cut in whole and len(cut) > len(whole) - 70 for cut, whole in zip(news, articles["text"], strict=True))
+    assert news.filter(~has_furniture).equals(articles["text"].filter(~has_furniture))
+
+
+def test_a_share_bar_inside_a_sentence_goes(english):
+    bar = "click here to send this page to a friend by email"
+    plain = english.filter(~pl.col("source").is_in(["Harbour Times", "Margalla Post"]))
+    glued = plain.with_columns(pl.col("text").str.replace(r"^((?:\S+ ){40})", "${1}" + bar + " "))
+    texts = Analyser.fit(glued)
+    assert "friend" not in texts.words.terms.gather(texts.words.term_ids).to_list()
+    assert not texts.analyser.without_furniture(glued)["text"].str.contains("friend by").any()
+
+
+def test_a_story_that_many_outlets_copy_is_not_furniture(english):
+    story = english.filter(pl.col("source") == "Indus Courier").head(1)
+    copies = pl.concat(story.with_columns(pl.col("text") + f" Edition {number}.") for number in range(40))
+    analyser = Analyser.fit(pl.concat([english, copies])).analyser
+    assert analyser.without_furniture(story)["text"].equals(story["text"])
