@@ -6,13 +6,14 @@ from functools import cache
 import numpy as np
 
 from khabar.cluster.consensus import FINER, Views, agreed
-from khabar.cluster.links import assortativity, merge_down
+from khabar.cluster.links import assortativity, closest_tie, merge_down
 from khabar.metrics.agreement import adjusted_rand
 from khabar.types import Ints
 
 COUNTS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 17, 20, 24, 30)
 SEARCH_ROWS = 2000
 MERIT_NOISE = 0.03  # about how far, in proportion, a merit moves between samples of one corpus
+CLEARLY_APART = 0.3
 HOPELESS, PATIENCE = 0.8, 3  # stop once this many counts in a row have under this share of the best merit
 
 Trials = dict[int, tuple[Ints, float]]
@@ -34,7 +35,9 @@ def choose_count(views: Views) -> int:
     for count in range(counts[max(place - 1, 0)], counts[min(place + 1, len(counts) - 1)]):
         if count not in trials:
             trials[count] = _try(views, groupings, count, counts)
-    return _safest(trials)
+    # A small subject adds little merit, but one that has next to no links with any other is never in doubt.
+    apart = [count for count, (labels, _) in trials.items() if closest_tie(views.graph, labels) < CLEARLY_APART]
+    return max([_safest(trials), *apart])
 
 
 def _try(views: Views, groupings: Callable[[int], list[Ints]], count: int, counts: list[int]) -> tuple[Ints, float]:

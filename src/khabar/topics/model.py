@@ -14,7 +14,7 @@ from khabar.topics.classifier import Classifier
 from khabar.topics.examples import typical_rows
 from khabar.topics.keywords import Describer, Description
 from khabar.topics.options import TopicOptions
-from khabar.topics.sample import without_copies
+from khabar.topics.sample import thin_copies
 from khabar.topics.space import Features, Space
 from khabar.topics.views import build_views
 from khabar.types import Ints
@@ -51,7 +51,7 @@ def fit_model(sample: pl.DataFrame, options: TopicOptions) -> Fit:
             f"give --topics {len(sample)} or fewer, or leave it out."
         )
     with progress.task("Reading the words"):
-        texts = without_copies(Analyser.fit(sample), fewest=options.topics or 1)
+        texts = thin_copies(Analyser.fit(sample), fewest=options.topics or 1)
     space, features = Space.fit(texts, options)
     with progress.task("Finding topics"):
         classifier = Classifier.fit(features, _group(features, options.topics)).largest_first(features)
@@ -64,7 +64,7 @@ def fit_model(sample: pl.DataFrame, options: TopicOptions) -> Fit:
     with progress.task("Naming topics"):
         model = Model(texts.analyser, space, classifier, Describer.of(texts).describe(labels))
         typical = [texts.articles["key"].gather(rows).to_list() for rows in typical_rows(texts, features, labels)]
-    return Fit(model, model.placements(texts, features), typical)
+    return Fit(model, model.placements(texts, features).unique("key"), typical)
 
 
 def _group(features: Features, count: int | None) -> Ints:

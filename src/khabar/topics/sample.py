@@ -19,12 +19,19 @@ def text_keys(articles: pl.DataFrame) -> pl.Series:
 
 
 def draw_sample(articles: pl.DataFrame) -> pl.DataFrame:
-    """Distinct texts in the order of their keys, which is as good as random."""
+    """Distinct texts, each with its number of `copies`, in the order of their keys, which is as good as random."""
     keyed = articles.select("key", "source").with_row_index("place").sort("key", "source", nulls_last=True)
-    return articles[keyed.unique("key", keep="first", maintain_order=True)["place"].head(SAMPLE_SIZE)]
+    drawn = keyed.group_by("key", maintain_order=True).agg(pl.first("place"), copies=pl.len()).head(SAMPLE_SIZE)
+    return articles[drawn["place"]].with_columns(drawn["copies"])
 
 
-def without_copies(texts: Texts, fewest: int) -> Texts:
-    """One article for each wire story, so that its copies cannot outvote the rest; all, if that leaves too few."""
-    originals = np.unique(copy_groups(signatures(texts.words)))
-    return texts.take(originals) if fewest <= len(originals) < len(texts) else texts
+def thin_copies(texts: Texts, fewest: int) -> Texts:
+    """A wire story keeps one vote for each doubling of its copies: enough to be a topic, not to outvote the rest."""
+    groups = copy_groups(signatures(texts.words))
+    originals = np.unique(groups)
+    if len(originals) < fewest:
+        return texts
+    copies = np.bincount(groups, texts.articles["copies"].to_numpy())[originals]
+    # What the whole corpus repeats alike, such as a file given four times, is no sign of importance.
+    votes = np.log2(copies / copies.min()).astype(int).clip(1, None)
+    return texts.take(np.repeat(originals, votes))
