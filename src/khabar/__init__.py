@@ -9,13 +9,17 @@ if TYPE_CHECKING:
     from khabar.api import digest as digest
     from khabar.api import topics as topics
     from khabar.cli.terminal import show_progress as show_progress
+    from khabar.corpus.clean.build import clean as clean
     from khabar.digest.build import Digest as Digest
     from khabar.errors import KhabarError as KhabarError
+    from khabar.evaluation import evaluate as evaluate
     from khabar.topics.find import Topics as Topics
 
 _HOMES = {
     "digest": "api",
     "topics": "api",
+    "clean": "corpus.clean.build",
+    "evaluate": "evaluation",
     "show_progress": "cli.terminal",
     "Digest": "digest.build",
     "Topics": "topics.find",

@@ -27,17 +27,24 @@ def signatures(words: Words) -> Ints:
     return found
 
 
-def copy_groups(signatures: Ints) -> Ints:
-    """For each article, the first row among its copies: its own row if it has none before it."""
-    count = len(signatures)
+def alike_pairs(signatures: Ints, share: float) -> Ints:
+    """Distinct (later row, earlier row, values in common), for rows whose signatures agree in `share` or more."""
     pairs = []
     for band in np.split(signatures, BANDS, axis=1):
         keys = sum(column.astype(np.uint64) << np.uint64(16 * place) for place, column in enumerate(band.T))
         _, firsts, buckets = np.unique(keys, return_index=True, return_inverse=True)
-        later = np.flatnonzero(firsts[buckets] != np.arange(count))
+        later = np.flatnonzero(firsts[buckets] != np.arange(len(signatures)))
         earlier = firsts[buckets[later]]
-        alike = (signatures[later] == signatures[earlier]).mean(axis=1) >= SHARED_RUNS
-        pairs.append(np.stack([later[alike], earlier[alike]]))
-    links = np.hstack(pairs)
-    _, groups = connected_components(sp.coo_array((np.ones(links.shape[1]), links), (count, count)), directed=False)
+        common = (signatures[later] == signatures[earlier]).sum(axis=1)
+        pairs.append(np.column_stack([later, earlier, common])[common / signatures.shape[1] >= share])
+    found = np.vstack(pairs)
+    return found[np.unique(found[:, 0] * len(signatures) + found[:, 1], return_index=True)[1]]
+
+
+def copy_groups(signatures: Ints) -> Ints:
+    """For each article, the first row among its copies: its own row if it has none before it."""
+    count = len(signatures)
+    later, earlier, _ = alike_pairs(signatures, SHARED_RUNS).T
+    links = sp.coo_array((np.ones(len(later)), (later, earlier)), (count, count))
+    _, groups = connected_components(links, directed=False)
     return np.unique(groups, return_index=True)[1][groups]

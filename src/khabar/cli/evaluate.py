@@ -1,0 +1,30 @@
+from typing import Annotated
+
+import typer
+
+from khabar.cli.options import Inputs, OutFile
+
+
+def evaluate(
+    inputs: Inputs,
+    out: OutFile = None,
+    raters: Annotated[
+        str, typer.Option(metavar="COLUMNS", help="Score how far these columns of labels agree: a,b,c.")
+    ] = "",
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The files' encoding, such as cp1256.")] = None,
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The one sheet to read from a workbook.")] = None,
+) -> None:
+    """Score labels made anywhere. The options choose the scores."""
+    from khabar import evaluation
+    from khabar.cli.terminal import say, show_progress, show_table
+    from khabar.corpus.write import check_destination, write_table
+
+    if out:
+        check_destination(out, inputs)
+    with show_progress():
+        scores = evaluation.evaluate(inputs, raters=raters, encoding=encoding, sheet=sheet)
+    rows = ((score, label, round(value, 3), items) for score, label, value, items in scores.rows())
+    show_table(["Score", "Label", "Value", "Items"], rows)
+    if out:
+        write_table(scores, out)
+        say(f"Wrote {out}")

@@ -1,0 +1,73 @@
+"""One pass over the articles, a batch at a time, for all that the filters need to know of their words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from khabar.parallel import thread_map
+from khabar.progress import task
+from khabar.text.cleaning import BATCH
+from khabar.text.copies import signatures
+from khabar.text.furniture import Furniture
+from khabar.text.noise import without_html
+from khabar.text.words import Words, split_words
+from khabar.types import Ints
+
+FURNITURE_SAMPLE = 3000
+TEASER_BYTES = 200
+# Japanese and Korean are written in several of Unicode's scripts at once. The ones left out count as one more.
+_SCRIPTS = ["Latin", "Arabic", "Cyrillic", "Greek", "Hebrew", "Devanagari", "Bengali", "Han Hiragana Katakana Hangul"]
+
+
+@dataclass(frozen=True)
+class Measures:
+    """A value, or a row of them, for each article."""
+
+    words: Ints  # in the body, or in the title where there is no body
+    foreign_words: Ints  # outside the script that most of the article's words are in
+    fingerprints: Ints  # equal for the same words in the same order
+    signatures: Ints  # of what is not furniture
+    furniture: Furniture
+
+
+def compared_words(articles: pl.DataFrame) -> Words:
+    """Outlets give a copy their own title, so a title counts only where the body is too short to tell by."""
+    titles = articles.select(pl.when(pl.col("text").str.len_bytes() < TEASER_BYTES).then("title").otherwise(pl.lit("")))
+    return split_words(without_html(titles.to_series()), without_html(articles["text"]))
+
+
+def measure(articles: pl.DataFrame) -> Measures:
+    sample = articles.sample(min(len(articles), FURNITURE_SAMPLE), seed=0).unique("text", maintain_order=True)
+    furniture = Furniture.find(compared_words(sample), sample["source"].fill_null("").rank("dense").to_numpy())
+
+    def measure_batch(batch: pl.DataFrame) -> tuple[Ints, ...]:
+        words = compared_words(batch)
+        in_title, in_body = np.diff(words.field_starts).reshape(-1, 2).T
+        news = words.without(furniture.covers(words))
+        found = np.where(in_body, in_body, in_title), _foreign_words(words), _fingerprints(words), signatures(news)
+        advance(len(batch))
+        return found
+
+    with task("Reading the words", len(articles)) as advance:
+        parts = thread_map(measure_batch, articles.iter_slices(BATCH))
+    words, foreign_words, fingerprints, minima = map(np.concatenate, zip(*parts, strict=True))
+    return Measures(words, foreign_words, fingerprints, minima, furniture)
+
+
+def _foreign_words(words: Words) -> Ints:
+    script = words.terms.str.contains(r"\p{L}").to_numpy().astype(np.int8)  # 0 for a number, which has none
+    for number, names in enumerate(_SCRIPTS, 2):
+        letters = "|".join(rf"\p{{{name}}}" for name in names.split())
+        script[words.terms.str.contains(letters).to_numpy()] = number
+    width = len(_SCRIPTS) + 2
+    counts = np.bincount(words.rows * width + script[words.term_ids], minlength=len(words) * width)
+    by_script = counts.reshape(-1, width)[:, 1:]
+    return by_script.sum(axis=1) - by_script.max(axis=1)
+
+
+def _fingerprints(words: Words) -> Ints:
+    starts = words.field_starts[::2]
+    places = (np.arange(len(words.term_ids)) - starts[words.rows]).astype(np.uint64)
+    totals = np.cumsum(pl.Series(words.run_hashes(1) + places).hash().to_numpy())
+    return np.diff(np.concatenate([np.zeros(1, np.uint64), totals])[starts])

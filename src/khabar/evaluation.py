@@ -1,0 +1,67 @@
+"""Scores for labels made anywhere. The options given choose what is scored, and each adds rows to one table."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from khabar.corpus.clean.options import Names, listed
+from khabar.corpus.options import ReadOptions
+from khabar.corpus.sources import tables_of
+from khabar.corpus.table import BROKEN, as_text, stack
+from khabar.errors import InputError
+from khabar.metrics.raters import fleiss_kappa, kappa_by_label, pair_agreement, vote_counts
+from khabar.progress import log
+from khabar.text.normalise import tidy
+
+Score = tuple[str, str | None, float, int]
+_SCORES = {"score": pl.String, "label": pl.String, "value": pl.Float64, "items": pl.Int64}
+
+
+def evaluate(source: Any, *, raters: Names = (), encoding: str | None = None, sheet: str | None = None) -> pl.DataFrame:
+    """A row for each score: its name, the `label` that it is about (null for all), its `value` and its `items`.
+
+    `source` is a path, a list of paths, or a pandas or Polars frame. `raters` names two or more columns of labels.
+    """
+    asked = [(score, columns) for score, names in [(_rater_scores, raters)] if (columns := listed(names))]
+    if not asked:
+        raise InputError("Nothing to score: give --raters the columns that hold each rater's labels, as a,b,c.")
+    wanted = [column for _, columns in asked for column in columns]
+    # Naming a column tells the reader which row is the header.
+    table = _read_columns(source, wanted, ReadOptions(text_column=wanted[0], encoding=encoding, sheet=sheet))
+    return pl.DataFrame([row for score, columns in asked for row in score(table, columns)], _SCORES, orient="row")
+
+
+def _read_columns(source: Any, names: list[str], options: ReadOptions) -> pl.DataFrame:
+    batches = []
+    for table in tables_of(source, options):
+        for batch in table.batches():
+            if missing := [name for name in names if name not in batch.columns]:
+                known = ", ".join(repr(name) for name in batch.columns[:30] if name != BROKEN)
+                raise InputError(f"{table.name} has no column {missing[0]!r}: choose from {known}.")
+            whole = batch.filter(~batch[BROKEN].fill_null(False)) if BROKEN in batch.columns else batch
+            if len(whole) < len(batch):
+                log.warning(f"{table.name}: left out {len(batch) - len(whole):,} broken rows.")
+            batches.append(whole.select(*dict.fromkeys(names)))
+    if not sum(map(len, batches)):
+        raise InputError("The input has no rows: give a table with a row for each item.")
+    return stack(batches)
+
+
+def _rater_scores(table: pl.DataFrame, raters: list[str]) -> Iterator[Score]:
+    if len(set(raters)) < max(2, len(raters)):
+        raise InputError("Agreement needs two or more different raters: give --raters each column once, as a,b,c.")
+    ratings = pl.DataFrame([tidy(as_text(table[name])).str.to_lowercase().replace("", None) for name in raters])
+    ratings = ratings.drop_nulls()
+    if ratings.is_empty():
+        raise InputError(f"No row has a label from each of {', '.join(raters)}: fill them in, or name fewer --raters.")
+    if len(ratings) < len(table):
+        log.warning(f"Left out {len(table) - len(ratings):,} of {len(table):,} rows, which lack a rater's label.")
+    labels = pl.concat(ratings.get_columns()).unique().sort()
+    if len(labels) == 1:
+        raise InputError(f"Every label is {labels[0]!r}, so kappa is undefined: rate items of two or more categories.")
+    votes = vote_counts(ratings.select(pl.all().cast(pl.Enum(labels)).to_physical().cast(pl.Int64)).to_numpy())
+    yield "fleiss_kappa", None, fleiss_kappa(votes), len(votes)
+    yield "agreement", None, pair_agreement(votes), len(votes)
+    for label, kappa, items in zip(labels, kappa_by_label(votes), (votes > 0).sum(axis=0), strict=True):
+        yield "fleiss_kappa", label, float(kappa), int(items)
