@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from khabar.api import topics as topics
     from khabar.cli.terminal import show_progress as show_progress
     from khabar.corpus.clean.build import clean as clean
+    from khabar.corpus.collect.run import collect as collect
     from khabar.digest.build import Digest as Digest
     from khabar.errors import KhabarError as KhabarError
     from khabar.evaluation import evaluate as evaluate
@@ -20,6 +21,7 @@ _HOMES = {
     "topics": "api",
     "clean": "corpus.clean.build",
     "evaluate": "evaluation",
+    "collect": "corpus.collect.run",
     "show_progress": "cli.terminal",
     "Digest": "digest.build",
     "Topics": "topics.find",

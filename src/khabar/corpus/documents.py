@@ -4,11 +4,11 @@ import html
 import importlib
 import io
 import re
-from types import ModuleType
 from typing import Any
 
 import polars as pl
 
+from khabar.corpus.collect.charsets import page_text
 from khabar.corpus.files import PAGES, File, decode
 from khabar.corpus.limits import ARTICLE_BYTES, article_too_long, check_page, refuse_endless_text
 from khabar.corpus.names import is_known, meaning
@@ -51,34 +51,63 @@ def read_lines(file: File, options: ReadOptions) -> Table:
 
 
 def read_page(file: File) -> Article:
-    check_page(file.name, file.size)
-    # Bytes, because a page declares its own encoding.
-    page = _extra("trafilatura", file).bare_extraction(
-        file.path.read_bytes(), with_metadata=True, include_comments=False
-    )
+    return page_article(_markup(file, "trafilatura"))
+
+
+def page_article(markup: str) -> Article:
+    from trafilatura import bare_extraction
+
+    # The extensive search takes any year on the page, such as the copyright's, for the article's date.
+    dates = {"extensive_search": False, "original_date": True}
+    page: Any = bare_extraction(markup, with_metadata=True, include_comments=False, date_extraction_params=dates)
     if page is None:
         return {"text": ""}
     text = (page.text or "").removeprefix(f"{page.title}\n")
-    return {"title": page.title, "text": text, "date": page.date, "source": page.sitename, "url": page.url}
+    fields = {"title": page.title, "text": text, "date": page.date, "source": page.sitename}
+    return fields | {"category": next(iter(page.categories or []), None), "url": page.url}
 
 
 def read_feed(file: File) -> Table:
+    feed = parse_feed(_markup(file, "feedparser"), file.name)
+    return Table.of(file.name, frame_of([entry_article(entry, feed) for entry in feed.entries]), "a feed")
+
+
+def parse_feed(markup: str, name: str) -> Any:
+    import feedparser
+
+    # A stream, because feedparser would fetch or open a string that looks like an address or a path.
+    headers = {"content-type": "application/xml; charset=utf-8"}
+    feed = feedparser.parse(io.BytesIO(markup.lstrip().encode()), response_headers=headers)
+    if not feed.get("version") or not re.search(r"</(\w+:)?(rss|feed|RDF)\s*>", markup):
+        raise InputError(f"{name} is cut short or not an RSS or Atom feed: get it again, or save it as CSV.")
+    return feed
+
+
+def entry_article(entry: Any, feed: Any) -> Article:
+    # feedparser takes an id for the link where there is none, even an id that is no address.
+    link = entry.get("link") if not entry.get("guidislink") or "/" in entry.get("link", "") else None
+    return {
+        "title": _plain(entry.get("title_detail", {})),
+        "text": max(map(_plain, [*entry.get("content", []), entry.get("summary_detail", {})]), key=len),
+        "date": "{}-{:02}-{:02} {:02}:{:02}:{:02}".format(*when) if (when := _published(entry)) else None,
+        "source": entry.get("source", {}).get("title") or feed.feed.get("title"),
+        "category": next((tag.get("label") or tag.get("term") for tag in entry.get("tags", [])), None),
+        "url": link,
+    }
+
+
+def require_extra(needer: str, *modules: str) -> None:
+    for module in modules:
+        try:
+            importlib.import_module(module)
+        except ImportError:
+            raise InputError(f'{needer} needs {module}: run pip install ".[collect]".') from None
+
+
+def _markup(file: File, parser: str) -> str:
     check_page(file.name, file.size)
-    data = file.path.read_bytes()
-    feed = _extra("feedparser", file).parse(io.BytesIO(data))
-    if not feed.get("version") or not re.search(rb"</(rss|feed|\w*:?RDF)\s*>", data.replace(b"\0", b"")):
-        raise InputError(f"{file.name} is cut short or not an RSS or Atom feed: get it again, or save it as CSV.")
-    rows = [
-        {
-            "title": _plain(entry.get("title_detail", {})),
-            "text": max(map(_plain, [*entry.get("content", []), entry.get("summary_detail", {})]), key=len),
-            "date": "{}-{:02}-{:02} {:02}:{:02}:{:02}".format(*when) if (when := _published(entry)) else None,
-            "source": feed.feed.get("title"),
-            "url": entry.get("link"),
-        }
-        for entry in feed.entries
-    ]
-    return Table.of(file.name, frame_of(rows), "a feed")
+    require_extra(file.name, parser, "webencodings")
+    return page_text(file.path.read_bytes())
 
 
 def _published(entry: Any) -> Any:
@@ -91,10 +120,3 @@ def _plain(content: dict[str, str]) -> str:
     if "html" in content.get("type", ""):
         text = html.unescape(re.sub(r"<[^>]*>", "", re.sub(r"</(p|div|li|h\d)>|<br\b[^>]*>", "\n", text)))
     return re.sub(r"\s*\n\s*", "\n", text).strip()
-
-
-def _extra(module: str, file: File) -> ModuleType:
-    try:
-        return importlib.import_module(module)
-    except ImportError:
-        raise InputError(f'{file.name} needs {module} to be read: run pip install ".[collect]".') from None

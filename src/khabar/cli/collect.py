@@ -1,0 +1,51 @@
+import signal
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from khabar.corpus.collect.options import CollectOptions
+
+_DEFAULTS = CollectOptions()
+
+
+def collect(
+    urls: Annotated[list[str], typer.Argument(metavar="URL...", help="Feeds, sitemaps, section pages or articles.")],
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet file to make or add to.")
+    ],
+    since: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Leave out articles before this YYYY-MM-DD.")
+    ] = None,
+    max_articles: Annotated[
+        int, typer.Option(metavar="N", help="New articles to take from each URL.")
+    ] = _DEFAULTS.max_articles,
+    max_pages: Annotated[
+        int, typer.Option(metavar="N", help="Section pages, feed pages or sitemaps to read for each URL.")
+    ] = _DEFAULTS.max_pages,
+    delay: Annotated[
+        float, typer.Option(metavar="SECONDS", help="The pause between requests to one host.")
+    ] = _DEFAULTS.delay,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="The longest that one request may take.")
+    ] = _DEFAULTS.timeout,
+    max_wait: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Leave a site that asks for a longer pause than this.")
+    ] = _DEFAULTS.max_wait,
+) -> None:
+    """Fetch articles from feeds, sitemaps and pages."""
+    from khabar.cli.terminal import counted, say, show_progress, show_table
+    from khabar.corpus.collect import run
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop saves the articles, as Ctrl-C does
+    limits = {"max_articles": max_articles, "max_pages": max_pages, "timeout": timeout, "max_wait": max_wait}
+    with show_progress():
+        result = run.collect(urls, out, since=since, delay=delay, **limits)
+    added = len(result.articles)
+    say(f"Added {counted(added, 'article')} to {out}" if added else f"No new articles for {out}")
+    if result.teasers:
+        say(f"{result.teasers:,} of them kept only the feed's text, as the full page could not be had.")
+    if result.skipped:
+        show_table(
+            ["Pages", "Not taken", "Such as"], ((len(pages), why, pages[0]) for why, pages in result.skipped.items())
+        )

@@ -1,0 +1,1 @@
+"""Articles from the web: feeds, sitemaps, section pages and single pages."""

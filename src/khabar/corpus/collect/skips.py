@@ -1,0 +1,21 @@
+"""Why a page was left out. None of these ends a run."""
+
+KNOWN = "already collected"
+TOO_OLD = "older than --since"
+OVER_ARTICLES = "past --max-articles"
+OVER_PAGES = "past --max-pages"
+PRIVATE = "leads to a private address"
+NOT_WEB = "not a valid http or https address"
+REDIRECTS = "too many redirects"
+TOO_SLOW = "too slow (see --timeout)"
+NO_CONNECTION = "connection failed"
+NOT_A_PAGE = "not a page, feed or sitemap"
+NO_TEXT = "no article text (the page may need a script)"
+
+NOT_FAILURES = (KNOWN, TOO_OLD, OVER_ARTICLES, OVER_PAGES)
+
+
+class Skip(Exception):
+    def __init__(self, reason: str, status: int = 0) -> None:
+        super().__init__(reason)
+        self.reason, self.status = reason, status

@@ -1,0 +1,128 @@
+"""One request: to a checked address, within a time and a size."""
+
+import gzip
+import io
+import socket
+import ssl
+import time
+import zlib
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
+from functools import cache
+from http.client import HTTPException
+from importlib.metadata import version
+from threading import Timer
+
+import certifi
+from urllib3 import HTTPHeaderDict, HTTPResponse
+from urllib3.connection import HTTPConnection, HTTPSConnection
+from urllib3.exceptions import HTTPError
+from urllib3.util import parse_url
+
+from khabar.corpus.collect.addresses import Start, endpoint
+from khabar.corpus.collect.skips import NO_CONNECTION, NOT_A_PAGE, PRIVATE, TOO_SLOW, Skip
+from khabar.corpus.files import BLOCK_BYTES
+from khabar.corpus.limits import EXPANSION, PAGE_BYTES, check_expansion
+from khabar.errors import InputError
+
+AGENT = "khabar"
+_HEADERS = {"User-Agent": f"{AGENT}/{version('khabar')}", "Accept": "*/*", "Accept-Encoding": "gzip"}
+_MEDIA = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
+_TOO_LARGE = f"over {PAGE_BYTES // 10**6} MB"
+_GRACE_SECONDS, _LEAST_BYTES_A_SECOND = 3, 200
+
+
+@dataclass(frozen=True)
+class Reply:
+    url: str
+    status: int
+    headers: HTTPHeaderDict
+    body: bytes
+
+
+def request(url: str, start: Start, timeout: float) -> Reply:
+    """Each request has its own connection, so that none is opened on one address's trust and used on another's."""
+    deadline = time.monotonic() + timeout
+    try:
+        with ExitStack() as cleanup:
+            line = cleanup.enter_context(_connect(url, start, timeout))
+            # A socket's timeout starts again with every byte. The copy stays valid when TLS takes the socket over.
+            watchdog = Timer(deadline - time.monotonic(), _hang_up, [cleanup.enter_context(line.dup())])
+            watchdog.daemon = True
+            watchdog.start()
+            cleanup.callback(watchdog.cancel)
+            connection = (
+                HTTPSConnection(*endpoint(url), timeout=timeout, ssl_context=_certificates())
+                if url.startswith("https:")
+                else HTTPConnection(*endpoint(url), timeout=timeout)
+            )
+            cleanup.callback(connection.close)
+            vars(connection)["_new_conn"] = lambda: line  # urllib3 must not look the name up again
+            headers = _HEADERS | start.login_for(url)
+            connection.request("GET", parse_url(url).request_uri, headers=headers, preload_content=False)
+            response = cleanup.enter_context(closing(connection.getresponse()))
+            body = _body(response) if response.status < 300 else b""
+    except ssl.SSLCertVerificationError:
+        raise Skip("certificate not trusted") from None
+    except socket.gaierror:
+        raise Skip("host not found") from None
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise Skip("damaged archive") from None
+    except (OSError, HTTPError, HTTPException, ValueError):
+        raise Skip(TOO_SLOW if time.monotonic() >= deadline else NO_CONNECTION) from None
+    if time.monotonic() >= deadline:  # a hang-up can pass for the end of a page
+        raise Skip(TOO_SLOW)
+    return Reply(url, response.status, response.headers, body)
+
+
+def _connect(url: str, start: Start, timeout: float) -> socket.socket:
+    """Look the name up once, and connect to the very address that passed the check."""
+    host, port = endpoint(url)
+    found = [str(entry[4][0]) for entry in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
+    allowed = [address for address in found if start.may_reach(url, address)]
+    if not allowed:
+        raise Skip(PRIVATE)
+    for address in allowed[:-1]:
+        with suppress(OSError):
+            return socket.create_connection((address, port), timeout / len(allowed))
+    return socket.create_connection((allowed[-1], port), timeout / len(allowed))
+
+
+def _body(response: HTTPResponse) -> bytes:
+    if response.headers.get("Content-Type", "").lower().startswith(_MEDIA):
+        raise Skip(NOT_A_PAGE)
+    if (response.length_remaining or 0) > PAGE_BYTES:
+        raise Skip(_TOO_LARGE)
+    body = _within_limits(lambda size: response.read1(size, decode_content=True), response.tell)
+    if body.startswith(b"\x1f\x8b"):
+        return _within_limits(gzip.GzipFile(fileobj=io.BytesIO(body)).read, response.tell)
+    return body
+
+
+def _within_limits(read: Callable[[int], bytes], received: Callable[[], int]) -> bytes:
+    body, began = bytearray(), time.monotonic()
+    while block := read(BLOCK_BYTES):
+        body += block
+        try:
+            check_expansion("", received(), len(body))
+        except InputError:
+            raise Skip(f"expands over {EXPANSION} times") from None
+        if len(body) > PAGE_BYTES:
+            raise Skip(_TOO_LARGE)
+        if (spent := time.monotonic() - began) > _GRACE_SECONDS and received() < spent * _LEAST_BYTES_A_SECOND:
+            raise Skip(TOO_SLOW)
+    return bytes(body)
+
+
+def _hang_up(line: socket.socket) -> None:
+    with suppress(OSError):
+        line.shutdown(socket.SHUT_RDWR)
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    """The system's authorities, and certifi's for the Pythons that come with none."""
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())
+    return context
