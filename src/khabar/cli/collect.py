@@ -6,32 +6,25 @@ import typer
 
 from khabar.corpus.collect.options import CollectOptions
 
-_DEFAULTS = CollectOptions()
+Urls = Annotated[list[str], typer.Argument(metavar="URL...", help="Feeds, sitemaps, section pages or articles.")]
+Out = Annotated[Path, typer.Option(metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet file to make or add to.")]
+Since = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Leave out articles before this day.")]
+MaxArticles = Annotated[int, typer.Option(metavar="N", help="New articles to take from each URL.")]
+MaxPages = Annotated[int, typer.Option(metavar="N", help="Section pages, feed pages or sitemaps to read for each URL.")]
+Delay = Annotated[float, typer.Option(metavar="SECONDS", help="The pause between requests to one host.")]
+Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="The longest that one request may take.")]
+MaxWait = Annotated[float, typer.Option(metavar="SECONDS", help="Leave a site that asks for a longer pause than this.")]
 
 
 def collect(
-    urls: Annotated[list[str], typer.Argument(metavar="URL...", help="Feeds, sitemaps, section pages or articles.")],
-    out: Annotated[
-        Path, typer.Option(metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet file to make or add to.")
-    ],
-    since: Annotated[
-        str | None, typer.Option(metavar="DATE", help="Leave out articles before this YYYY-MM-DD.")
-    ] = None,
-    max_articles: Annotated[
-        int, typer.Option(metavar="N", help="New articles to take from each URL.")
-    ] = _DEFAULTS.max_articles,
-    max_pages: Annotated[
-        int, typer.Option(metavar="N", help="Section pages, feed pages or sitemaps to read for each URL.")
-    ] = _DEFAULTS.max_pages,
-    delay: Annotated[
-        float, typer.Option(metavar="SECONDS", help="The pause between requests to one host.")
-    ] = _DEFAULTS.delay,
-    timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="The longest that one request may take.")
-    ] = _DEFAULTS.timeout,
-    max_wait: Annotated[
-        float, typer.Option(metavar="SECONDS", help="Leave a site that asks for a longer pause than this.")
-    ] = _DEFAULTS.max_wait,
+    urls: Urls,
+    out: Out,
+    since: Since = None,
+    max_articles: MaxArticles = CollectOptions.max_articles,
+    max_pages: MaxPages = CollectOptions.max_pages,
+    delay: Delay = CollectOptions.delay,
+    timeout: Timeout = CollectOptions.timeout,
+    max_wait: MaxWait = CollectOptions.max_wait,
 ) -> None:
     """Fetch articles from feeds, sitemaps and pages."""
     from khabar.cli.terminal import counted, say, show_progress, show_table

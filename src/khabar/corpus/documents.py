@@ -4,6 +4,7 @@ import html
 import importlib
 import io
 import re
+import warnings
 from typing import Any
 
 import polars as pl
@@ -99,7 +100,8 @@ def entry_article(entry: Any, feed: Any) -> Article:
 def require_extra(needer: str, *modules: str) -> None:
     for module in modules:
         try:
-            importlib.import_module(module)
+            with warnings.catch_warnings(action="ignore"):  # trafilatura probes for SOCKS support, noisily
+                importlib.import_module(module)
         except ImportError:
             raise InputError(f'{needer} needs {module}: run pip install ".[collect]".') from None
 

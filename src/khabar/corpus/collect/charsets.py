@@ -21,9 +21,8 @@ def page_text(data: bytes, content_type: str = "") -> str:
     beyond_ascii = len(text) - len(text.encode("ascii", errors="ignore"))
     if 5 * text.count("\ufffd") <= beyond_ascii:  # a teaser cut inside a letter leaves a stray byte
         return text
-    labels = re.findall(r"(?i)charset=\W?([\w-]+)", content_type) + [
-        *map(bytes.decode, _DECLARED.findall(data[:16_000]))
-    ]
+    labels = re.findall(r"(?i)charset=\W?([\w-]+)", content_type)
+    labels += map(bytes.decode, _DECLARED.findall(data[:16_000]))
     for claim in filter(None, map(lookup, labels)):
         if claim.name not in _UNSURE:
             return claim.codec_info.decode(data, "replace")[0]

@@ -112,7 +112,7 @@ class Client:
     def _wait_for(self, host: _Host) -> None:
         asked = max(host.crawl_delay, host.retry_after)
         if asked > max(self._options.max_wait, self._options.delay):
-            raise Skip("the site asks for a longer pause than --max-wait")
+            raise Skip(skips.LONG_PAUSE)
         if host.faults >= _FAULTS_IN_A_ROW:
             raise Skip("the site stopped answering")
         if self.stopped.wait(max(0, host.last_reply + max(asked, self._options.delay) - time.monotonic())):

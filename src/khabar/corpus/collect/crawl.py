@@ -60,8 +60,10 @@ class Crawl:
                 link = lead.link and web_address(lead.link, base)
             except Skip as skip:
                 self.skipped[skip.reason].append(f"a link in {written(base)}")
+                if not lead.is_feed_entry:
+                    continue
                 link, lead = None, replace(lead, kind="whole")
-            if link or lead.known.get("text"):
+            if link or lead.kind == "whole":
                 self._waiting[site_of(link or base)].appendleft((start, replace(lead, link=link)))
 
     def _begin(self, host: str, start: Start, lead: Lead) -> None:
@@ -114,21 +116,22 @@ class Crawl:
             if isinstance(outcome, tuple):
                 self._queue(start, *outcome)
             else:
-                self._keep(outcome)
+                self._keep(outcome, lead)
         except Skip as skip:
             self.skipped[skip.reason].append(written(lead.link or start.url))
+            is_lost = skip.reason not in (*skips.NOT_FAILURES, *skips.COME_BACK_LATER)
             if skip.reason == skips.KNOWN and lead.kind == "whole":
                 self._articles[start] -= 1
-            elif skip.reason not in skips.NOT_FAILURES and lead.kind == "article" and lead.known.get("text"):
+            elif is_lost and lead.kind == "article" and lead.is_feed_entry:
                 with suppress(Skip):
-                    self._keep(lead.known)
+                    self._keep(lead.known, lead)
                     self.teasers += 1
             else:
                 self._misses[start] += lead.kind in ("article", "whole")
 
-    def _keep(self, article: Article) -> None:
+    def _keep(self, article: Article, lead: Lead) -> None:
         if self._options.is_too_old(article["date"]):
             raise Skip(skips.TOO_OLD)
         if not (article["text"] or article["title"]):
             raise Skip("empty entry")
-        self._store.add(article)
+        self._store.add(article, by_text=not lead.link)

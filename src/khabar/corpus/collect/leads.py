@@ -31,6 +31,10 @@ class Lead:
     known: Article = field(default_factory=dict)
     changed: datetime | None = None
 
+    @property
+    def is_feed_entry(self) -> bool:
+        return "text" in self.known
+
 
 def moment(text: str | None) -> datetime | None:
     """An ISO date, in UTC."""

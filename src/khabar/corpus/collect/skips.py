@@ -9,10 +9,12 @@ NOT_WEB = "not a valid http or https address"
 REDIRECTS = "too many redirects"
 TOO_SLOW = "too slow (see --timeout)"
 NO_CONNECTION = "connection failed"
+LONG_PAUSE = "the site asks for a longer pause than --max-wait"
 NOT_A_PAGE = "not a page, feed or sitemap"
 NO_TEXT = "no article text (the page may need a script)"
 
 NOT_FAILURES = (KNOWN, TOO_OLD, OVER_ARTICLES, OVER_PAGES)
+COME_BACK_LATER = (LONG_PAUSE, "HTTP 429", "HTTP 503")
 
 
 class Skip(Exception):

@@ -25,8 +25,8 @@ from khabar.errors import KhabarError, OutputError
 
 LISTED_AS = "listed_as"  # the link that redirected to `url`, so that it is not asked for again
 _COLUMNS = pl.Schema(
-    {"title": pl.String, "text": pl.String, "date": pl.Datetime("us")}
-    | dict.fromkeys(("source", "category", "url", LISTED_AS), pl.String)
+    (name, pl.Datetime("us") if name == "date" else pl.String())
+    for name in ("title", "text", "date", "source", "category", "url", LISTED_AS)
 )
 
 
@@ -44,11 +44,12 @@ class Store:
     def has(self, url: str) -> bool:
         return identity(url) in self._pages
 
-    def add(self, article: Article) -> None:
+    def add(self, article: Article, *, by_text: bool) -> None:
+        """`by_text` is for an article that has no address of its own."""
         if max(len(str(value).encode(errors="replace")) for value in article.values()) > ARTICLE_BYTES:
             raise Skip(f"article over {ARTICLE_BYTES // 10**6} MB")
         fingerprint = _fingerprint(article["source"], article["title"], article["text"])
-        if fingerprint in self._texts:
+        if fingerprint in self._texts if by_text else self.has(article["url"]):
             raise Skip(KNOWN)
         self._texts.add(fingerprint)
         self._pages |= {identity(url) for url in (article["url"], article.get(LISTED_AS)) if url}
