@@ -14,7 +14,13 @@ if TYPE_CHECKING:
     from khabar.digest.build import Digest as Digest
     from khabar.errors import KhabarError as KhabarError
     from khabar.evaluation import evaluate as evaluate
-    from khabar.topics.find import Topics as Topics
+    from khabar.text.segmenting import segment as segment
+    from khabar.text.tagging import tag as tag
+    from khabar.topics.estimator import TopicModel as TopicModel
+    from khabar.topics.result import Topics as Topics
+    from khabar.train.segmenter import train_segmenter as train_segmenter
+    from khabar.train.tagger import train_tagger as train_tagger
+    from khabar.types import Vectors as Vectors
 
 _HOMES = {
     "digest": "api",
@@ -22,9 +28,15 @@ _HOMES = {
     "clean": "corpus.clean.build",
     "evaluate": "evaluation",
     "collect": "corpus.collect.run",
+    "segment": "text.segmenting",
+    "tag": "text.tagging",
+    "train_segmenter": "train.segmenter",
+    "train_tagger": "train.tagger",
     "show_progress": "cli.terminal",
     "Digest": "digest.build",
-    "Topics": "topics.find",
+    "Topics": "topics.result",
+    "TopicModel": "topics.estimator",
+    "Vectors": "types",
     "KhabarError": "errors",
 }
 __all__ = list(_HOMES)

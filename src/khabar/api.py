@@ -9,20 +9,21 @@ from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
 from khabar.digest.build import Digest, build_digest
 from khabar.digest.folder import check_folder
-from khabar.topics.find import Topics, find_topics
+from khabar.topics.find import find_topics
 from khabar.topics.options import TopicOptions
+from khabar.topics.result import Topics
 
 Options = TypeVar("Options", ReadOptions, TopicOptions)
 
 
-def topics(source: Any, topics: int | None = None, **options: Any) -> Topics:
+def topics(source: Any, topics: int | None = None, *, vectors: Any = None, **options: Any) -> Topics:
     """Group articles by subject.
 
     `source` is a path, a list of paths, a list of texts, or a pandas or Polars frame. The options are the command's,
     with underscores: `text_column="body"`, `embedder="tfidf"`.
     """
     method = _take(TopicOptions, options, topics=topics)
-    return find_topics(read_corpus(source, ReadOptions(needs_dates=False, **options)), method)
+    return find_topics(read_corpus(source, ReadOptions(needs_dates=False, **options)), method, vectors)
 
 
 def digest(

@@ -9,6 +9,12 @@ class InputError(KhabarError, ValueError):
     """The articles or the options cannot be used as given."""
 
 
+class NoUsableArticle(InputError):
+    def __init__(self, message: str, rows: int = 0) -> None:
+        super().__init__(message)
+        self.rows = rows
+
+
 class OutputError(KhabarError):
     """The result cannot be written where it was asked for."""
 

@@ -77,7 +77,7 @@ def test_copies_of_one_story_do_not_swallow_the_other_topics(english, ending):
     found = topics([story + ending.format(number) for number in range(200)] + others["text"].to_list())
     assert len(set(found.labels[:200])) == 1
     assert ari(others["section"], found.labels[200:]) > 0.85
-    assert "Swat" in found.topics["keywords"][0] or "flood" in found.topics["name"][0]
+    assert "valley" in found.topics["keywords"][0]
     assert sum(int(id) <= 200 for id in found.topics["typical"].explode()) <= 1
 
 

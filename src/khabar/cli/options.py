@@ -29,6 +29,11 @@ _GROUPS: dict[type, dict[str, Any]] = {
         "topics": _option(int | None, "N", "How many topics. Without it, khabar chooses."),
         "embedder": _option(str, "SPEC", "auto (the default), tfidf for words alone, or hf:MODEL."),
         "precision": _option(str, "KIND", "The encoder's arithmetic: int8 (the default) or float32."),
+        "guide": _option(Path | None, "FILE", "Topics that you name, a line each: 'Sport: cricket, hockey'."),
+        "model": _option(Path | None, "DIR", "Use the topics of a saved model."),
+        "save_model": _option(Path | None, "DIR", "Save the model, to use again with --model."),
+        "name_server": _option(str | None, "URL", "Send keywords and headlines to this OpenAI-style server for names."),
+        "name_model": _option(str | None, "NAME", "The language model that writes those names."),
     },
     ReadOptions: {
         **{f"{role}_column": _option(str | None, "NAME", f"The column with each article's {role}.") for role in ROLES},

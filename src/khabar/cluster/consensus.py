@@ -30,10 +30,13 @@ class Views:
     def head(self, rows: int) -> "Views":
         return Views([view[:rows] for view in self.vectors], self.graph[:rows, :rows])
 
-    def groupings(self, count: int, repeats: int = 1) -> list[Ints]:
+    def narrowed(self, count: int) -> list[Floats]:
         """K groups differ in about k directions; more of them add detail, and noise."""
-        narrowed = [unit_rows(view[:, :width]) for view in self.vectors for width in (count + 1, 2 * count + 1)]
-        return thread_map(lambda run: kmeans(run[1], count, starts=2, seed=run[0]), enumerate(narrowed * repeats))
+        return [unit_rows(view[:, :width]) for view in self.vectors for width in (count + 1, 2 * count + 1)]
+
+    def groupings(self, count: int, repeats: int = 1) -> list[Ints]:
+        runs = enumerate(self.narrowed(count) * repeats)
+        return thread_map(lambda run: kmeans(run[1], count, starts=2, seed=run[0]), runs)
 
 
 def consensus(views: Views, count: int) -> Ints:

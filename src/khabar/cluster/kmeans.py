@@ -18,7 +18,7 @@ def kmeans(vectors: Floats, count: int, starts: int, seed: int) -> Ints:
     """The best of several starts. A group stays empty only when there are fewer distinct rows than groups."""
     random = np.random.RandomState(seed)
     vectors = np.ascontiguousarray(vectors)
-    runs = [_settle(vectors, _first_centres(vectors, count, random)) for _ in range(starts)]
+    runs = [settle(vectors, _first_centres(vectors, count, random)) for _ in range(starts)]
     return max(runs, key=lambda run: run[1])[0]
 
 
@@ -41,7 +41,8 @@ def _first_centres(vectors: Floats, count: int, random: np.random.RandomState) -
     return vectors[chosen]
 
 
-def _settle(vectors: Floats, centres: Floats) -> tuple[Ints, float]:
+def settle(vectors: Floats, centres: Floats) -> tuple[Ints, float]:
+    """Lloyd's rounds from these centres. Returns the labels, and a score that is higher for tighter groups."""
     labels = np.full(len(vectors), -1)
     for _ in range(ROUNDS):
         closeness = vectors @ centres.T

@@ -13,7 +13,7 @@ from khabar.corpus.limits import ARTICLE_BYTES, article_too_long
 from khabar.corpus.options import ROLES, ReadOptions
 from khabar.corpus.sources import tables_of
 from khabar.corpus.table import BROKEN, Table, stack
-from khabar.errors import InputError
+from khabar.errors import InputError, NoUsableArticle
 from khabar.progress import log
 from khabar.types import Corpus
 
@@ -52,7 +52,8 @@ def _parts(source: Any, options: ReadOptions) -> Iterator[Corpus]:
         raise InputError(f"{where} has no rows: give an input with at least one article.")
     skipped = ", ".join(f"{reason}: {count:,}" for reason, count in sorted(i for i in reasons.items() if i[0]))
     if not reasons[None]:
-        raise InputError(f"{where} has no usable article ({skipped}): check the input, or give --text-column.")
+        message = f"{where} has no usable article ({skipped}): check the input, or give --text-column."
+        raise NoUsableArticle(message, reasons.total())
     if skipped:
         log.info(f"{reasons.total() - reasons[None]:,} of {reasons.total():,} rows cannot be used ({skipped}).")
 

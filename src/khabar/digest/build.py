@@ -10,8 +10,9 @@ from khabar import progress
 from khabar.corpus.write import write_table
 from khabar.digest.folder import ARTICLES, REPORT, TOPICS, replacing_folder
 from khabar.report.page import render_report
-from khabar.topics.find import Topics, find_topics
+from khabar.topics.find import find_topics
 from khabar.topics.options import TopicOptions
+from khabar.topics.result import Topics
 from khabar.types import Corpus
 
 
@@ -22,6 +23,10 @@ class Digest:
     @property
     def topics(self) -> pl.DataFrame:
         return self.found.topics
+
+    @property
+    def subtopics(self) -> pl.DataFrame:
+        return self.found.subtopics
 
     @property
     def articles(self) -> pl.DataFrame:

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from khabar.embed.encoder import ENGLISH, MULTILINGUAL, Encoder
-from khabar.types import Flags
+from khabar.text.analysis import Texts
+from khabar.text.normalise import tidy
+from khabar.types import Flags, Floats
 
-MAX_TOKENS = 128
+MAX_TOKENS, ENCODED_LETTERS = 128, 4000
 
 # The languages on the multilingual model's card, then their near kin that the identifier tells apart.
 _TAUGHT = """ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my nl no
@@ -25,6 +28,20 @@ class EncoderChoice:
 
     def knows(self, languages: NDArray[np.str_]) -> Flags:
         return np.ones(len(languages), bool) if self.languages is None else np.isin(languages, self.languages)
+
+    @property
+    def fingerprint(self) -> str:
+        return self.encoder.fingerprint
+
+    def vectors(self, texts: Texts) -> Floats:
+        """Zeros for a text in a language that the encoder does not know: there it does worse than words alone."""
+        is_known = self.knows(texts.languages)
+        news = texts.analyser.without_furniture(texts.articles.filter(is_known))
+        joined = news.select((pl.col("title") + " " + pl.col("text")).str.head(ENCODED_LETTERS)).to_series()
+        known = self.encoder.encode(tidy(joined).to_list()).values
+        vectors = np.zeros((len(texts), known.shape[1]), np.float32)
+        vectors[is_known] = known
+        return vectors
 
 
 def choose_encoder(

@@ -44,6 +44,11 @@ class Encoder:
         recipe = f"{ARITHMETIC_VERSION} {self._checkpoint.identity()}"
         return f"encoder-{self._weight_bits}bit-{hashlib.sha256(recipe.encode()).hexdigest()[:16]}"
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """Like `space`, but the same for every precision and processor: their vectors differ only by rounding."""
+        return hashlib.sha256(self._checkpoint.identity().encode()).hexdigest()[:16]
+
     def encode(self, texts: Sequence[str]) -> Vectors:
         """A unit-length row per text, the same whatever the other texts and the number of threads."""
         row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}

@@ -8,7 +8,7 @@ import regex
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from khabar.text.sentences import sentence_spans
-from khabar.topics.find import Topics
+from khabar.topics.result import Topics
 
 LISTED = 200  # headlines a topic; the tables have them all
 LEAD_LETTERS, HEADLINE_LETTERS = 320, 120

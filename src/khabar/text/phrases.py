@@ -43,7 +43,8 @@ class Phrases:
             lengths += [length] * int(is_kept.sum())
         extra, places = np.nonzero(ids >= 0)
         found, ones = ids[extra, places], np.ones(len(places), np.float32)
-        counts = sp.csc_array((ones, (words.rows[places], found)), (len(words), len(lengths))).tocsr()
+        emphasis = ones + (words.fields[places] % 2 == 0)  # a title's words count twice
+        counts = sp.csc_array((emphasis, (words.rows[places], found)), (len(words), len(lengths))).tocsr()
         by_phrase = sp.csr_array((ones, (found, places)), (len(lengths), ids.shape[1]))
         first_places = by_phrase.indices[by_phrase.indptr[:-1]]
         whole = _stand_alone(ids, first_places, np.array(lengths, int), article_counts(counts))

@@ -1,6 +1,6 @@
 """The one step that gives an article its topic. It looks at that article alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from khabar.types import Floats, Ints
 
 # The first is firm enough to overrule a doubtful label. The others are for groups too small to survive it.
 PENALTIES = (4.0, 1.0, 0.05)
+SHARPNESS = 6  # a typical article, which leads by about 0.6, gets nine tenths among five topics
 MAX_STEPS, TOLERANCE = 100, 1e-4
 
 
@@ -31,16 +32,26 @@ class Classifier:
                 break
         return fitted
 
-    def largest_first(self, features: Features) -> "Classifier":
-        """Renumber the groups by how many of these articles they get, and drop any that gets none."""
+    @classmethod
+    def side_by_side(cls, parts: list["Classifier"]) -> "Classifier":
+        return cls(*(np.hstack([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+
+    def largest_first(self, features: Features) -> tuple["Classifier", Ints]:
+        """Renumber the groups by how many of these articles they get, drop any with none, and give the old numbers."""
         sizes = np.bincount(self.scores(features).argmax(axis=1))
         order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
-        return Classifier(self.word_weights[:, order].copy(), self.meaning_weights[:, order].copy())
+        return Classifier(self.word_weights[:, order].copy(), self.meaning_weights[:, order].copy()), order
 
     def scores(self, features: Features) -> Floats:
         """Articles by groups: how much likelier than usual each group is. A row sums to zero."""
         # einsum, unlike BLAS, rounds a row the same way whatever batch it is in.
         return features.words @ self.word_weights + np.einsum("ij,jk->ik", features.meaning, self.meaning_weights)
+
+    @staticmethod
+    def shares(scores: Floats) -> Floats:
+        """Each row as shares that sum to one, largest for the group that it is given."""
+        odds = np.exp(SHARPNESS * (scores - scores.max(axis=1, keepdims=True)))
+        return odds / odds.sum(axis=1, keepdims=True)
 
 
 def _solve(features: Features, targets: Floats, penalty: float) -> Floats:

@@ -1,79 +1,86 @@
-"""Topics for a whole corpus, as tables."""
+"""Topics for a whole corpus: fit on a sample or load a model, then place every article."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from khabar import progress
-from khabar.corpus.write import with_results
+from khabar.embed.given import check_same_space, with_vectors
 from khabar.parallel import repeatable_arithmetic
-from khabar.topics.model import Model, fit_model
+from khabar.remote import Server
+from khabar.topics.fit import Fit, fit_model
+from khabar.topics.guide import guide_seeds
+from khabar.topics.model import Model
+from khabar.topics.naming import written_names
 from khabar.topics.options import TopicOptions
+from khabar.topics.result import Topics
 from khabar.topics.sample import draw_sample, text_keys
+from khabar.topics.saved import check_model_folder, load_model, save_model
 from khabar.types import Corpus
 
 CHUNK_ROWS = 5000
 
 
-@dataclass(frozen=True, repr=False)
-class Topics:
-    corpus: Corpus
-    model: Model
-    placements: pl.DataFrame  # topic and language for each row of the corpus, null where it is unusable
-    typical_rows: list[list[int]]
-
-    @cached_property
-    def topics(self) -> pl.DataFrame:
-        """A row per topic, largest first: topic, name, articles, share, keywords, phrases and typical (ids)."""
-        ids, sizes = self.corpus.articles["id"], dict(self.placements["topic"].drop_nulls().value_counts().rows())
-        rows = [
-            {
-                "topic": topic,
-                "name": description.name,
-                "articles": sizes[topic],
-                "share": round(sizes[topic] / sum(sizes.values()), 4),
-                "keywords": [word for wording in description.wordings for word in wording.keywords],
-                "phrases": [phrase for wording in description.wordings for phrase in wording.phrases],
-                "typical": ids.gather(self.typical_rows[topic]).to_list(),
-            }
-            for topic, description in enumerate(self.model.descriptions)
-        ]
-        lists = dict.fromkeys(("keywords", "phrases", "typical"), pl.List(pl.String))
-        return pl.DataFrame(rows, schema_overrides=lists).sort("articles", descending=True, maintain_order=True)
-
-    @cached_property
-    def articles(self) -> pl.DataFrame:
-        """A row per input row: id, topic, topic_name, the reason where there is no topic, then the user's columns."""
-        names = pl.Series([description.name for description in self.model.descriptions])
-        topics = self.placements["topic"]
-        results = pl.DataFrame(
-            {"topic": topics, "topic_name": names.gather(topics), "reason": self.corpus.articles["reason"]}
-        )
-        return with_results(self.corpus, results)
-
-    @property
-    def labels(self) -> list[int | None]:
-        return self.placements["topic"].to_list()
-
-    def __repr__(self) -> str:
-        lines = (f"{topic:>3} {size:>7,}  {name}" for topic, name, size in self.topics[:, :3].rows())
-        return "\n".join([f"{len(self.topics)} topics in {self.topics['articles'].sum():,} articles", *lines])
-
-
-def find_topics(corpus: Corpus, options: TopicOptions) -> Topics:
-    articles = corpus.articles.with_columns(text_keys(corpus.articles)).with_row_index("row")
+def find_topics(corpus: Corpus, options: TopicOptions, vectors: Any = None) -> Topics:
+    if options.model:
+        return apply_model(load_model(Path(options.model)), corpus, vectors)
+    if options.save_model:
+        check_model_folder(Path(options.save_model))
+    server = Server(options.name_server) if options.name_server else None
+    articles = _keyed(corpus, vectors)
     usable = articles.filter(pl.col("reason").is_null())
+    seeds = None if options.guide is None else guide_seeds(options.guide, usable)
     with repeatable_arithmetic():
-        fit = fit_model(draw_sample(usable), options)
-        rest = usable.filter(pl.col("key").is_first_distinct(), ~pl.col("key").is_in(fit.placed["key"].implode()))
-        placed = [fit.placed]
-        with progress.task("Placing articles", len(rest)) as advance:
-            for chunk in rest.iter_slices(CHUNK_ROWS):
-                placed.append(fit.model.assign(chunk))
-                advance(len(chunk))
-    keys = articles.select(pl.when(pl.col("reason").is_null()).then("key"))
-    placements = keys.join(pl.concat(placed), on="key", how="left", maintain_order="left").drop("key")
+        fit = fit_model(draw_sample(usable), options, seeds)
     shown = usable.filter(pl.col("key").is_in([key for keys in fit.typical_keys for key in keys]))
     row_of = dict(shown.sort("id", descending=True).select("key", "row").rows())
-    return Topics(corpus, fit.model, placements, [[row_of[key] for key in keys] for keys in fit.typical_keys])
+    typical = [[row_of[key] for key in keys] for keys in fit.typical_keys]
+    model = _renamed(fit, server, str(options.name_model), articles, typical) if server else fit.model
+    placements = _place(model, articles, fit.placed)
+    if options.save_model:
+        save_model(model, Path(options.save_model))
+    return Topics(corpus, model, placements, typical)
+
+
+def apply_model(model: Model, corpus: Corpus, vectors: Any = None) -> Topics:
+    articles = _keyed(corpus, vectors)
+    check_same_space(model.space.encoder, articles)
+    placements = _place(model, articles)
+    ranked = placements.with_row_index("row").with_columns(articles["key"]).drop_nulls("topic")
+    ranked = ranked.sort(pl.col("shares").arr.max(), "key", descending=True, maintain_order=True)
+    clearest = ranked.unique("key", keep="first", maintain_order=True).group_by("topic").agg(pl.col("row").head(5))
+    rows_of = dict(clearest.rows())
+    return Topics(corpus, model, placements, [rows_of.get(topic, []) for topic in range(len(model.descriptions))])
+
+
+def _keyed(corpus: Corpus, vectors: Any) -> pl.DataFrame:
+    articles = corpus.articles if vectors is None else with_vectors(corpus.articles, vectors)
+    return articles.with_columns(text_keys(articles)).with_row_index("row")
+
+
+def _place(model: Model, articles: pl.DataFrame, known: pl.DataFrame | None = None) -> pl.DataFrame:
+    """A row for each article. Each distinct text is placed once, unless `known` has it already."""
+    placed = [] if known is None else [known]
+    rest = articles.filter(pl.col("reason").is_null()).filter(pl.col("key").is_first_distinct())
+    if known is not None:
+        rest = rest.join(known, on="key", how="anti", maintain_order="left")
+    with repeatable_arithmetic(), progress.task("Placing articles", len(rest)) as advance:
+        for chunk in rest.iter_slices(CHUNK_ROWS):
+            placed.append(model.assign(chunk))
+            advance(len(chunk))
+    keys = articles.select(pl.when(pl.col("reason").is_null()).then("key"))
+    return keys.join(pl.concat(placed), on="key", how="left", maintain_order="left").drop("key")
+
+
+def _renamed(fit: Fit, server: Server, writer: str, articles: pl.DataFrame, typical: list[list[int]]) -> Model:
+    headline = pl.when(pl.col("title") != "").then("title").otherwise("text")
+    unnamed = {
+        topic: (description, articles[typical[topic]].select(headline).to_series().to_list())
+        for topic, description in enumerate(fit.model.descriptions)
+        if topic not in fit.guided
+    }
+    names = written_names(server, writer, unnamed) if unnamed else {}
+    renamed = [replace(found, name=names.get(topic, found.name)) for topic, found in enumerate(fit.model.descriptions)]
+    return replace(fit.model, descriptions=renamed)

@@ -32,41 +32,50 @@ class Description:
     name: str
     wordings: list[Wording]  # the topic's commonest language first
 
+    @property
+    def keywords(self) -> list[str]:
+        return [word for wording in self.wordings for word in wording.keywords]
+
+    @property
+    def phrases(self) -> list[str]:
+        return [phrase for wording in self.wordings for phrase in wording.phrases]
+
 
 @dataclass(frozen=True)
 class Describer:
     """The phrases of a set of articles, ready to describe any grouping of them."""
 
     by_language: dict[str, tuple[Ints, Phrases]]
+    votes: Ints  # how many times each article counts
 
     @classmethod
-    def of(cls, texts: Texts) -> "Describer":
+    def of(cls, texts: Texts, votes: Ints) -> "Describer":
         main, *others = texts.analyser.languages
         languages = np.where(np.isin(texts.languages, others), texts.languages, main)
         rows = {str(language): np.flatnonzero(languages == language) for language in np.unique(languages)}
         parts = {language: texts.take(rows[language]) if others else texts for language in rows}
-        return cls({language: (rows[language], Phrases.find(parts[language], language)) for language in rows})
+        return cls({language: (rows[language], Phrases.find(parts[language], language)) for language in rows}, votes)
 
     def describe(self, labels: Ints) -> list[Description]:
         count = labels.max() + 1
         found: list[list[tuple[int, Wording]]] = [[] for _ in range(count)]
         for language, (rows, phrases) in self.by_language.items():
-            sizes = np.bincount(labels[rows], minlength=count)
-            for label, ranked in enumerate(_rankings(phrases, labels[rows], sizes)):
+            sizes = np.bincount(labels[rows], self.votes[rows], minlength=count)
+            for label, ranked in enumerate(_rankings(phrases, labels[rows], self.votes[rows], sizes)):
                 if len(ranked):
                     found[label].append((sizes[label], _wording(language, phrases, ranked)))
         return [_description(sorted(sized, key=lambda pair: -pair[0])) for sized in found]
 
 
-def _rankings(phrases: Phrases, labels: Ints, sizes: Ints) -> Iterable[Ints]:
+def _rankings(phrases: Phrases, labels: Ints, votes: Ints, sizes: np.ndarray) -> Iterable[Ints]:
     """Phrases by how much of a group uses them, times the log of how much more than the other groups do."""
     uses = phrases.counts.copy()
-    uses.data = 1 + np.log(uses.data) / 2
+    uses.data = (1 + np.log(uses.data) / 2) * np.repeat(votes, np.diff(uses.indptr))
     inside, everywhere = (membership(labels, len(sizes)) @ uses).tocsr(), uses.sum(axis=0)
     for label, size in enumerate(sizes):
         row = slice(*inside.indptr[label : label + 2])
         columns, used = inside.indices[row], inside.data[row]
-        share, elsewhere = used / size, (everywhere[columns] - used) / max(len(labels) - size, 1)
+        share, elsewhere = used / size, (everywhere[columns] - used) / max(sizes.sum() - size, 1)
         scores = share * np.log((share + 0.01) / (elsewhere + 0.01))
         scores[phrases.is_lone_letter[columns]] /= 4  # one Han letter is as often a scrap of a name as a word
         order = np.lexsort((columns, -scores))
@@ -108,4 +117,4 @@ def _description(sized: list[tuple[int, Wording]]) -> Description:
     names = [
         wording.name for place, (size, wording) in enumerate(sized[:2]) if not place or size >= NAMING_SHARE * total
     ]
-    return Description(" · ".join(dict.fromkeys(names)) or "Other", [wording for _, wording in sized])
+    return Description(" · ".join(dict.fromkeys(names)) or "Unnamed", [wording for _, wording in sized])

@@ -30,14 +30,14 @@ def build_views(features: Features, count: int | None) -> Views:
 
     def view(walks: list[sp.csr_array]) -> Floats:
         vectors = sharp
-        for walk in walks:
-            vectors = walk @ vectors
+        for step in walks:
+            vectors = step @ vectors
             if bridges:
                 vectors = LanguageCentres.fit(vectors, features.languages).apply(vectors, features.languages)
             vectors = unit_rows(vectors - vectors.mean(axis=0))
         return principal_components(vectors, 2 * max(2 * groups, COUNTS[-1]) + 1)
 
-    short_walk, long_walk = _walk(near), _walk(far)
+    short_walk, long_walk = walk(near), walk(far)
     return Views(thread_map(view, [[], [short_walk] * 2, [long_walk] * 2, [long_walk] * 3]), far)
 
 
@@ -54,7 +54,7 @@ def _joined(features: Features, dimensions: int) -> Floats:
     return unit_rows(np.hstack([latent, features.meaning]))
 
 
-def _walk(graph: sp.csr_array) -> sp.csr_array:
+def walk(graph: sp.csr_array) -> sp.csr_array:
     """One step of averaging, in which an article counts as its own mutual neighbour."""
     links = graph + 2 * sp.eye_array(graph.shape[0], dtype=np.float32)
     return (sp.diags_array(1 / links.sum(axis=1)) @ links).tocsr()

@@ -1,0 +1,50 @@
+"""Vectors that the user brings. They travel with the articles, as the columns `vector` and `space`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from khabar.errors import InputError, ModelError
+from khabar.text.analysis import Texts
+from khabar.text.weights import unit_rows
+from khabar.types import Floats, Vectors
+
+
+@dataclass(frozen=True)
+class GivenVectors:
+    fingerprint: str
+    width: int
+
+    @classmethod
+    def of(cls, articles: pl.DataFrame) -> "GivenVectors | None":
+        return cls(articles["space"][0], len(articles["vector"][0])) if "vector" in articles.columns else None
+
+    def vectors(self, texts: Texts) -> Floats:
+        return unit_rows(texts.articles["vector"].to_numpy())
+
+    def __str__(self) -> str:
+        return f"{self.fingerprint} vectors of width {self.width}"
+
+
+def with_vectors(articles: pl.DataFrame, given: Any) -> pl.DataFrame:
+    """`given` is an array with a row per article, or `Vectors`, whose name for its space is then checked on reuse."""
+    try:
+        values = np.asarray(given.values if isinstance(given, Vectors) else given, np.float32)
+    except (TypeError, ValueError):
+        raise InputError("The vectors are not a dense array of numbers: convert or reduce them first.") from None
+    if values.ndim != 2 or len(values) != len(articles) or not values.size:
+        raise InputError(f"The vectors have shape {values.shape}: give a row for each of {len(articles):,} articles.")
+    if not np.isfinite(values).all():
+        raise InputError("The vectors hold NaN or infinity: replace those rows.")
+    return articles.with_columns(vector=pl.Series(values), space=pl.lit(getattr(given, "space", "unnamed")))
+
+
+def check_same_space(fitted: object, articles: pl.DataFrame) -> None:
+    wanted, given = fitted if isinstance(fitted, GivenVectors) else None, GivenVectors.of(articles)
+    if wanted != given:
+        raise ModelError(
+            f"The model was fitted on {wanted or 'texts alone'}, but was given {given or 'texts alone'}: "
+            "give it the same, or fit it again."
+        )

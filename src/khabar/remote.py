@@ -1,0 +1,62 @@
+"""A server that speaks OpenAI's protocol. Nothing reaches one unless the user names it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+from khabar.errors import InputError, ModelError
+
+OPENAI = "https://api.openai.com/v1"
+RETRIES, TIMEOUT_SECONDS = 3, 120
+
+
+class RemoteError(ModelError):
+    def __init__(self, server: "Server", cause: str) -> None:
+        super().__init__(f"The server at {server} failed ({cause}): check its address, the key and the model's name.")
+        self.cause = cause
+
+
+class Server:
+    """The key is `KHABAR_API_KEY`. OpenAI's own key is sent to OpenAI alone."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            import openai
+        except ImportError:
+            raise InputError('Talking to a server needs the openai package: run pip install ".[remote]".') from None
+        try:
+            self._parts = urlsplit(address)
+        except ValueError:
+            self._parts = urlsplit("")
+        if self._parts.scheme not in ("http", "https") or not self._parts.hostname:
+            raise InputError(
+                f"The server's address is not valid: give one such as {OPENAI} or http://localhost:11434/v1."
+            )
+        is_openai = address.rstrip("/") == OPENAI
+        key = os.environ.get("KHABAR_API_KEY") or (is_openai and os.environ.get("OPENAI_API_KEY")) or "none"
+        theirs = {} if is_openai else dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.Omit())
+        options: dict[str, Any] = {"max_retries": RETRIES, "timeout": TIMEOUT_SECONDS, "default_headers": theirs}
+        self._client = openai.OpenAI(base_url=address, api_key=key, **options)
+
+    def __str__(self) -> str:
+        return f"{self._parts.scheme}://{self._parts.netloc.rpartition('@')[2]}{self._parts.path}"
+
+    def chat(self, model: str, request: str) -> str:
+        with self._failures():
+            reply = self._client.chat.completions.create(model=model, messages=[{"role": "user", "content": request}])
+            return str(reply.choices[0].message.content or "")
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        import openai
+
+        try:
+            yield
+        except openai.APIStatusError as error:  # its text may quote the key
+            raise RemoteError(self, f"HTTP {error.status_code}") from None
+        except openai.APIConnectionError:
+            raise RemoteError(self, "no answer") from None
+        except (openai.OpenAIError, AttributeError, IndexError, TypeError, ValueError):
+            raise RemoteError(self, "an answer in another protocol") from None

@@ -1,0 +1,113 @@
+"""The default topic method as a scikit-learn estimator."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+import polars as pl
+import scipy.sparse as sp
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from khabar.corpus.options import ReadOptions
+from khabar.corpus.read import read_corpus
+from khabar.errors import NoUsableArticle
+from khabar.topics.find import apply_model, find_topics
+from khabar.topics.guide import Guide
+from khabar.topics.options import TopicOptions
+from khabar.topics.result import Topics, described, subtopic_table
+from khabar.topics.saved import load_model, save_model
+from khabar.types import Corpus, Floats, Ints, Vectors
+
+
+class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
+    """Finds topics, and gives new texts their topic or their share of each.
+
+    `X` is a list of texts, a frame, a path, or a dense array of vectors. To use your own vectors beside the texts'
+    words, pass them as `vectors` to every call. After `fit`, `labels_` has each text's topic (-1 for an empty
+    text), and `topics_` and `subtopics_` describe them.
+    """
+
+    def __init__(
+        self,
+        topics: int | None = None,
+        *,
+        embedder: str = "auto",
+        precision: Literal["int8", "float32"] = "int8",
+        guide: Guide | None = None,
+        title_column: str | None = None,
+        text_column: str | None = None,
+    ) -> None:
+        self.topics = topics
+        self.embedder = embedder
+        self.precision = precision
+        self.guide = guide
+        self.title_column = title_column
+        self.text_column = text_column
+
+    def fit(self, X: Any, y: Any = None, vectors: Any = None) -> Self:
+        self.fit_transform(X, vectors=vectors)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None, vectors: Any = None) -> Floats:
+        corpus, vectors = self._read(X, vectors)
+        found = find_topics(corpus, TopicOptions(self.topics, self.embedder, self.precision, self.guide), vectors)
+        self.model_, self.labels_ = found.model, _labels(found)
+        self.topics_, self.subtopics_ = found.topics.sort("topic"), found.subtopics
+        return found.shares
+
+    def predict(self, X: Any, vectors: Any = None) -> Ints:
+        shares = self.predict_proba(X, vectors)
+        return np.where(shares.any(axis=1), shares.argmax(axis=1), -1)
+
+    def predict_proba(self, X: Any, vectors: Any = None) -> Floats:
+        """Texts by topics. A row sums to one, or is all zeros for an empty text."""
+        check_is_fitted(self)
+        try:
+            return apply_model(self.model_, *self._read(X, vectors)).shares
+        except NoUsableArticle as error:
+            return np.zeros((error.rows, len(self.topics_)), np.float32)
+
+    def transform(self, X: Any, vectors: Any = None) -> Floats:
+        return self.predict_proba(X, vectors)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        check_is_fitted(self)
+        return np.array([f"{topic}: {name}" for topic, name in self.topics_.select("topic", "name").rows()], object)
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        check_is_fitted(self)
+        save_model(self.model_, Path(folder))
+
+    @classmethod
+    def load(cls, folder: str | PathLike[str], **columns: str) -> Self:
+        """A saved model holds no articles, so the loaded one has no `labels_` and its tables have no sizes."""
+        model, nothing = load_model(Path(folder)), pl.Series(dtype=pl.Int64)
+        loaded = cls(len(model.descriptions)).set_params(**columns)
+        loaded.model_ = model
+        loaded.topics_ = described("topic", model.descriptions, nothing).drop("articles", "share")
+        loaded.subtopics_ = subtopic_table(model, nothing).drop("articles", "share")
+        return loaded
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        return replace(tags, input_tags=replace(tags.input_tags, string=True))
+
+    def _read(self, X: Any, vectors: Any) -> tuple[Corpus, Any]:
+        if isinstance(X, Vectors) or sp.issparse(X) or (isinstance(X, np.ndarray) and X.dtype.kind in "fiu"):
+            return _wordless((X.values if isinstance(X, Vectors) else X).shape[0]), X
+        options = ReadOptions(title_column=self.title_column, text_column=self.text_column, needs_dates=False)
+        return read_corpus(X, options), vectors
+
+
+def _wordless(rows: int) -> Corpus:
+    ids = pl.select(id=pl.int_range(1, rows + 1).cast(pl.String))
+    unknown = dict.fromkeys(("date", "source", "url", "reason"), pl.lit(None, pl.String))
+    return Corpus(ids.with_columns(title=pl.lit(""), text=pl.lit(""), **unknown), ids, {})
+
+
+def _labels(found: Topics) -> Ints:
+    return found.placements["topic"].fill_null(-1).to_numpy()

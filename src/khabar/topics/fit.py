@@ -1,0 +1,90 @@
+"""The default topic method, from a sample of articles to a model."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from khabar import progress
+from khabar.cluster.consensus import consensus
+from khabar.cluster.count import choose_count
+from khabar.errors import InputError
+from khabar.text.analysis import Analyser
+from khabar.topics.classifier import Classifier
+from khabar.topics.examples import typical_rows
+from khabar.topics.guided import seed_affinity, steer
+from khabar.topics.keywords import Describer
+from khabar.topics.model import Model
+from khabar.topics.options import TopicOptions
+from khabar.topics.sample import thin_copies
+from khabar.topics.space import Features, Space
+from khabar.topics.subtopics import Subtopics
+from khabar.topics.views import build_views
+from khabar.types import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Fit:
+    model: Model
+    placed: pl.DataFrame  # what `assign` would give the articles that the topics were found on
+    typical_keys: list[list[int]]
+    guided: frozenset[int]
+
+
+def fit_model(sample: pl.DataFrame, options: TopicOptions, seeds: pl.DataFrame | None = None) -> Fit:
+    _check_count(options.topics, len(sample), 0 if seeds is None else seeds["name"].n_unique())
+    with progress.task("Reading the words"):
+        texts, voters = thin_copies(Analyser.fit(sample), fewest=options.topics or 1)
+    space, features = Space.fit(texts, options)
+    names, affinity = ([], None) if seeds is None else _seeded(seeds, texts.analyser, space, features)
+    with progress.task("Finding topics"):
+        votes = _group(features.take(voters), options.topics, None if affinity is None else affinity[voters])
+        classifier, order = Classifier.fit(features.take(voters), votes).largest_first(features)
+    if len(order) < (options.topics or 0):
+        raise InputError(
+            f"These articles are too alike for {options.topics} topics: "
+            f"give --topics {len(order)} or fewer, or leave it out."
+        )
+    labels = classifier.scores(features).argmax(axis=1)
+    with progress.task("Naming topics and subtopics"):
+        describer = Describer.of(texts, np.bincount(voters))
+        descriptions = describer.describe(labels)
+        guided = {topic: names[label] for topic, label in enumerate(order) if label < len(names)}
+        descriptions = [replace(found, name=guided.get(topic, found.name)) for topic, found in enumerate(descriptions)]
+        model = Model(texts.analyser, space, classifier, descriptions, Subtopics.fit(features, labels, describer))
+        typical = [texts.articles["key"].gather(rows).to_list() for rows in typical_rows(texts, features, labels)]
+    for name in names:
+        if name not in guided.values():
+            progress.log.warning(f"The guide's topic {name!r} got no article of its own, and is left out.")
+    return Fit(model, model.placements(texts, features), typical, frozenset(guided))
+
+
+def _check_count(count: int | None, articles: int, guided: int) -> None:
+    if count and count > articles:
+        raise InputError(
+            f"Cannot find {count} topics in {articles} different article{'s' * (articles > 1)}: "
+            f"give --topics {articles} or fewer, or leave it out."
+        )
+    if count and count < guided:
+        raise InputError(f"The guide names {guided} topics: give --topics {guided} or more, or leave it out.")
+
+
+def _seeded(
+    seeds: pl.DataFrame, analyser: Analyser, space: Space, features: Features
+) -> tuple[list[str], Floats | None]:
+    """The names of the guided topics that match any article, and each article's affinity to them."""
+    names = seeds["name"].unique(maintain_order=True)
+    topic_of_seed = seeds["name"].cast(pl.Enum(names)).to_physical().to_numpy().astype(int)
+    affinity = seed_affinity(features, space.transform(analyser.analyse(seeds), as_seeds=True), topic_of_seed)
+    is_matched = affinity.any(axis=0)
+    for name in names.filter(~is_matched):
+        progress.log.warning(f"The guide's words for {name!r} are too rare or too common here, so it is left out.")
+    return names.filter(is_matched).to_list(), affinity[:, is_matched] if is_matched.any() else None
+
+
+def _group(features: Features, count: int | None, affinity: Floats | None) -> Ints:
+    if len(features) == 1 or count == 1:
+        return np.zeros(len(features), int)
+    views = build_views(features, count)
+    labels = consensus(views, count or choose_count(views))
+    return labels if affinity is None else steer(views, labels, affinity, count)

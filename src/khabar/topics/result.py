@@ -1,0 +1,87 @@
+"""A corpus's topics, as tables."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from khabar.corpus.write import with_results
+from khabar.topics.keywords import Description
+from khabar.topics.model import Model
+from khabar.types import Corpus, Floats
+
+
+@dataclass(frozen=True, repr=False)
+class Topics:
+    corpus: Corpus
+    model: Model
+    placements: pl.DataFrame  # topic, subtopic, language and shares for each row of the corpus, null where unusable
+    typical_rows: list[list[int]]
+
+    @cached_property
+    def topics(self) -> pl.DataFrame:
+        """A row per topic, largest first: topic, name, articles, share, keywords, phrases and typical (ids)."""
+        typical = [self.corpus.articles["id"].gather(rows).to_list() for rows in self.typical_rows]
+        table = described("topic", self.model.descriptions, self.placements["topic"])
+        table = table.with_columns(typical=pl.Series(typical, dtype=pl.List(pl.String)))
+        return table.sort("articles", descending=True, maintain_order=True)
+
+    @cached_property
+    def subtopics(self) -> pl.DataFrame:
+        """A row per subtopic, like `topics`, with the topic and theme that it is under."""
+        return subtopic_table(self.model, self.placements["subtopic"])
+
+    @cached_property
+    def articles(self) -> pl.DataFrame:
+        """A row per input row: id, topic and subtopic with their names, any reason for none, the user's columns."""
+        results = named(self.model, self.placements).with_columns(self.corpus.articles["reason"])
+        return with_results(self.corpus, results)
+
+    @property
+    def labels(self) -> list[int | None]:
+        return self.placements["topic"].to_list()
+
+    @property
+    def shares(self) -> Floats:
+        """Rows by topics. A row sums to one, or is all zeros where it is unusable."""
+        return np.nan_to_num(self.placements["shares"].to_numpy())
+
+    def __repr__(self) -> str:
+        lines = (f"{topic:>3} {size:>7,}  {name}" for topic, name, size in self.topics[:, :3].rows())
+        return "\n".join([f"{len(self.topics)} topics in {self.topics['articles'].sum():,} articles", *lines])
+
+
+def described(level: str, descriptions: list[Description], labels: pl.Series) -> pl.DataFrame:
+    sizes = np.bincount(labels.drop_nulls().to_numpy(), minlength=len(descriptions))
+    return pl.DataFrame(
+        {
+            level: range(len(descriptions)),
+            "name": [description.name for description in descriptions],
+            "articles": sizes,
+            "share": (sizes / max(sizes.sum(), 1)).round(4),
+            "keywords": [description.keywords for description in descriptions],
+            "phrases": [description.phrases for description in descriptions],
+        },
+        schema_overrides=dict.fromkeys(("keywords", "phrases"), pl.List(pl.String)),
+    )
+
+
+def subtopic_table(model: Model, labels: pl.Series) -> pl.DataFrame:
+    finer = model.subtopics
+    return described("subtopic", finer.descriptions, labels).with_columns(
+        topic=finer.topics, theme=finer.themes, theme_name=_names(finer.theme_descriptions).gather(finer.themes)
+    )
+
+
+def named(model: Model, placements: pl.DataFrame) -> pl.DataFrame:
+    return placements.select(
+        "topic",
+        _names(model.descriptions).gather(placements["topic"]).alias("topic_name"),
+        "subtopic",
+        _names(model.subtopics.descriptions).gather(placements["subtopic"]).alias("subtopic_name"),
+    )
+
+
+def _names(descriptions: list[Description]) -> pl.Series:
+    return pl.Series([description.name for description in descriptions])

@@ -1,0 +1,131 @@
+"""A model as JSON and safetensors."""
+
+import hashlib
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+import safetensors.numpy
+
+from khabar.corpus.write import atomic_path
+from khabar.embed.centre import LanguageCentres
+from khabar.embed.choice import EncoderChoice
+from khabar.embed.encoder import Encoder
+from khabar.embed.given import GivenVectors
+from khabar.embed.tfidf import Tfidf
+from khabar.errors import ModelError, OutputError
+from khabar.text.analysis import Analyser
+from khabar.text.furniture import Furniture
+from khabar.topics.classifier import Classifier
+from khabar.topics.keywords import Description, Wording
+from khabar.topics.model import Model
+from khabar.topics.space import Space
+from khabar.topics.subtopics import Subtopics
+
+FORMAT = 1
+SETTINGS, WEIGHTS = "model.json", "weights-{}.safetensors"
+
+
+def check_model_folder(folder: Path) -> None:
+    ours = {folder / SETTINGS, *folder.glob(WEIGHTS.format("*"))}
+    others = [path for path in folder.glob("*") if path not in ours and not path.name.startswith(".")]
+    if folder.is_file() or others or ((folder / SETTINGS).exists() and len(ours) == 1):
+        raise OutputError(f"{folder} is not a khabar topic model: give --save-model a new or empty folder.")
+
+
+def save_model(model: Model, folder: Path) -> None:
+    """The weights are named by their content and the settings go last, so a crash leaves the old model or the new."""
+    check_model_folder(folder)
+    settings, weights = pack(model)
+    kept = folder / WEIGHTS.format(_checksum(weights))
+    for path, content in ((kept, weights), (folder / SETTINGS, settings.encode())):
+        with atomic_path(path) as draft:
+            draft.write_bytes(content)
+    for path in set(folder.glob(WEIGHTS.format("*"))) - {kept}:
+        path.unlink()
+
+
+def load_model(folder: Path) -> Model:
+    try:
+        settings = (folder / SETTINGS).read_bytes()
+        weights = {_checksum(content): content for content in map(Path.read_bytes, folder.glob(WEIGHTS.format("*")))}
+    except OSError as error:
+        raise ModelError(f"{folder} is not a saved model ({error.strerror}): give the folder of one.") from error
+    return unpack(settings, list(weights.values()), str(folder))
+
+
+def pack(model: Model) -> tuple[str, bytes]:
+    space, subtopics, encoder = model.space, model.subtopics, model.space.encoder
+    arrays = {f"furniture.{length}": runs for length, runs in model.analyser.furniture.runs.items()}
+    arrays |= {f"rarity.{place}": tfidf.rarity for place, tfidf in enumerate(space.tfidfs)}
+    arrays |= {"subtopics.topics": subtopics.topics, "subtopics.themes": subtopics.themes}
+    for level, classifier in (("topics", model.classifier), ("subtopics", subtopics.classifier)):
+        arrays |= {f"{level}.{name}": weights for name, weights in vars(classifier).items()}
+    if space.centres:
+        arrays |= {"centre": space.centres.overall} | {f"centre.{code}": m for code, m in space.centres.means.items()}
+    weights = safetensors.numpy.save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
+    levels = model.descriptions, subtopics.descriptions, subtopics.theme_descriptions
+    body = {
+        "encoder": asdict(encoder) if isinstance(encoder, EncoderChoice) else None,
+        "given_vectors": asdict(encoder) if isinstance(encoder, GivenVectors) else None,
+        "languages": model.analyser.language_shares,
+        "descriptions": [[asdict(description) for description in level] for level in levels],
+        "vocabularies": [{"pieces": tfidf.pieces, "columns": tfidf.columns.to_list()} for tfidf in space.tfidfs],
+    }
+    head = {"format": FORMAT, "space": encoder.fingerprint if encoder else "words", "checksum": _seal(body, weights)}
+    return json.dumps(head | {"model": body}, ensure_ascii=False), weights
+
+
+def unpack(settings: str | bytes, candidates: list[bytes], name: str) -> Model:
+    """`candidates` are weights, of which the settings' checksum picks one."""
+    try:
+        saved = json.loads(settings)
+        if saved["format"] > FORMAT:
+            raise ModelError(f"{name} has format {saved['format']}, and this khabar reads {FORMAT}: upgrade khabar.")
+        (weights,) = (content for content in candidates if _seal(saved["model"], content) == saved["checksum"])
+        model = _assemble(saved["model"], safetensors.numpy.load(weights))
+        fingerprint = saved["space"]
+    except (ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
+        raise ModelError(f"{name} is damaged or was changed by hand: restore a copy, or fit it again.") from error
+    if fingerprint != (model.space.encoder.fingerprint if model.space.encoder else "words"):
+        raise ModelError(f"{name} was fitted in another vector space than its encoder now gives: fit it again.")
+    return model
+
+
+def _assemble(body: dict[str, Any], arrays: dict[str, Any]) -> Model:
+    def family(prefix: str) -> dict[str, Any]:
+        return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
+
+    encoder: EncoderChoice | GivenVectors | None = None
+    if chosen := body["encoder"]:
+        encoder = EncoderChoice(Encoder(**chosen["encoder"]), chosen["languages"] and tuple(chosen["languages"]))
+    elif body["given_vectors"]:
+        encoder = GivenVectors(**body["given_vectors"])
+    tfidfs = [
+        Tfidf(pl.Series(vocabulary["columns"], dtype=pl.String), arrays[f"rarity.{place}"], vocabulary["pieces"])
+        for place, vocabulary in enumerate(body["vocabularies"])
+    ]
+    topics, subtopics, themes = (
+        [Description(found["name"], [Wording(**wording) for wording in found["wordings"]]) for found in level]
+        for level in body["descriptions"]
+    )
+    finer = family("subtopics.")
+    parents = finer.pop("topics"), finer.pop("themes")
+    return Model(
+        Analyser(Furniture({int(length): runs for length, runs in family("furniture.").items()}), body["languages"]),
+        Space(tfidfs, encoder, LanguageCentres(arrays["centre"], family("centre.")) if encoder else None),
+        Classifier(**family("topics.")),
+        topics,
+        Subtopics(Classifier(**finer), *parents, subtopics, themes),
+    )
+
+
+def _seal(body: dict[str, Any], weights: bytes) -> str:
+    return _checksum(json.dumps(body).encode() + weights)
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
