@@ -1,0 +1,65 @@
+"""Score the shipped Urdu segmenter, the rule tagger and a CRF tagger, each on text that it has not seen.
+
+Usage: python benchmarks/urdu.py SEGMENTATION.txt TRAIN.tsv DEV.conllu
+"""
+
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import regex
+
+from khabar.text.segmenting import segment
+from khabar.text.tagging import load_tagger
+from khabar.text.tagging_rules import rule_tagger
+from khabar.train.fitting import hold_out
+from khabar.train.segmenter import JOINER, boundary_f1, read_spaced, without_spaces
+from khabar.train.tagger import accuracy, read_tagged, train_tagger
+
+UNSEEN_GAP = "[اآدڈذرڑزژوے]"
+MERGED = {"PROPN": "NOUN", "AUX": "VERB"}
+
+
+def mistyped(line: str, dice: random.Random) -> str:
+    """Where a space hardly shows, one in five is dropped, and one is added in one place in fifty."""
+
+    def slip(found: regex.Match) -> str:
+        return found[1] + " " * ((dice.random() >= 0.2) if found[2] else (dice.random() < 0.02))
+
+    return regex.sub(rf"({UNSEEN_GAP})( ?)(?=\p{{L}})", slip, line.replace(JOINER, ""))
+
+
+def score_segmenter(path: Path) -> None:
+    truths, dice = hold_out(read_spaced(path), path)[1], random.Random(0)
+    inputs = {
+        "no spaces": [without_spaces(line) for line in truths],
+        "no spaces or vowel marks": [without_spaces(regex.sub(r"\p{M}", "", line)) for line in truths],
+        "mistyped": [mistyped(line, dice) for line in truths],
+        "correct": [line.replace(JOINER, "") for line in truths],
+    }
+    segment(truths[0])
+    print(f"{f'{len(truths)} held-out lines':26} F1 before  F1 after  words/CPU s  wall s")
+    for name, lines in inputs.items():
+        wanted = [regex.sub(r"\p{M}", "", line) for line in truths] if "marks" in name else truths
+        cpu, wall = time.process_time(), time.perf_counter()
+        guesses = [segment(line) for line in lines]
+        cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
+        scores = f"{boundary_f1(lines, wanted):9.4f} {boundary_f1(guesses, wanted):9.4f}"
+        print(f"{name:26} {scores} {sum(len(line.split()) for line in truths) / cpu:12,.0f} {wall:7.2f}")
+
+
+def score_taggers(training: Path, development: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        taggers = {"rules": rule_tagger("ur"), "CRF": load_tagger(train_tagger(training, folder).path)}
+    sentences = read_tagged(development)
+    print(f"\n{f'{sum(len(words) for words, _ in sentences):,} words':26}  all tags    merged")
+    for name, tagger in taggers.items():
+        print(f"{name:26} {accuracy(tagger, sentences):9.4f} {accuracy(tagger, sentences, MERGED):9.4f}")
+
+
+if __name__ == "__main__":
+    spaced, training, development = map(Path, sys.argv[1:])
+    score_segmenter(spaced)
+    score_taggers(training, development)

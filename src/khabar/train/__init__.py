@@ -1,0 +1,1 @@
+"""Fit models on a user's own annotated text."""

@@ -1,0 +1,60 @@
+"""What the tagger's and the segmenter's training share: reading a file, holding a part out, and saving."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from khabar.corpus.files import decode, opened
+from khabar.corpus.write import atomic_path
+from khabar.errors import InputError, OutputError
+from khabar.text.crf import Crf, ModelFile
+
+Sentence = TypeVar("Sentence")
+
+FEWEST_SENTENCES = 10
+
+
+@dataclass(frozen=True)
+class Trained:
+    """`score` is the saved model's, on the held-out sentences, which it never saw."""
+
+    path: Path
+    trained_on: int
+    held_out: int
+    measure: str
+    score: float
+
+
+def read_lines(path: Path, encoding: str | None = None) -> list[str]:
+    try:
+        with opened(path) as file:
+            return decode(file, encoding)[0].replace("\r\n", "\n").replace("\r", "\n").split("\n") if file.size else []
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror}): give the path of a text file.") from error
+
+
+def hold_out(sentences: Sequence[Sentence], source: Path) -> tuple[Sequence[Sentence], Sequence[Sentence]]:
+    """The last tenth is for scoring: neighbouring sentences share names, so a random tenth would flatter the model."""
+    if len(sentences) < FEWEST_SENTENCES:
+        raise InputError(f"{source} has too few sentences ({len(sentences)}): give at least {FEWEST_SENTENCES}.")
+    cut = len(sentences) * 9 // 10
+    return sentences[:cut], sentences[cut:]
+
+
+def destination(out: str | Path, kind: str, source: Path) -> ModelFile:
+    """Refuse now what could not be written after the training."""
+    file = ModelFile.inside(out, kind)
+    folder = next(parent for parent in file.path.absolute().parents if os.path.exists(parent))  # noqa: PTH110 - never raises
+    if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK) or os.path.isdir(file.path):  # noqa: PTH112
+        raise OutputError(f"{file.path} cannot be written: give --out a folder that you may write to.")
+    if os.path.realpath(file.path) == os.path.realpath(source):
+        raise OutputError(f"{file.path} is the input: give --out another folder.")
+    return file
+
+
+def save(file: ModelFile, crf: Crf, result: Trained, **about: Any) -> Trained:
+    with atomic_path(file.path) as draft:
+        ModelFile(draft, file.kind).write(crf, held_out={result.measure: result.score}, **about)
+    return result
