@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from khabar.corpus.clean.options import Names, listed
-from khabar.corpus.options import ReadOptions
+from khabar.corpus.options import ROLES, ReadOptions
 from khabar.corpus.sources import tables_of
 from khabar.corpus.table import BROKEN, as_text, stack
 from khabar.errors import InputError
@@ -27,8 +27,9 @@ def evaluate(source: Any, *, raters: Names = (), encoding: str | None = None, sh
     if not asked:
         raise InputError("Nothing to score: give --raters the columns that hold each rater's labels, as a,b,c.")
     wanted = [column for _, columns in asked for column in columns]
-    # Naming a column tells the reader which row is the header.
-    table = _read_columns(source, wanted, ReadOptions(text_column=wanted[0], encoding=encoding, sheet=sheet))
+    # Named columns tell the reader which row is the header, where labels such as "news" could pass for one.
+    hints: dict[str, Any] = {f"{role}_column": name for role, name in zip(ROLES, wanted, strict=False)}
+    table = _read_columns(source, wanted, ReadOptions(**hints, encoding=encoding, sheet=sheet))
     return pl.DataFrame([row for score, columns in asked for row in score(table, columns)], _SCORES, orient="row")
 
 

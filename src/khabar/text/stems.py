@@ -59,8 +59,8 @@ def _urdu_forms() -> dict[str, str]:
         root = _ROOT_BEFORE_ENDING.get(verb, verb)
         endings = _ASPECTS + (_AFTER_VOWEL if root[-1] in "آاو" else _AFTER_CONSONANT)
         forms |= {root + ending: root + "نا" for ending in endings if ending or root == verb}
-    for name, endings in (("nouns", ("ے", "وں", "ات")), ("adjectives", ("ی", "ے", "وں"))):
-        forms |= {word[:-1] + ending: word for word in word_list("ur", name) for ending in (word[-1], *endings)}
+    for name, ends in (("nouns", ("ے", "وں", "ات")), ("adjectives", ("ی", "ے", "وں"))):
+        forms |= {word[:-1] + ending: word for word in word_list("ur", name) for ending in (word[-1], *ends)}
     for entry in word_list("ur", "irregular"):
         stem, _, others = entry.partition(">")
         forms |= dict.fromkeys((others or stem).split(","), stem)
