@@ -31,6 +31,7 @@ _NOT_URDU = DIGIT + FOREIGN + PERCENT
 _ENDS_A_WORD = "ےں"
 _GAP_AFTER = "اآدڈذرڑزژوؤ"  # these never join the next letter, so a missing space does not show
 _NUMBER_ENDINGS = ("ء", "ئ", "ھ", "واں", "ویں")  # years and ordinals
+_CASE_MARKS = ("کا", "کی", "کے", "کو", "نے", "سے", "میں", "پر")
 _SURE = 0.9
 _WINDOW = 2000  # letters decoded at a time, which bounds the memory that an endless line takes
 
@@ -132,11 +133,11 @@ def _beyond_doubt(model: Segmenter, letters: str, chances: dict[int, float]) -> 
 
 
 def _are_two_words(left: str, right: str) -> bool:
-    """Names are full of short words (کابل is not کا بل), so one side must be a function word, or both be long."""
-    if left[-1] in _ENDS_A_WORD or min(len(left), len(right)) > 3:
+    """Names and loans are full of short words (کابل is not کا بل), so a cut needs a reason beyond the vocabulary."""
+    shorter, longer = sorted((left, right), key=len)
+    if left[-1] in _ENDS_A_WORD or len(shorter) > 4:
         return True
+    if left[-1] not in _GAP_AFTER:  # the writer saw these letters join, and let them
+        return right in _CASE_MARKS and len(left) > 3
     functional = stop_words("ur")
-    if left in functional and right in functional:
-        return True
-    other = right if left in functional else left if right in functional else ""
-    return len(other) > (3 if left[-1] in _GAP_AFTER else 4)
+    return len(shorter) > 3 or (shorter in functional and (longer in functional or len(longer) > 3))
