@@ -42,7 +42,7 @@ def cell_texts(column: pl.Series) -> pl.Series:
 
 
 def find_columns(frame: pl.DataFrame, name: str, options: ReadOptions) -> dict[str, str]:
-    roles = {role: _asked_for(column, role, frame.columns, name) for role, column in options.named_columns().items()}
+    roles = {role: asked_for(column, role, frame.columns, name) for role, column in options.named_columns().items()}
     profiles = [_profile(column) for column in frame.head(SAMPLE_ROWS)]
 
     def free(kind: str | None, *holds: str) -> list[_Profile]:
@@ -84,7 +84,7 @@ def find_columns(frame: pl.DataFrame, name: str, options: ReadOptions) -> dict[s
     return {role: roles[role] for role in ROLES if role in roles}
 
 
-def _asked_for(wanted: str, role: str, columns: Sequence[str], name: str) -> str:
+def asked_for(wanted: str, role: str, columns: Sequence[str], name: str) -> str:
     found = [wanted] if wanted in columns else [column for column in columns if words_of(column) == words_of(wanted)]
     if len(found) != 1:
         listed = ", ".join(map(repr, columns[:30]))

@@ -32,7 +32,7 @@ def tables_of(source: Any, options: ReadOptions) -> Iterator[Table]:
         raise InputError(f"Cannot read articles from this {type(source).__name__}: pass a path, texts or a data frame.")
     else:
         items = values_of(source) if hasattr(source, "iloc") else list(source)
-        if items and all(map(_is_path, items)):
+        if items and all(map(is_path, items)):
             yield from _file_tables([Path(item) for item in items], options)
         elif any(isinstance(item, os.PathLike | list | tuple) for item in items):
             raise InputError("The list holds more than texts: pass only texts, only paths, or a data frame.")
@@ -44,7 +44,7 @@ def _plain(item: Any) -> Any:
     return str(item) if isinstance(item, str) else None if isinstance(item, float) and item != item else item
 
 
-def _is_path(item: Any) -> bool:
+def is_path(item: Any) -> bool:
     if not isinstance(item, str):
         return isinstance(item, os.PathLike)
     if not 0 < len(item) < 1000 or "\n" in item:
@@ -90,7 +90,7 @@ def _existing(typed: Path) -> list[Path]:
     if found and (str(typed) == "-" or os.path.exists(found[0])):  # noqa: PTH110 - never raises
         return found
     if str(typed).startswith(("http:", "https:")):
-        raise InputError(f"{typed} is a web address: save its articles to a file first, and give that file.")
+        raise InputError(f"{typed} is a web address: fetch it with `khabar collect`, and give the file that it writes.")
     shown = " ".join(str(typed).split())[:200]
     raise InputError(f"{shown}: no such file or folder. Check the path; from Python, pass texts in a list.")
 

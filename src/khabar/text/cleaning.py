@@ -16,7 +16,7 @@ from khabar.text.noise import REMOVERS, single_spaces, standard_characters, urdu
 from khabar.text.normalise import fold
 from khabar.text.stems import lemmatiser, stemmer
 from khabar.text.stopwords import are_stop_words, stop_words
-from khabar.text.words import _WORD, _space_out
+from khabar.text.words import WORD, space_out
 from khabar.types import Ints
 
 BATCH = 2000
@@ -109,7 +109,7 @@ def _word_by_word(texts: pl.Series, change: Change) -> pl.Series:
     """Change each distinct word once, and keep what stands between the words."""
     pieces = texts.str.split(" ")
     distinct = pieces.explode().drop_nulls().unique()
-    marks = _space_out(distinct.clone()).str.extract_all(rf"{_WORD}|(?s:.)")
+    marks = space_out(distinct.clone()).str.extract_all(rf"{WORD}|(?s:.)")
     words = marks.explode().drop_nulls().unique()
     words = words.filter(words.str.contains(r"\p{L}"))
     changed = marks.list.eval(pl.element().replace(words, change(words))).list.join("")

@@ -7,13 +7,12 @@ from collections.abc import Callable
 import polars as pl
 
 from khabar.text.languages import word_list
-from khabar.text.normalise import _DECORATION, _VOWEL_MARKS
-from khabar.text.words import _LINK_OR_ENTITY, TAG
+from khabar.text.normalise import DECORATION, VOWEL_MARKS
+from khabar.text.words import ENTITY, LINK, TAG
 
 _UNSEEN = r"(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->|<!doctype[^>]*>"
 _BLOCK_TAG = r"(?i)</?(?:p|br|div|li|tr|h[1-6]|blockquote|figcaption)(?:\s[^<>]*)?/?>"
 _INLINE_TAG = r"(?i)</?(?:a|b|i|u|em|strong|span|font)(?:\s[^<>]*=[^<>]*)?>"
-_ENTITY, _, _LINK = _LINK_OR_ENTITY.partition("|")
 _EMOJI = r"[0-9#*]\ufe0f?\u20e3|(?:[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{RI}--©®™‼⁉][\u200d\ufe0f]*)+"
 # NFKC on the whole text would also rewrite Chinese commas, m² and ﷺ, so it is applied to shaped letters alone.
 _SHAPED = [*range(0xFB00, 0xFB07), *range(0xFB50, 0xFD3E), *range(0xFE70, 0xFEFD)]
@@ -26,12 +25,12 @@ def without_html(texts: pl.Series) -> pl.Series:
     texts = texts.str.replace_all(_UNSEEN, " ").str.replace_all(_BLOCK_TAG, "\n").str.replace_all(_INLINE_TAG, "")
     texts = texts.str.replace_all(TAG, " ")
     # Only whole entities: `html.unescape` would also turn the "&copy" of "?a=1&copy=2" into ©.
-    entities = texts.str.extract_all(_ENTITY).explode().drop_nulls().unique()
+    entities = texts.str.extract_all(ENTITY).explode().drop_nulls().unique()
     return texts.str.replace_many({entity: html.unescape(entity) for entity in entities}) if len(entities) else texts
 
 
 def standard_characters(texts: pl.Series) -> pl.Series:
-    plain = texts.str.replace_all(rf"{_DECORATION}|[\p{{Cc}}--\s]", "").str.replace_many(_PLAIN_LETTERS)
+    plain = texts.str.replace_all(rf"{DECORATION}|[\p{{Cc}}--\s]", "").str.replace_many(_PLAIN_LETTERS)
     return plain.str.replace_all("\u200b", " ").str.normalize("NFC")
 
 
@@ -60,9 +59,9 @@ def _replacing(pattern: str, replacement: str = " ") -> Callable[[pl.Series], pl
 REMOVERS: dict[str, Callable[[pl.Series], pl.Series]] = {
     "html": without_html,
     "variants": standard_characters,
-    "links": _replacing(_LINK),
+    "links": _replacing(LINK),
     "emoji": _replacing(_EMOJI),
-    "diacritics": _replacing(_VOWEL_MARKS, ""),  # never the accents and vowel signs that spelling needs
+    "diacritics": _replacing(VOWEL_MARKS, ""),  # never the accents and vowel signs that spelling needs
     "numbers": _replacing(r"\p{N}+(?:[.,:٫٬]\p{N}+)*(?:st\b|nd\b|rd\b|th\b|ء)?"),
     "symbols": _replacing(r"[\p{S}\p{Co}]+"),
     "punctuation": _without_punctuation,

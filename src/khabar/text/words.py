@@ -13,9 +13,10 @@ from khabar.types import Flags, Floats, Ints
 
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Cf}--\u200b]*"
-_WORD = rf"{_LETTERS}(?:['’]{_LETTERS})*"
+WORD = rf"{_LETTERS}(?:['’]{_LETTERS})*"
 TAG = r"</?[A-Za-z][A-Za-z0-9]*(?:\s[^<>]*=[^<>]*)?\s?/?>"
-_LINK_OR_ENTITY = r"&#?[A-Za-z0-9]{2,6};|(?:https?://|www\.)[!-~]+|[A-Za-z0-9._+-]+@[A-Za-z0-9-]+\.[A-Za-z0-9.-]+"
+ENTITY = r"&#?[A-Za-z0-9]{2,6};"
+LINK = r"(?:https?://|www\.)[!-~]+|[A-Za-z0-9._+-]+@[A-Za-z0-9-]+\.[A-Za-z0-9.-]+"
 _PUNCTUATION = r"[\p{P}\p{S}\n--\u1361]+"  # Ethiopic's word space is punctuation in name only
 _CLITICS = r"^(?:[cdjlmnst]|qu|dell|nell|all)'(\w{3})|'s$"
 _MIX = np.uint64(0x9E3779B97F4A7C15)
@@ -110,7 +111,9 @@ def split_words(titles: pl.Series, bodies: pl.Series) -> Words:
     # A corpus has few distinct space-separated pieces, so the costly patterns run on those alone.
     pieces = fields.str.replace_all(TAG, " ").str.split(" ")
     distinct_pieces, piece_ids = _encode(_flat(pieces))
-    marks = _space_out(distinct_pieces.str.replace_all(_LINK_OR_ENTITY, "/")).str.extract_all(f"{_WORD}|{_PUNCTUATION}")
+    marks = space_out(distinct_pieces.str.replace_all(f"{ENTITY}|{LINK}", "/")).str.extract_all(
+        f"{WORD}|{_PUNCTUATION}"
+    )
     spellings, mark_ids = _encode(_flat(marks))
     mark_starts = _running_total(marks.list.len().to_numpy())
     sizes = np.diff(mark_starts)[piece_ids]
@@ -125,7 +128,7 @@ def split_words(titles: pl.Series, bodies: pl.Series) -> Words:
     return marked.without(~terms.str.contains(r"[\p{L}\p{N}]").to_numpy()[marked.term_ids])
 
 
-def _space_out(pieces: pl.Series) -> pl.Series:
+def space_out(pieces: pl.Series) -> pl.Series:
     """Put spaces between the words of scripts that are written without them."""
     unspaced = pieces.str.contains(UNSPACED).arg_true()
     if unspaced.is_empty():

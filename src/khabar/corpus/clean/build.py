@@ -17,7 +17,7 @@ from khabar.corpus.clean.options import CleanOptions
 from khabar.corpus.clean.result import CleanCorpus, destinations
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
-from khabar.corpus.sources import _is_path
+from khabar.corpus.sources import is_path
 from khabar.corpus.write import with_results
 from khabar.progress import task
 from khabar.text.cleaning import clean_and_count, languages_of, note_gaps
@@ -37,7 +37,7 @@ def clean(
         **{field.name: options.pop(field.name) for field in fields(CleanOptions) if field.name in options}
     )
     given = list(source) if isinstance(source, list | tuple) else [source]
-    inputs = tuple(map(Path, given)) if isinstance(source, str) or all(map(_is_path, given)) else ()
+    inputs = tuple(map(Path, given)) if isinstance(source, str) or all(map(is_path, given)) else ()
     if out is not None:
         destinations(Path(out), inputs, bool(own.rater_sample), overwrite)
     corpus = read_corpus(source, replace(ReadOptions(**options), needs_dates="date" in own.require))

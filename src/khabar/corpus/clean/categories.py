@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from khabar.corpus.clean.options import CleanOptions
-from khabar.corpus.columns import _asked_for, cell_texts
+from khabar.corpus.columns import asked_for, cell_texts
 from khabar.corpus.names import words_of
 from khabar.errors import InputError
 from khabar.progress import log
@@ -20,7 +20,7 @@ def labels_of(corpus: Corpus, options: CleanOptions) -> pl.Series:
     """Each row's category, or null."""
     columns = corpus.original.columns
     if options.label_column:
-        name = _asked_for(options.label_column, "label", columns, "The input")
+        name = asked_for(options.label_column, "label", columns, "The input")
     elif named := [column for word in _LABEL_NAMES for column in columns if words_of(column)[-1:] == [word]]:
         name = named[0]
         log.info(f"Categories are from {name!r}.")
