@@ -76,7 +76,7 @@ def _seeded(
     names = seeds["name"].unique(maintain_order=True)
     topic_of_seed = seeds["name"].cast(pl.Enum(names)).to_physical().to_numpy().astype(int)
     affinity = seed_affinity(features, space.transform(analyser.analyse(seeds), as_seeds=True), topic_of_seed)
-    is_matched = affinity.any(axis=0)
+    is_matched = affinity.sum(axis=0) > 0
     for name in names.filter(~is_matched):
         progress.log.warning(f"The guide's words for {name!r} are too rare or too common here, so it is left out.")
     return names.filter(is_matched).to_list(), affinity[:, is_matched] if is_matched.any() else None

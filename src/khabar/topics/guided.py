@@ -10,7 +10,7 @@ from khabar.topics.views import MEANING_IN_GRAPH, walk
 from khabar.types import Floats, Ints
 
 ANCHOR_SHARE = 0.3  # of an average topic
-SEED_WEIGHT = 0.7
+SEED_WEIGHT = 0.4  # beside the views, which weigh 1: more, and a passing mention outweighs the subject
 
 
 def seed_affinity(features: Features, seeds: Features, topic_of_seed: Ints) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import regex
+import scipy.sparse as sp
 
 from khabar.cluster.kmeans import membership
 from khabar.text.analysis import Texts
@@ -68,15 +69,19 @@ class Describer:
 
 
 def _rankings(phrases: Phrases, labels: Ints, votes: Ints, sizes: np.ndarray) -> Iterable[Ints]:
-    """Phrases by how much of a group uses them, times the log of how much more than the other groups do."""
+    """Phrases by how much of a group uses them, times the log of how much more than the other groups do.
+
+    A phrase that some other group uses still more counts for less, so that kindred groups get different names.
+    """
     uses = phrases.counts.copy()
     uses.data = (1 + np.log(uses.data) / 2) * np.repeat(votes, np.diff(uses.indptr))
     inside, everywhere = (membership(labels, len(sizes)) @ uses).tocsr(), uses.sum(axis=0)
+    highest = (sp.diags_array(1 / (sizes + 2)) @ inside).max(axis=0).toarray()
     for label, size in enumerate(sizes):
         row = slice(*inside.indptr[label : label + 2])
         columns, used = inside.indices[row], inside.data[row]
         share, elsewhere = used / size, (everywhere[columns] - used) / max(sizes.sum() - size, 1)
-        scores = share * np.log((share + 0.01) / (elsewhere + 0.01))
+        scores = share * np.log((share + 0.01) / (elsewhere + 0.01)) * (used / (size + 2) / highest[columns]) ** 2
         scores[phrases.is_lone_letter[columns]] /= 4  # one Han letter is as often a scrap of a name as a word
         order = np.lexsort((columns, -scores))
         yield columns[order[scores[order] > 0] if (scores > 0).any() else order]

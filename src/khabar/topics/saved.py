@@ -59,7 +59,7 @@ def load_model(folder: Path) -> Model:
 
 def pack(model: Model) -> tuple[str, bytes]:
     space, subtopics, encoder = model.space, model.subtopics, model.space.encoder
-    arrays = {f"furniture.{length}": runs for length, runs in model.analyser.furniture.runs.items()}
+    arrays: dict[str, Any] = {f"furniture.{length}": runs for length, runs in model.analyser.furniture.runs.items()}
     arrays |= {f"rarity.{place}": tfidf.rarity for place, tfidf in enumerate(space.tfidfs)}
     arrays |= {"subtopics.topics": subtopics.topics, "subtopics.themes": subtopics.themes}
     for level, classifier in (("topics", model.classifier), ("subtopics", subtopics.classifier)):

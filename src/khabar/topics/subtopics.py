@@ -27,7 +27,9 @@ class Subtopics:
     @classmethod
     def fit(cls, features: Features, labels: Ints, describer: Describer) -> "Subtopics":
         usual_size = max(SMALLEST, len(labels) ** 0.5 / SUBTOPICS_PER_ROOT)
-        classifiers, topics, themes = [], [], []
+        classifiers = []
+        topics: list[int] = []
+        themes: list[int] = []
         found = np.zeros(len(labels), int)
         for topic in range(labels.max() + 1):
             rows = np.flatnonzero(labels == topic)
