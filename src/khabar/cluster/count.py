@@ -14,6 +14,7 @@ COUNTS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 17, 20, 24, 30)
 SEARCH_ROWS = 2000
 MERIT_NOISE = 0.03  # about how far, in proportion, a merit moves between samples of one corpus
 CLEARLY_APART = 0.3
+FEW, FEW_HANDICAP = 3, 0.92  # so few topics tell a reader little, so they must win by more than noise
 HOPELESS, PATIENCE = 0.8, 3  # stop once this many counts in a row have under this share of the best merit
 
 Trials = dict[int, tuple[Ints, float]]
@@ -55,7 +56,8 @@ def _try(views: Views, groupings: Callable[[int], list[Ints]], count: int, count
     agreement = np.mean([adjusted_rand(labels, vote) for vote in votes])
     shares = np.bincount(labels) / len(labels)
     information = -(shares @ np.log(shares))
-    return labels, max(float(max(assortativity(views.graph, labels), 0) * agreement * np.cbrt(information)), 1e-9)
+    merit = max(assortativity(views.graph, labels), 0) * agreement * np.cbrt(information)
+    return labels, max(float(merit) * (FEW_HANDICAP if count <= FEW else 1), 1e-9)
 
 
 def _safest(trials: Trials) -> int:
