@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from khabar.digest.build import Digest as Digest
     from khabar.errors import KhabarError as KhabarError
     from khabar.evaluation import evaluate as evaluate
+    from khabar.summaries.groups import Summary as Summary
+    from khabar.summaries.tables import Summaries as Summaries
+    from khabar.summaries.tables import summarize as summarize
     from khabar.text.segmenting import segment as segment
     from khabar.text.tagging import tag as tag
     from khabar.topics.estimator import TopicModel as TopicModel
@@ -25,6 +28,9 @@ if TYPE_CHECKING:
 _HOMES = {
     "digest": "api",
     "topics": "api",
+    "summarize": "summaries.tables",
+    "Summary": "summaries.groups",
+    "Summaries": "summaries.tables",
     "clean": "corpus.clean.build",
     "evaluate": "evaluation",
     "collect": "corpus.collect.run",

@@ -3,13 +3,14 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 import regex
 from numpy.typing import NDArray
 
-from khabar.text.furniture import Furniture
+from khabar.text.furniture import Furniture, number_stretches
 from khabar.text.identify import identifier, language_odds, language_shares, likeliest_languages
 from khabar.text.stopwords import are_stop_words
 from khabar.text.words import Words, split_words
@@ -19,6 +20,15 @@ WORDS_FOR_LANGUAGE = 60
 STRAY_SHARE = 0.02  # below this, a language is a few strays or mistakes and does not make the corpus mixed
 _OPENING_BRACKET = regex.compile(r"(?r)[(\[]?")
 _TRAILING_MARKS = regex.compile(r"[^\s\p{L}\p{N}]*(?:\s+[-–—:|۔]+(?=\s))?[^\S\n]*")
+
+
+class Stretch(NamedTuple):
+    """Furniture as characters of the original, with its brackets and the marks and spaces after it."""
+
+    start: int
+    end: int
+    words: int
+    is_header: bool  # the outlet puts it above the news, so whatever comes before it is a caption
 
 
 @dataclass(frozen=True)
@@ -56,22 +66,33 @@ class Analyser:
         odds = language_odds(words.openings(WORDS_FOR_LANGUAGE))
         return Texts(self, articles, words, likeliest_languages(odds, self.language_shares))
 
-    def without_furniture(self, articles: pl.DataFrame) -> pl.DataFrame:
-        """`articles` with the furniture cut from its titles and texts, and the rest as it was written."""
+    def furniture_spans(self, articles: pl.DataFrame) -> dict[tuple[int, str], list[Stretch]]:
+        """The furniture of each (row, "title" or "text") that has any, in order."""
         if not any(map(len, self.furniture.runs.values())) or articles.is_empty():
-            return articles
+            return {}
         words = split_words(articles["title"], articles["text"])
         covered = self.furniture.covers(words)
         # An opening such as "on Saturday" can pass for a dateline. Counting does not miss it, but a reader would.
-        stretches = np.cumsum(covered & ~np.roll(covered, 1))
+        stretches = number_stretches(words, covered)
         is_content = covered & ~are_stop_words(words.terms, self.languages)[words.term_ids]
         covered &= np.isin(stretches, stretches[is_content])
-        spellings = words.spellings.to_numpy()
-        fields = [articles["title"].to_list(), articles["text"].to_list()]
-        for field in np.unique(words.fields[covered]):
-            span, column = slice(*words.field_starts[field : field + 2]), fields[field % 2]
-            column[field // 2] = _cut(column[field // 2], spellings[words.spelling_ids[span]], covered[span])
-        return articles.with_columns(title=pl.Series(fields[0]), text=pl.Series(fields[1]))
+        in_header = self.furniture.heads(words, covered)
+        spellings, found = words.spellings.to_numpy(), {}
+        for field in np.unique(words.fields[covered]).tolist():
+            span, key = slice(*words.field_starts[field : field + 2]), (field // 2, ("title", "text")[field % 2])
+            found[key] = _locate(articles[key], spellings[words.spelling_ids[span]], covered[span], in_header[span])
+        return found
+
+    def without_furniture(self, articles: pl.DataFrame) -> pl.DataFrame:
+        """`articles` with the furniture cut from its titles and texts, and the rest as it was written."""
+        if not (found := self.furniture_spans(articles)):
+            return articles
+        fields = {name: articles[name].to_list() for name in ("title", "text")}
+        for (row, name), stretches in found.items():
+            edges = [0, *(edge for stretch in stretches for edge in stretch[:2]), None]
+            kept = (fields[name][row][start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+            fields[name][row] = "".join(kept).strip()
+        return articles.with_columns(pl.Series(name, column) for name, column in fields.items())
 
 
 @dataclass(frozen=True)
@@ -94,12 +115,16 @@ class Texts:
         return Texts(self.analyser, self.articles[rows], self.words.take(rows), self.languages[rows])
 
 
-def _cut(text: str, spellings: NDArray[np.object_], unwanted: Flags) -> str:
-    kept, resume, place = [], 0, 0
-    for spelling, is_unwanted in zip(spellings[: np.flatnonzero(unwanted)[-1] + 1], unwanted, strict=False):
-        start = text.find(spelling, place)
-        place = start + len(spelling)
-        if is_unwanted:
-            kept.append(text[resume : _OPENING_BRACKET.match(text, 0, start).start()])
-            resume = _TRAILING_MARKS.match(text, place).end()
-    return ("".join(kept) + text[resume:]).strip()
+def _locate(text: str, spellings: NDArray[np.object_], unwanted: Flags, in_header: Flags) -> list[Stretch]:
+    stretches, place, start = [], 0, 0
+    for index, spelling in enumerate(spellings[: np.flatnonzero(unwanted)[-1] + 1]):
+        found = text.find(spelling, place)
+        place = found + len(spelling)
+        if not unwanted[index]:
+            continue
+        if not index or not unwanted[index - 1]:
+            first, start = index, _OPENING_BRACKET.match(text, 0, found).start()
+        if index + 1 == len(unwanted) or not unwanted[index + 1]:
+            end = _TRAILING_MARKS.match(text, place).end()
+            stretches.append(Stretch(start, end, index + 1 - first, bool(in_header[index])))
+    return stretches

@@ -16,9 +16,11 @@ from khabar.types import Flags, Floats, Ints
 
 LONG_RUN = 8
 RUN_LENGTHS = (LONG_RUN, 3, 2, 1)
+OPENERS = 0
 MIN_ARTICLES = 5
 CORPUS_SHARE, OUTLET_SHARE = 0.02, 0.2  # either will do, so that a small outlet's habits count too
 EDGE_WORDS, EDGE_SHARE = 20, 0.8
+CAPTION_WORDS = 80  # the most that come above a share bar
 TAG_WORDS = 4  # the most in a label that punctuation sets off from a headline: "Video:", "- The Post"
 OWN_WORDS = 8  # an article with fewer left over is a copy, not news inside furniture
 # Mean cosine among a run's articles, above that among any articles. A short run may be a subject's own phrase;
@@ -28,7 +30,7 @@ ONE_SUBJECT, ONE_EVENT = 0.03, 0.1
 
 @dataclass(frozen=True)
 class Furniture:
-    runs: dict[int, Ints]  # hashes of runs, by their length
+    runs: dict[int, Ints]  # hashes of runs, by their length; and under OPENERS, of the words of those that open bodies
 
     @classmethod
     def find(cls, words: Words, outlets: Ints) -> "Furniture":
@@ -38,25 +40,54 @@ class Furniture:
         for length in RUN_LENGTHS:
             hashes = words.run_hashes(length)
             # Longest first, so that a share bar does not condemn each of its words wherever they appear.
-            is_new = ~(suspect & np.roll(suspect, 1 - length)) & (hashes > 0)
+            is_new = ~(suspect | np.roll(suspect, 1 - length)) & (hashes > 0)
             edge = np.where(edges == np.roll(edges, 1 - length), edges, 0)
             found = pl.DataFrame({"run": hashes, "row": words.rows, "edge": edge}).filter(is_new)
             carriers[length] = _widespread(_repeated(found) if length == LONG_RUN else _at_one_end(found), outlets)
+            carriers[length] = _without_spills(carriers[length], hashes, length)
             suspect |= _covered(hashes, carriers[length]["run"].unique().to_numpy(), length)
         rest = words.without(suspect)
         has_news = rest.lengths >= np.minimum(OWN_WORDS, words.lengths / 2)
         news = unit_rows(weigh(rest.counts()))
         limits = dict.fromkeys(RUN_LENGTHS, ONE_SUBJECT) | {LONG_RUN: ONE_EVENT}
-        return cls({length: _unrelated(carriers[length], news, has_news, limits[length]) for length in RUN_LENGTHS})
+        runs = {length: _unrelated(carriers[length], news, has_news, limits[length]) for length in RUN_LENGTHS}
+        return cls(runs | {OPENERS: _openers(words, cls(runs).covers(words))})
 
     def covers(self, words: Words) -> Flags:
         """A flag for each word. An article that is furniture and nothing else keeps its words."""
         covered = np.zeros(len(words.term_ids), bool)
         for length, runs in self.runs.items():
-            if len(runs):
+            if length != OPENERS and len(runs):
                 covered |= _covered(words.run_hashes(length), runs, length)
         has_more = np.bincount(words.rows[~covered], minlength=len(words)) > 0
         return covered & has_more[words.rows]
+
+    def heads(self, words: Words, covered: Flags) -> Flags:
+        """The covered stretches that are near the top of a body, and mostly of words that open other bodies."""
+        stretches, depths = number_stretches(words, covered)[covered], _depths(words)[covered]
+        is_opener = np.isin(words.run_hashes(1)[covered], self.runs.get(OPENERS, ())) & (depths < CAPTION_WORDS)
+        is_opener &= words.fields[covered] % 2 == 1
+        found = covered.copy()
+        found[covered] = (2 * np.bincount(stretches, is_opener) > np.bincount(stretches))[stretches]
+        return found
+
+
+def number_stretches(words: Words, covered: Flags) -> Ints:
+    """Covered words share a number when no other word, and no end of a field, parts them."""
+    return np.cumsum(covered & (~np.roll(covered, 1) | (_depths(words) == 0)))
+
+
+def _depths(words: Words) -> Ints:
+    return np.arange(len(words.fields)) - words.field_starts[words.fields]
+
+
+def _openers(words: Words, covered: Flags) -> Ints:
+    if not covered.any():
+        return np.zeros(0, np.uint64)
+    stretches = number_stretches(words, covered)
+    opening = covered & np.isin(stretches, stretches[covered & (_depths(words) == 0) & (words.fields % 2 == 1)])
+    hashes, counts = np.unique(words.run_hashes(1)[opening], return_counts=True)
+    return hashes[counts >= MIN_ARTICLES]
 
 
 def _edges(words: Words) -> Ints:
@@ -99,6 +130,18 @@ def _widespread(found: pl.DataFrame, outlets: Ints) -> pl.DataFrame:
     in_outlet = (pl.len().over("run", "outlet") >= pl.col("needed")).any().over("run")
     in_corpus = pl.len().over("run") >= CORPUS_SHARE * len(outlets)
     return found.with_columns(outlet=outlet, needed=needed).filter(in_outlet | in_corpus).sort("run", "row")
+
+
+def _without_spills(carriers: pl.DataFrame, hashes: Ints, length: int) -> pl.DataFrame:
+    """Drop runs that overlap a much commoner one: a share bar's end with the word that most often follows it."""
+    if carriers.is_empty() or length == 1:
+        return carriers
+    found = pl.DataFrame({"run": hashes}).join(
+        carriers["run"].value_counts(), on="run", how="left", maintain_order="left"
+    )
+    commonest = pl.col("count").fill_null(0).rolling_max(2 * length - 1, min_samples=1, center=True)
+    spills = found.with_columns(spills=commonest > 2 * pl.col("count")).drop_nulls().group_by("run").mean()
+    return carriers.join(spills.filter(pl.col("spills") > 0.5), on="run", how="anti", maintain_order="left")
 
 
 def _unrelated(carriers: pl.DataFrame, news: sp.csr_array, has_news: Flags, limit: float) -> Ints:

@@ -1,0 +1,40 @@
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Option
+
+from khabar.cli.options import Inputs, OutFile, with_option_groups
+from khabar.corpus.options import ReadOptions
+
+
+@with_option_groups
+def summarize(
+    inputs: Inputs,
+    out: OutFile = None,
+    ratio: Annotated[float | None, Option(metavar="R", help="Keep this share of the words, such as 0.2.")] = None,
+    words: Annotated[int | None, Option(metavar="N", help="Come as near as possible to N words.")] = None,
+    sentences: Annotated[int | None, Option(metavar="N", help="Keep N sentences. Without a length: 3.")] = None,
+    group_by: Annotated[str | None, Option(metavar="COLUMN", help="One summary for each value of this column.")] = None,
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Summarise a text, each article, or each group of articles, in their own sentences."""
+    from khabar.cli.terminal import counted, say, show_progress, show_table
+    from khabar.corpus.write import check_destination, write_table
+    from khabar.summaries import tables
+
+    if out:
+        check_destination(out, inputs)
+    options = asdict(reading)
+    with show_progress():
+        found = tables.summarize(inputs, ratio=ratio, words=words, sentences=sentences, group_by=group_by, **options)
+    assert isinstance(found, tables.Summaries)
+    if out:
+        write_table(found.table, out)
+        say(f"Wrote {counted(sum(map(bool, found)), 'summary', 'summaries')} to {out}")
+    elif len(found) == 1 and not group_by:
+        for line in found[0].splitlines():
+            say(line)
+    else:
+        shown = (summary or f"({summary.reason})" for summary in found)
+        show_table([group_by or "Id", "Summary"], zip(found.table["id"], shown, strict=True))

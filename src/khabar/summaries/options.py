@@ -1,0 +1,35 @@
+"""How long a summary is. It imports nothing heavy, so that `--help` stays fast."""
+
+from dataclasses import dataclass
+from numbers import Integral, Real
+
+from khabar.errors import InputError
+
+DEFAULT_SENTENCES = 3
+
+
+@dataclass(frozen=True)
+class Length:
+    """One of the three, or none for three sentences."""
+
+    ratio: float | None = None
+    words: int | None = None
+    sentences: int | None = None
+
+    def __post_init__(self) -> None:
+        given = {name: value for name, value in vars(self).items() if value is not None}
+        if len(given) > 1:
+            raise InputError(f"A summary has one length: give only one of --{' and --'.join(given)}.")
+        for name, value in given.items():
+            if name == "ratio" and not (isinstance(value, Real) and 0 < float(value) <= 1):
+                raise InputError(f"Cannot keep {value!r} of a text: give --ratio above 0 and up to 1, such as 0.2.")
+            if name != "ratio" and not (isinstance(value, Integral) and int(value) > 0):
+                raise InputError(f"A summary cannot have {value!r} {name}: give --{name} a whole number from 1.")
+
+    @property
+    def in_sentences(self) -> bool:
+        return self.ratio is None and self.words is None
+
+    def budget(self, body_words: int) -> float:
+        """In sentences or in words, as `in_sentences` says."""
+        return self.ratio * body_words if self.ratio else self.words or self.sentences or DEFAULT_SENTENCES

@@ -1,0 +1,161 @@
+"""The sentences of many articles, split and tokenised once, for every method to score."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+import regex
+
+from khabar.summaries.datelines import has_marks
+from khabar.summaries.leaning import quotation_ties, word_ties
+from khabar.summaries.trimming import news_spans
+from khabar.text.analysis import Analyser
+from khabar.text.stopwords import are_stop_words
+from khabar.text.words import Words, split_words
+from khabar.types import Flags, Ints
+
+HEADING_WORDS, CREDIT_WORDS, FEWEST_WORDS = 60, 10, 3
+_SPANS = {"row": pl.Int64, "field": pl.String, "start": pl.Int64, "end": pl.Int64, "order": pl.Int64}
+_SCHEMA = (
+    _SPANS
+    | {"text": pl.String, "language": pl.String}
+    | dict.fromkeys(["is_clean", "is_piece", "opens_line"], pl.Boolean)
+)
+_LETTER = regex.compile(r"\p{L}")
+_ENDS_WELL = r"""[.!?…۔؟।॥።፡։។။。！？]\s?[\p{Pi}\p{Pf}\p{Pe}"']*$|[\p{Pi}\p{Pf}"']$"""
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """Sentences in groups, each of which gets one summary.
+
+    `table` has a row for each sentence: its `group`, the `row`, `field`, `start` and `end` of its `text`, its `order`
+    in the article from 0, its `language`, and whether it `is_fit` to quote. In `words`, each sentence is a body.
+    """
+
+    table: pl.DataFrame
+    words: Words
+    in_title: Flags  # for each word, whether a title of its group has it
+    is_stop_term: Flags
+    ties: Ints  # pairs of a sentence and one that must come with it
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    @cached_property
+    def groups(self) -> Ints:
+        return self.table["group"].to_numpy()
+
+    @cached_property
+    def bounds(self) -> list[tuple[int, int]]:
+        """The first sentence of each group that has any, and the one after its last."""
+        starts = np.flatnonzero(np.diff(self.groups, prepend=-1)).tolist()
+        return list(zip(starts, [*starts[1:], len(self)], strict=False))
+
+    @cached_property
+    def kinds(self) -> Ints:
+        """For each word, a number that it shares with the same word elsewhere in its group."""
+        keys = self.groups[self.words.rows] * len(self.words.terms) + self.words.term_ids
+        return np.unique(keys, return_inverse=True)[1]
+
+    @cached_property
+    def is_content(self) -> Flags:
+        return ~self.is_stop_term[self.words.term_ids]
+
+    def of_best(self, values: np.ndarray) -> np.ndarray:
+        """Each sentence's value as a share of the highest in its group."""
+        best = np.full(self.groups[-1] + 1, 1e-12)
+        np.maximum.at(best, self.groups, values)
+        return values / best[self.groups]
+
+    def total(self, values: np.ndarray) -> np.ndarray:
+        """For each sentence, the sum over its group."""
+        return np.bincount(self.groups, values)[self.groups]
+
+    def count(self, weights: np.ndarray) -> np.ndarray:
+        """For each sentence, the sum over its words."""
+        return np.bincount(self.words.rows, weights, len(self))
+
+
+def split_groups(
+    articles: pl.DataFrame, groups: Sequence[Sequence[int]], languages: Sequence[str], analyser: Analyser
+) -> Sentences:
+    """`groups` lists rows of `articles` that have words, and `languages` has a code for each row."""
+    table, ties = _split(articles, [row for group in groups for row in group], languages, analyser)
+    owners = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+    table = table.with_columns(group=owners[table["member"].to_numpy()]).drop("member")
+    titles = articles["title"].gather([row for group in groups for row in group])
+    texts = pl.concat([table["text"], titles])
+    both = split_words(pl.repeat("", len(texts), eager=True), texts)
+    words, title_words = both.take(np.arange(len(table))), both.take(np.arange(len(table), len(texts)))
+    keys = table["group"].to_numpy()[words.rows] * len(both.terms) + words.term_ids
+    in_title = pl.Series(keys).is_in(
+        pl.Series(owners[title_words.rows] * len(both.terms) + title_words.term_ids).implode()
+    )
+    more, is_orphan = word_ties(words, table["text"], table["order"].to_numpy(), table["language"].to_list())
+    table = _with_fitness(table.with_columns(size=words.lengths, is_orphan=is_orphan))
+    is_stop_term = are_stop_words(words.terms, table["language"].unique())
+    return Sentences(table, words, in_title.to_numpy(), is_stop_term, np.vstack([ties, more]))
+
+
+def _split(
+    articles: pl.DataFrame, rows: list[int], languages: Sequence[str], analyser: Analyser
+) -> tuple[pl.DataFrame, Ints]:
+    members = articles.select("title", "text")[rows]
+    furniture = analyser.furniture_spans(members)
+    found: list[tuple] = []
+    ties: list[tuple[int, int]] = []
+    for member, (row, (title, body)) in enumerate(zip(rows, members.iter_rows(), strict=True)):
+        readings = (
+            (field, text, list(news_spans(text, languages[row], furniture.get((member, field), ()))))
+            for field, text in (("text", body), ("title", title))
+            if _LETTER.search(text)
+        )
+        field, text, spans = next(readings)
+        if not any(span[2] for span in spans):  # a body that is all furniture is no body
+            field, text, spans = next(readings, (field, text, spans))
+        own = quotation_ties(text, [span[:2] for span in spans])
+        own += [(order, order - 1) for order, span in enumerate(spans) if order and (span[3] or field == "title")]
+        ties += [(len(found) + one, len(found) + other) for one, other in own]
+        found += [
+            (
+                row,
+                field,
+                start,
+                end,
+                order,
+                text[start:end],
+                languages[row],
+                is_clean,
+                is_piece,
+                text[start - 1] == "\n",
+                member,
+            )
+            for order, (start, end, is_clean, is_piece) in enumerate(spans)
+        ]
+    return pl.DataFrame(found, _SCHEMA | {"member": pl.Int64}, orient="row"), np.array(ties, int).reshape(-1, 2)
+
+
+def _with_fitness(table: pl.DataFrame) -> pl.DataFrame:
+    text, article = pl.col("text"), (pl.col("order") == 0).cum_sum()
+    codes = [*table["language"].unique(), "en"]  # sites in every language use the English phrases too
+    table = table.with_columns(has_credit=has_marks(table["text"], "credits", *codes))
+    is_bare_credit = (
+        pl.col("has_credit") & (pl.col("size") <= CREDIT_WORDS) & ~pl.col("opens_line") & (pl.col("order") > 0)
+    )
+    is_chrome = (
+        pl.col("has_credit")
+        | is_bare_credit.shift(-1, fill_value=False)
+        | has_marks(table["text"], "invitations", *codes)
+    )
+    table = table.with_columns(ends_well=text.str.contains(_ENDS_WELL), article=article)
+    # Among sentences that end in full stops, a short line without one is a heading, a caption or a button.
+    is_prose = (pl.col("size") * pl.col("ends_well")).sum().over("article") > pl.col("size").sum().over("article") / 2
+    is_heading = is_prose & ~pl.col("ends_well") & (pl.col("size") <= HEADING_WORDS) & ~pl.col("is_piece")
+    is_scrap = pl.col("size") < pl.min_horizontal(FEWEST_WORDS, pl.col("size").max().over("article"))
+    # A first sentence that opens with "he" is as its author left it, but after another article's it changes speaker.
+    is_stray = pl.col("is_orphan") & (pl.col("article").n_unique().over("group") > 1)
+    is_fit = pl.col("is_clean") & ~is_chrome & ~is_heading & ~is_scrap & ~is_stray & (pl.col("size") > 0)
+    return table.select("group", *_SPANS, "text", "language", is_fit=is_fit)

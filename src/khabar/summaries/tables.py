@@ -1,0 +1,108 @@
+"""Summaries of a text, of each row of a table, or of its groups."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import polars as pl
+
+from khabar.corpus.options import ReadOptions
+from khabar.corpus.read import read_corpus
+from khabar.corpus.sources import is_path
+from khabar.corpus.table import as_text
+from khabar.corpus.write import with_results
+from khabar.errors import InputError
+from khabar.progress import log
+from khabar.summaries.groups import Method, Summary, summarise_groups
+from khabar.summaries.options import Length
+from khabar.summaries.overlap import ExpectedOverlap
+from khabar.types import Corpus
+
+_SPAN = pl.Struct({"article": pl.String, "field": pl.String, "start": pl.Int64, "end": pl.Int64})
+
+
+@dataclass(frozen=True)
+class Summaries:
+    """A `Summary` for each row of `table`, which is what the command writes."""
+
+    table: pl.DataFrame
+    summaries: list[Summary]
+
+    def __len__(self) -> int:
+        return len(self.summaries)
+
+    def __iter__(self) -> Iterator[Summary]:
+        return iter(self.summaries)
+
+    def __getitem__(self, place: int) -> Summary:
+        return self.summaries[place]
+
+    def __str__(self) -> str:
+        return "\n\n".join(self.summaries)
+
+    def __repr__(self) -> str:
+        return repr(self.table.select("id", "summary"))
+
+
+def summarize(
+    source: Any,
+    *,
+    ratio: float | None = None,
+    words: int | None = None,
+    sentences: int | None = None,
+    group_by: str | None = None,
+    **options: Any,
+) -> Summary | Summaries:
+    """Summarise one text, given as a string, or each row or group of anything that `topics` takes.
+
+    A summary has three sentences unless `ratio`, `words` or `sentences` says otherwise.
+    """
+    length, method = Length(ratio, words, sentences), ExpectedOverlap
+    reading = replace(ReadOptions(**options), lone_text_is_one_article=True, needs_dates=False)
+    if not isinstance(source, str) or is_path(source):
+        return summarise_corpus(read_corpus(source, reading), length, group_by, method)
+    if group_by is not None:
+        raise InputError(f"One text has no column {group_by!r} to group by: pass a table, or the path of one.")
+    if not source.strip():
+        return Summary.of((), reason="empty")
+    text = source.encode(errors="replace").decode()  # half an emoji is not valid Unicode
+    return summarise_groups(pl.DataFrame({"title": "", "text": text, "source": ""}), [[0]], length, None, method)[0]
+
+
+def summarise_corpus(corpus: Corpus, length: Length, group_by: str | None, method: Method) -> Summaries:
+    reasons, ids = corpus.articles["reason"].to_list(), corpus.articles["id"].to_list()
+    named = None if group_by is None else _groups(corpus, group_by)
+    groups = [[row] for row in range(len(corpus))] if named is None else named["rows"].to_list()
+    usable = [[row for row in group if not reasons[row]] for group in groups]
+    summaries = [
+        found or Summary.of((), reason=reasons[group[0]] or found.reason)
+        for group, found in zip(groups, summarise_groups(corpus.articles, usable, length, None, method), strict=True)
+    ]
+    spans = [
+        [dict(zip(_SPAN.to_schema(), (ids[row], *span), strict=True)) for row, *span, _ in found.sentences]
+        for found in summaries
+    ]
+    results = pl.DataFrame(
+        {"summary": map(str, summaries), "spans": spans, "reason": [found.reason for found in summaries]},
+        {"summary": pl.String, "spans": pl.List(_SPAN), "reason": pl.String},
+    )
+    if named is None:
+        return Summaries(with_results(corpus, results), summaries)
+    return Summaries(named.select("id", *results, articles=pl.col("rows").list.len()), summaries)
+
+
+def _groups(corpus: Corpus, column: str) -> pl.DataFrame:
+    names = corpus.original.columns
+    matching = [name for name in names if name == column] or [
+        name for name in names if name.strip().lower() == column.lower()
+    ]
+    if not matching:
+        raise InputError(
+            f"The input has no column {column!r}: give --group-by one of {', '.join(map(repr, names[:30]))}."
+        )
+    keys = as_text(corpus.original[matching[0]]).str.strip_chars().replace("", None)
+    if keys.null_count() == len(keys):
+        raise InputError(f"The column {column!r} is empty: give --group-by a column that names each row's group.")
+    if keys.null_count():
+        log.warning(f"Left out {keys.null_count():,} of {len(keys):,} rows, which have no {column}.")
+    return pl.DataFrame({"id": keys}).with_row_index("rows").drop_nulls().group_by("id", maintain_order=True).all()
