@@ -6,7 +6,11 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
+import numpy as np
+
 from khabar.errors import InputError, ModelError
+from khabar.extras import require
+from khabar.types import Floats
 
 OPENAI = "https://api.openai.com/v1"
 RETRIES, TIMEOUT_SECONDS = 3, 120
@@ -22,10 +26,9 @@ class Server:
     """The key is `KHABAR_API_KEY`. OpenAI's own key is sent to OpenAI alone."""
 
     def __init__(self, address: str) -> None:
-        try:
-            import openai
-        except ImportError:
-            raise InputError('Talking to a server needs the openai package: run pip install ".[remote]".') from None
+        require("remote", "Talking to a server", "openai")
+        import openai
+
         try:
             self._parts = urlsplit(address)
         except ValueError:
@@ -48,6 +51,20 @@ class Server:
             reply = self._client.chat.completions.create(model=model, messages=[{"role": "user", "content": request}])
             return str(reply.choices[0].message.content or "")
 
+    def embed(self, model: str, texts: list[str], dimensions: int | None) -> Floats:
+        size: dict[str, Any] = {"dimensions": dimensions} if dimensions else {}
+        with self._failures():
+            rows = self._client.embeddings.create(model=model, input=texts, **size).data
+            by_index = {row.index: row.embedding for row in rows}
+            return np.array([by_index[index] for index in range(len(rows))], np.float32)
+
+    def embed_by_ollama(self, model: str, texts: list[str], dimensions: int | None) -> Floats:
+        """Ollama's own protocol, through the same client for its retries."""
+        body = {"model": model, "input": texts} | ({"dimensions": dimensions} if dimensions else {})
+        with self._failures():
+            reply: Any = self._client.post("/api/embed", body=body, cast_to=object)
+            return np.array(reply["embeddings"], np.float32)
+
     @contextmanager
     def _failures(self) -> Iterator[None]:
         import openai
@@ -58,5 +75,5 @@ class Server:
             raise RemoteError(self, f"HTTP {error.status_code}") from None
         except openai.APIConnectionError:
             raise RemoteError(self, "no answer") from None
-        except (openai.OpenAIError, AttributeError, IndexError, TypeError, ValueError):
+        except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError):
             raise RemoteError(self, "an answer in another protocol") from None

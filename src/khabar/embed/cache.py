@@ -30,7 +30,7 @@ class VectorCache:
 
     def __init__(self, space: str) -> None:
         self._space = hashlib.sha256(space.encode()).digest()
-        self._file = cache_folder() / "vectors" / f"{self._space.hex()[:16]}.sqlite"
+        self.file = cache_folder() / "vectors" / f"{self._space.hex()[:16]}.sqlite"
         self._pending: list[tuple[bytes, bytes, int]] = []
         self._written_at = time.monotonic()
         self._lock = threading.Lock()
@@ -42,6 +42,14 @@ class VectorCache:
     def __exit__(self, *error: object) -> None:
         with self._lock:
             self._write()
+
+    def width(self) -> int:
+        """That of the cached vectors, or 0 if there are none."""
+        with self._failures_absorbed(), closing(self._connect()) as database:
+            for key, vector, checksum in database.execute("SELECT * FROM vectors"):
+                if isinstance(key, bytes) and isinstance(vector, bytes) and zlib.crc32(key + vector) == checksum:
+                    return len(vector) // 4
+        return 0
 
     def fill(self, texts: Sequence[str], values: Floats) -> Flags:
         """Copy each cached vector into its text's row of `values`, and say which rows those are."""
@@ -72,8 +80,8 @@ class VectorCache:
         self._written_at = time.monotonic()
 
     def _connect(self) -> sqlite3.Connection:
-        self._file.parent.mkdir(parents=True, exist_ok=True)
-        database = sqlite3.connect(self._file, timeout=SECONDS_TO_WAIT_FOR_LOCK)
+        self.file.parent.mkdir(parents=True, exist_ok=True)
+        database = sqlite3.connect(self.file, timeout=SECONDS_TO_WAIT_FOR_LOCK)
         try:
             # The journal survives a kill without syncing, and the checksums catch what a power cut leaves.
             database.executescript(
@@ -92,8 +100,8 @@ class VectorCache:
         except (OSError, UnicodeError, sqlite3.Error) as error:
             if isinstance(error, UnicodeError) or getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE:
                 with suppress(OSError):
-                    self._file.unlink(missing_ok=True)
-                    log.info("The vector cache %s was damaged, so it starts afresh.", self._file)
+                    self.file.unlink(missing_ok=True)
+                    log.info("The vector cache %s was damaged, so it starts afresh.", self.file)
                     return
             self._usable = False
-            log.warning("Vectors are not being cached in %s (%s). Set KHABAR_CACHE_DIR.", self._file.parent, error)
+            log.warning("Vectors are not being cached in %s (%s). Set KHABAR_CACHE_DIR.", self.file.parent, error)

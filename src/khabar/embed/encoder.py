@@ -2,14 +2,13 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from khabar import progress
-from khabar.embed.cache import VectorCache
+from khabar.embed.cached import Deliver, cached_vectors
 from khabar.embed.checkpoint import Checkpoint
 from khabar.embed.processor import safe_weight_bits
 from khabar.errors import InputError
@@ -26,11 +25,14 @@ ARITHMETIC_VERSION = 2  # raise it with any change that moves a vector, so that 
 
 @dataclass(frozen=True)
 class Encoder:
-    """`model` is a name on the Hugging Face hub or a folder. `max_tokens` replaces the model's own limit."""
+    """`model` is a name on the Hugging Face hub or a folder. `max_tokens` and `pooling` replace the model's own."""
 
     model: str
     precision: Literal["int8", "float32"] = "int8"
     max_tokens: int | None = None
+    layer: int = -1
+    pooling: str | None = None
+    unit: bool = True
 
     def __post_init__(self) -> None:
         if self.precision not in ("int8", "float32"):
@@ -41,7 +43,7 @@ class Encoder:
     @cached_property
     def space(self) -> str:
         """A fingerprint of all that decides a vector. It needs the model's files, but loads none."""
-        recipe = f"{ARITHMETIC_VERSION} {self._checkpoint.identity()}"
+        recipe = f"{ARITHMETIC_VERSION} {self._checkpoint.identity()}{'' if self.unit else ' unscaled'}"
         return f"encoder-{self._weight_bits}bit-{hashlib.sha256(recipe.encode()).hexdigest()[:16]}"
 
     @cached_property
@@ -50,35 +52,27 @@ class Encoder:
         return hashlib.sha256(self._checkpoint.identity().encode()).hexdigest()[:16]
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        """A unit-length row per text, the same whatever the other texts and the number of threads."""
-        row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}
-        distinct = list(row_of)
-        values = np.empty((len(distinct), self._checkpoint.settings.width), np.float32)
-        with VectorCache(self.space) as cache:
-            missing = np.flatnonzero(~cache.fill(distinct, values))
-            if len(missing):
-                with progress.task("Encoding", len(missing)) as advance:
+        """A row per text, the same whatever the other texts and the number of threads."""
 
-                    def keep(batch: Ints, vectors: Floats) -> None:
-                        values[missing[batch]] = vectors
-                        cache.add([distinct[row] for row in missing[batch]], vectors)
-                        advance(len(batch))
+        def encode(missing: list[str], keep: Deliver) -> None:
+            def keep_unit(rows: Ints, pooled: Floats) -> None:
+                keep(rows, pooled / np.linalg.norm(pooled, axis=1, keepdims=True))
 
-                    network = _load(self._checkpoint, self._weight_bits, self.space)
-                    network.encode([distinct[row] for row in missing], keep)
-        return Vectors(values if len(distinct) == len(texts) else values[[row_of[text] for text in texts]], self.space)
+            _load(self._checkpoint, self._weight_bits, self.space).encode(missing, keep_unit if self.unit else keep)
+
+        return Vectors(cached_vectors(self.space, self._checkpoint.settings.width, texts, encode), self.space)
 
     @cached_property
     def _checkpoint(self) -> Checkpoint:
-        return Checkpoint.find(self.model, self.max_tokens)
+        return Checkpoint.find(self.model, self.max_tokens, self.layer, self.pooling)
 
     @property
     def _weight_bits(self) -> int:
         return safe_weight_bits() if self.precision == "int8" else 32
 
-    def __reduce__(self) -> tuple[type, tuple[str, str, int | None]]:
+    def __reduce__(self) -> tuple[type, tuple]:
         """A copy sent to another machine finds its own files and weight bits."""
-        return type(self), (self.model, self.precision, self.max_tokens)
+        return type(self), astuple(self)
 
 
 @lru_cache(maxsize=1)

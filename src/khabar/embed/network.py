@@ -1,6 +1,6 @@
 """A checkpoint loaded into ONNX Runtime. Importing this module is slow, so it waits until there is a text to encode."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -8,12 +8,14 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from khabar.embed.cached import Deliver
 from khabar.embed.checkpoint import Checkpoint
 from khabar.embed.graph import INPUT, build_graph
 from khabar.embed.hub_errors import damaged
+from khabar.embed.pooling import POOLINGS, equal_length_batches
 from khabar.embed.weights import Weights
 from khabar.parallel import thread_map
-from khabar.types import Floats, Ints
+from khabar.types import Ints
 
 BATCH_TOKENS = 256  # a larger batch falls out of the processor's cache
 ROUND_TEXTS = 2048  # bounds the memory for tokens and their embeddings
@@ -33,12 +35,12 @@ class Network:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(self._settings.max_tokens)
 
-    def encode(self, texts: Sequence[str], deliver: Callable[[Ints, Floats], None]) -> None:
-        """Call `deliver` with the positions in `texts` and the unit vectors of each batch, from any thread."""
+    def encode(self, texts: Sequence[str], deliver: Deliver) -> None:
+        """Call `deliver` with the positions in `texts` and the pooled states of each batch, from any thread."""
         for start in range(0, len(texts), ROUND_TEXTS):
             self._encode_round(texts[start : start + ROUND_TEXTS], start, deliver)
 
-    def _encode_round(self, texts: Sequence[str], start: int, deliver: Callable[[Ints, Floats], None]) -> None:
+    def _encode_round(self, texts: Sequence[str], start: int, deliver: Deliver) -> None:
         tokens = self._tokenise(texts, USUAL_TOKEN_CHARACTERS * self._settings.max_tokens)
         seen = np.unique(np.concatenate(tokens))
         with self._reading(self._checkpoint.weights):
@@ -47,12 +49,12 @@ class Network:
         def encode_batch(rows: Ints) -> None:
             words = embeddings[np.searchsorted(seen, [tokens[row] for row in rows])]
             (states,) = self._session.run(None, {INPUT: words + self._positions[: words.shape[1]]})
-            pooled = states[:, 0] if self._settings.pooling == "cls" else states.mean(axis=1)
+            pooled = POOLINGS[self._settings.pooling](states)
             if not np.isfinite(pooled).all():
                 raise damaged(self._checkpoint.model, self._checkpoint.weights)
-            deliver(start + rows, pooled / np.linalg.norm(pooled, axis=1, keepdims=True))
+            deliver(start + rows, pooled)
 
-        thread_map(encode_batch, _equal_length_batches(np.array([len(ids) for ids in tokens])))
+        thread_map(encode_batch, equal_length_batches(tokens, BATCH_TOKENS))
 
     def _tokenise(self, texts: Sequence[str], reach: int) -> list[Ints]:
         """Tokenise only each text's opening words, and reach further for those where that leaves room."""
@@ -84,10 +86,3 @@ def _start_session(graph: bytes) -> onnxruntime.InferenceSession:
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # its fusions are slower
     options.log_severity_level = 4
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-
-
-def _equal_length_batches(lengths: Ints) -> Iterator[Ints]:
-    """Without padding there is no mask, and nothing for one text to learn about another."""
-    for length in np.unique(lengths)[::-1]:
-        rows = np.flatnonzero(lengths == length)
-        yield from np.array_split(rows, -(-len(rows) // max(1, BATCH_TOKENS // length)))

@@ -1,0 +1,26 @@
+"""Every clusterer, by name."""
+
+from khabar.cluster.agglomerative import Agglomerative
+from khabar.cluster.base import Clusterer
+from khabar.cluster.bertopic import Bertopic
+from khabar.cluster.centroids import KMeans
+from khabar.cluster.density import Hdbscan, HdbscanGrid
+from khabar.cluster.matrix import MatrixKMeans
+from khabar.errors import InputError
+from khabar.specs import Spec
+
+CLUSTERERS: dict[str, type[Clusterer]] = {
+    "kmeans": KMeans,
+    "agglomerative": Agglomerative,
+    "hdbscan": Hdbscan,
+    "hdbscan-grid": HdbscanGrid,
+    "bertopic": Bertopic,
+    "kmeans-matrix": MatrixKMeans,
+}
+
+
+def clusterer(spec: str) -> Clusterer:
+    parsed = Spec.parse(spec)
+    if parsed.name not in CLUSTERERS:
+        raise InputError(f"Unknown clusterer {parsed.name!r}: choose from {', '.join(CLUSTERERS)}.")
+    return parsed.build(CLUSTERERS[parsed.name], {})

@@ -1,0 +1,26 @@
+"""From the states of a text's tokens to one vector."""
+
+from collections.abc import Callable, Iterator, Sequence, Sized
+from typing import Literal
+
+import numpy as np
+
+from khabar.types import Floats, Ints
+
+Pooling = Literal["mean", "max", "cls", "last"]
+
+# Each takes texts x tokens x width, with no padding.
+POOLINGS: dict[str, Callable[[Floats], Floats]] = {
+    "mean": lambda states: states.mean(axis=1),
+    "max": lambda states: states.max(axis=1),
+    "cls": lambda states: states[:, 0],
+    "last": lambda states: states[:, -1],
+}
+
+
+def equal_length_batches(tokens: Sequence[Sized], batch_tokens: int) -> Iterator[Ints]:
+    """Without padding there is no mask, and nothing for one text to learn about another."""
+    lengths = np.array([len(ids) for ids in tokens])
+    for length in np.unique(lengths)[::-1]:
+        rows = np.flatnonzero(lengths == length)
+        yield from np.array_split(rows, -(-len(rows) // max(1, batch_tokens // max(length, 1))))

@@ -1,0 +1,132 @@
+"""The models that need PyTorch: decoders, and encoders outside BERT's family."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from khabar import progress
+from khabar.embed import hub
+from khabar.embed.base import digest
+from khabar.embed.cached import Deliver, cached_vectors
+from khabar.embed.checkpoint import layer_number, own_pooling, read_json, sentence_modules
+from khabar.embed.hub_errors import model_error
+from khabar.embed.pooling import POOLINGS, equal_length_batches
+from khabar.errors import KhabarError
+from khabar.extras import require
+from khabar.types import Vectors
+
+SHARDS = "model.safetensors.index.json"
+USUAL_TOKENS = 512  # for a model that sets no limit of its own for sentences: a decoder's context can be 128,000
+BATCH_TOKENS, ROUND_TEXTS = 2048, 256
+
+
+@dataclass(frozen=True)
+class TorchEncoder(ABC):
+    model: str
+    tokens: int | None
+    trust_remote_code: bool
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        def encode(missing: list[str], keep: Deliver) -> None:
+            with self._failures_explained():
+                for start in range(0, len(missing), ROUND_TEXTS):
+                    for rows, values in self._batches(missing[start : start + ROUND_TEXTS]):
+                        keep(start + rows, values)
+
+        return Vectors(cached_vectors(f"torch-{self.fingerprint}", None, texts, encode), self.fingerprint)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """It fetches the weights, so that their size is shown, and so that a pickle is never the fallback."""
+        config = hub.required_file(self.model, hub.CONFIG).read_bytes()
+        require("torch", self.model, "torch", "transformers", "sentence_transformers")
+        settings = read_json(self.model, hub.CONFIG)
+        if "auto_map" in settings and not self.trust_remote_code and not _is_built_in(settings.get("model_type")):
+            raise model_error(self.model, "it runs code of its own", "Add ?trust_remote_code=true if you trust it")
+        shards = sorted(set(read_json(self.model, SHARDS).get("weight_map", {}).values()))
+        for folder in (folder for kind, folder in sentence_modules(self.model).items() if kind == "Dense"):
+            shards = [*(shards or [hub.WEIGHTS]), f"{folder}/{hub.WEIGHTS}"]
+        if len(shards) > 1 and not Path(self.model).expanduser().is_dir():
+            progress.log.info("%s has its weights in %d files, which are downloaded once.", self.model, len(shards))
+        files = [hub.required_file(self.model, name) for name in shards or [hub.WEIGHTS]]
+        hashes = [hub.promised_sha256(file) or hub.sha256(file) for file in files]
+        return digest(type(self).__name__, config, hashes, own_pooling(self.model), astuple(self)[1:])
+
+    @abstractmethod
+    def _batches(self, texts: list[str]) -> Iterator[tuple[np.ndarray, np.ndarray]]: ...
+
+    @property
+    def _source(self) -> str:
+        return str(folder) if (folder := Path(self.model).expanduser()).is_dir() else self.model
+
+    @contextmanager
+    def _failures_explained(self) -> Iterator[None]:
+        from transformers.utils import logging
+
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        try:
+            yield
+        except (KhabarError, MemoryError):
+            raise
+        except Exception as error:  # each architecture fails in its own way
+            cause = str(error).strip().partition("\n")[0].rstrip(".")[:200] or type(error).__name__
+            raise model_error(self.model, f"it does not run ({cause})", "Choose another") from error
+
+
+@dataclass(frozen=True)
+class HiddenStates(TorchEncoder):
+    layer: int
+    pooling: str | None
+
+    def _batches(self, texts: list[str]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        import torch
+
+        if (pooling := self.pooling or own_pooling(self.model)) not in POOLINGS:
+            raise model_error(self.model, f"its pooling is {pooling}", "Name one with ?pooling=mean")
+        tokenizer, network = self._loaded
+        own = read_json(self.model, "sentence_bert_config.json").get("max_seq_length") or USUAL_TOKENS
+        limit = min(self.tokens or own, tokenizer.model_max_length)
+        # A decoder's tokenizer makes nothing of an empty text.
+        tokens = [
+            ids or [tokenizer.eos_token_id] for ids in tokenizer(texts, truncation=True, max_length=limit).input_ids
+        ]
+        for rows in equal_length_batches(tokens, BATCH_TOKENS):
+            with torch.inference_mode():
+                states = network(torch.tensor([tokens[row] for row in rows]), output_hidden_states=True).hidden_states
+            yield rows, POOLINGS[pooling](states[layer_number(self.model, self.layer, len(states) - 1)].numpy())
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        from transformers import AutoModel, AutoTokenizer
+
+        trust = {"trust_remote_code": self.trust_remote_code}
+        network = AutoModel.from_pretrained(self._source, use_safetensors=True, dtype="float32", **trust)
+        encoder = network.get_encoder() if network.config.is_encoder_decoder else network
+        return AutoTokenizer.from_pretrained(self._source, **trust), encoder
+
+
+class SentenceModules(TorchEncoder):
+    def _batches(self, texts: list[str]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        yield np.arange(len(texts)), self._loaded.encode(texts, show_progress_bar=False)
+
+    @cached_property
+    def _loaded(self) -> Any:
+        from sentence_transformers import SentenceTransformer
+
+        safe = {"use_safetensors": True}
+        loaded = SentenceTransformer(self._source, trust_remote_code=self.trust_remote_code, model_kwargs=safe)
+        loaded.max_seq_length = self.tokens or loaded.max_seq_length
+        return loaded
+
+
+def _is_built_in(architecture: str | None) -> bool:
+    from transformers import CONFIG_MAPPING
+
+    return architecture in CONFIG_MAPPING

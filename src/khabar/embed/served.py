@@ -1,0 +1,105 @@
+"""Vectors from a server: Ollama, OpenAI, or any other that speaks OpenAI's protocol."""
+
+import os
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+import numpy as np
+
+from khabar import progress
+from khabar.embed.base import Norm, Pretrained, digest, normalised
+from khabar.embed.cached import Deliver, cached_vectors
+from khabar.errors import InputError, ModelError
+from khabar.remote import OPENAI, RemoteError, Server
+from khabar.specs import Count
+from khabar.types import Floats, Vectors
+
+# No token is shorter than a byte, so these keep within 8,192 tokens an input and 300,000 a request in any script.
+INPUT_BYTES, REQUEST_BYTES = 8_191, 300_000
+
+
+@dataclass(frozen=True)
+class Served(Pretrained):
+    model: str
+    server: str
+    dimensions: Count | None = None
+    batch: Annotated[int, 1, 2048] = 64
+    max_bytes: Annotated[int, 4, REQUEST_BYTES] = INPUT_BYTES
+    norm: Norm = "identity"
+    prefix: str = ""
+
+    def __post_init__(self) -> None:
+        if "@" in self.server or "?" in self.server:  # a spec is shown in reports
+            raise InputError("A server's address cannot hold a password or a key: put it in KHABAR_API_KEY.")
+
+    @property
+    def remote(self) -> bool:
+        return True
+
+    @property
+    def fingerprint(self) -> str:
+        return digest(self._space, self.max_bytes, self.norm, self.prefix)
+
+    def transform(self, texts: Sequence[str]) -> Vectors:
+        """Zeros for an empty text, which servers refuse."""
+        rows = [row for row, text in enumerate(texts) if text.strip()]
+        whole = [(self.prefix + texts[row]).encode(errors="replace") for row in rows]
+        if cut := sum(len(text) > self.max_bytes for text in whole):
+            progress.log.info(f"Only the first {self.max_bytes:,} bytes are used of {cut:,} of the texts.")
+        sent = [text[: self.max_bytes].decode(errors="ignore") for text in whole]
+        found = cached_vectors(self._space, None, sent or ["."], self._encode)  # one text, to learn the width
+        values = np.zeros((len(texts), found.shape[1]), np.float32)
+        values[rows] = found[: len(rows)]
+        return Vectors(normalised(values, self.norm), self.fingerprint)
+
+    def _encode(self, texts: list[str], keep: Deliver) -> None:
+        progress.log.warning(f"Sending the text of {len(texts):,} article(s) to {self.model} at {self._client}.")
+        for start, end in self._requests(texts):
+            keep(np.arange(start, end), self._checked(self._ask(texts[start:end]), end - start))
+
+    def _requests(self, texts: list[str]) -> Iterator[tuple[int, int]]:
+        start = 0
+        while start < len(texts):
+            sizes = np.cumsum([len(text.encode()) for text in texts[start : start + self.batch]])
+            end = start + int(np.searchsorted(sizes, REQUEST_BYTES, side="right"))
+            yield start, end
+            start = end
+
+    def _checked(self, values: Floats, count: int) -> Floats:
+        if len(values) != count:
+            raise RemoteError(self._client, f"{len(values)} vectors for {count} texts")
+        if values.ndim != 2 or not values.size or not np.isfinite(values).all():
+            raise RemoteError(self._client, "vectors that are empty or not numbers")
+        return values
+
+    @property
+    def _space(self) -> str:
+        return f"{type(self).__name__} {self.server.rstrip('/')} {self.model} {self.dimensions}"
+
+    @cached_property
+    def _client(self) -> Server:
+        if self.server.rstrip("/") == OPENAI and not (os.getenv("OPENAI_API_KEY") or os.getenv("KHABAR_API_KEY")):
+            raise ModelError(f"Cannot use the model {self.model} without a key: set OPENAI_API_KEY.")
+        return Server(self.server)
+
+    @abstractmethod
+    def _ask(self, texts: list[str]) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class OpenAI(Served):
+    server: str = OPENAI
+
+    def _ask(self, texts: list[str]) -> Floats:
+        return self._client.embed(self.model, texts, self.dimensions)
+
+
+@dataclass(frozen=True)
+class Ollama(Served):
+    server: str = "http://localhost:11434"
+
+    def _ask(self, texts: list[str]) -> Floats:
+        return self._client.embed_by_ollama(self.model, texts, self.dimensions)
