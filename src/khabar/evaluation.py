@@ -1,4 +1,4 @@
-"""Scores for labels made anywhere. The options given choose what is scored, and each adds rows to one table."""
+"""Scores for labels and summaries made anywhere. Each option given adds its rows to one table."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,6 +11,7 @@ from khabar.corpus.sources import tables_of
 from khabar.corpus.table import BROKEN, as_text, stack
 from khabar.errors import InputError
 from khabar.metrics.raters import fleiss_kappa, kappa_by_label, pair_agreement, vote_counts
+from khabar.metrics.rouge import KINDS, rouge
 from khabar.progress import log
 from khabar.text.normalise import tidy
 
@@ -18,14 +19,28 @@ Score = tuple[str, str | None, float, int]
 _SCORES = {"score": pl.String, "label": pl.String, "value": pl.Float64, "items": pl.Int64}
 
 
-def evaluate(source: Any, *, raters: Names = (), encoding: str | None = None, sheet: str | None = None) -> pl.DataFrame:
+def evaluate(
+    source: Any,
+    *,
+    raters: Names = (),
+    summary_column: str = "summary",
+    reference_column: Names = (),
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> pl.DataFrame:
     """A row for each score: its name, the `label` that it is about (null for all), its `value` and its `items`.
 
     `source` is a path, a list of paths, or a pandas or Polars frame. `raters` names two or more columns of labels.
+    `reference_column` names the summaries to score `summary_column` against; of several, the nearest counts.
     """
-    asked = [(score, columns) for score, names in [(_rater_scores, raters)] if (columns := listed(names))]
+    pairs = [summary_column, *listed(reference_column)] if listed(reference_column) else []
+    asked = [
+        (score, columns) for score, columns in [(_rater_scores, listed(raters)), (_rouge_scores, pairs)] if columns
+    ]
     if not asked:
-        raise InputError("Nothing to score: give --raters the columns that hold each rater's labels, as a,b,c.")
+        raise InputError(
+            "Nothing to score: give --reference-column for summaries, or --raters a,b,c for raters' labels."
+        )
     wanted = [column for _, columns in asked for column in columns]
     # Named columns tell the reader which row is the header, where labels such as "news" could pass for one.
     hints: dict[str, Any] = {f"{role}_column": name for role, name in zip(ROLES, wanted, strict=False)}
@@ -47,6 +62,22 @@ def _read_columns(source: Any, names: list[str], options: ReadOptions) -> pl.Dat
     if not sum(map(len, batches)):
         raise InputError("The input has no rows: give a table with a row for each item.")
     return stack(batches)
+
+
+def _rouge_scores(table: pl.DataFrame, columns: list[str]) -> Iterator[Score]:
+    summaries, *references = (as_text(table[name]).fill_null("") for name in columns)
+    found = pl.concat(
+        rouge(summaries, reference).with_row_index("item").filter(reference.str.contains(r"[\p{L}\p{N}]"))
+        for reference in references
+    )
+    if not (items := found["item"].n_unique()):
+        raise InputError(f"No row has a summary in {', '.join(columns[1:])}: give --reference-column another column.")
+    if items < len(table):
+        log.warning(f"Left out {len(table) - items:,} of {len(table):,} rows, which have no reference.")
+    for kind in KINDS:
+        nearest = found.sort(kind, maintain_order=True).unique("item", keep="last").sort("item")
+        for name in (kind, f"{kind}_precision", f"{kind}_recall"):
+            yield name, None, float(nearest[name].to_numpy().mean()), items
 
 
 def _rater_scores(table: pl.DataFrame, raters: list[str]) -> Iterator[Score]:

@@ -11,10 +11,14 @@ def evaluate(
     raters: Annotated[
         str, typer.Option(metavar="COLUMNS", help="Score how far these columns of labels agree: a,b,c.")
     ] = "",
+    reference_column: Annotated[
+        str, typer.Option(metavar="COLUMNS", help="Score summaries by ROUGE against this column, or these: a,b.")
+    ] = "",
+    summary_column: Annotated[str, typer.Option(metavar="NAME", help="The summaries to score.")] = "summary",
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The files' encoding, such as cp1256.")] = None,
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The one sheet to read from a workbook.")] = None,
 ) -> None:
-    """Score labels made anywhere. The options choose the scores."""
+    """Score labels or summaries made anywhere. The options choose the scores."""
     from khabar import evaluation
     from khabar.cli.terminal import say, show_progress, show_table
     from khabar.corpus.write import check_destination, write_table
@@ -22,7 +26,14 @@ def evaluate(
     if out:
         check_destination(out, inputs)
     with show_progress():
-        scores = evaluation.evaluate(inputs, raters=raters, encoding=encoding, sheet=sheet)
+        scores = evaluation.evaluate(
+            inputs,
+            raters=raters,
+            reference_column=reference_column,
+            summary_column=summary_column,
+            encoding=encoding,
+            sheet=sheet,
+        )
     rows = ((score, label, round(value, 3), items) for score, label, value, items in scores.rows())
     show_table(["Score", "Label", "Value", "Items"], rows)
     if out:
