@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from khabar.api import digest as digest
+    from khabar.api import stories as stories
     from khabar.api import topics as topics
+    from khabar.bench.result import Bench as Bench
+    from khabar.bench.run import bench as bench
     from khabar.cli.terminal import show_progress as show_progress
     from khabar.corpus.clean.build import clean as clean
     from khabar.corpus.collect.run import collect as collect
@@ -22,21 +25,26 @@ if TYPE_CHECKING:
     from khabar.topics.estimator import TopicModel as TopicModel
     from khabar.topics.result import Topics as Topics
     from khabar.train.segmenter import train_segmenter as train_segmenter
+    from khabar.train.summarizer import train_summarizer as train_summarizer
     from khabar.train.tagger import train_tagger as train_tagger
     from khabar.types import Vectors as Vectors
 
 _HOMES = {
     "digest": "api",
     "topics": "api",
+    "stories": "api",
     "summarize": "summaries.tables",
     "Summary": "summaries.groups",
     "Summaries": "summaries.tables",
     "clean": "corpus.clean.build",
     "evaluate": "evaluation",
+    "bench": "bench.run",
+    "Bench": "bench.result",
     "collect": "corpus.collect.run",
     "segment": "text.segmenting",
     "tag": "text.tagging",
     "train_segmenter": "train.segmenter",
+    "train_summarizer": "train.summarizer",
     "train_tagger": "train.tagger",
     "show_progress": "cli.terminal",
     "Digest": "digest.build",

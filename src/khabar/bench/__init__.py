@@ -1,0 +1,1 @@
+"""Methods compared on one corpus: grids, the papers as presets, statistics and a report."""

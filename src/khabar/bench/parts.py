@@ -1,0 +1,70 @@
+"""What a report is made of. A part's `name` is also its files' name."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from khabar.bench.figures import bars
+from khabar.bench.outcome import Outcome
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+LOW_IS_GOOD = ("davies_bouldin", "mse", "inertia", "noise")
+_TITLES = {
+    **{name: name.upper() for name in ("ari", "nmi", "mcc", "mse", "f1")},
+    **{f"rouge{size.lower()}": f"ROUGE-{size}" for size in "12L"},
+    **{name: name.title().replace("_", "-") for name in ("davies_bouldin", "calinski_harabasz", "fowlkes_mallows")},
+    **{"v_measure": "V-measure", "sd": "SD", "p": "p", "t": "t", "holm": "(Holm)", "kept": "(kept)", "id": "ID"},
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    caption: str
+    rows: pl.DataFrame
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    caption: str
+    draw: Callable[["Figure"], None]
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    note: str
+    parts: Sequence[Table | Chart]
+
+
+def chart(name: str, caption: str, kind: Callable[..., None], **data: Any) -> Chart:
+    return Chart(name, caption, partial(kind, **data))
+
+
+def score_bars(name: str, caption: str, outcomes: Sequence[Outcome], scores: Sequence[str]) -> Chart:
+    series = {
+        heading(score): ([it.mean(score) for it in outcomes], [it.deviation(score) for it in outcomes])
+        for score in scores
+    }
+    axis = "" if len(scores) > 1 else heading(scores[0])
+    return chart(name, caption, bars, names=[it.method for it in outcomes], series=series, axis=axis)
+
+
+def heading(column: str) -> str:
+    if column in _TITLES:
+        return _TITLES[column]
+    first, _, last = column.rpartition("_")
+    return f"{heading(first)} {_TITLES.get(last, last)}" if first else column.capitalize()
+
+
+def skipped_section(skipped: Sequence[Outcome]) -> Section:
+    rows = pl.DataFrame({"method": [it.method for it in skipped], "reason": [it.reason for it in skipped]})
+    tables = [Table("skipped", "What did not run, and why", rows)] if skipped else []
+    return Section("Skipped", "No other method stands in for one that cannot run.", tables)

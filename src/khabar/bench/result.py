@@ -1,0 +1,61 @@
+"""What a bench found, and the folder that it makes."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from khabar.bench.page import cells, latex_table, render_page
+from khabar.bench.parts import Chart, Section, Table, heading
+from khabar.bench.store import replacing_outputs
+from khabar.corpus.write import write_table
+from khabar.progress import task
+
+
+@dataclass(frozen=True, repr=False)
+class Bench:
+    """`results` has a row for each configuration, best first. `record` has the seeds, versions and corpus's hash."""
+
+    title: str
+    answer: Sequence[str]
+    results: pl.DataFrame
+    sections: Sequence[Section]
+    record: dict[str, Any]
+    exports: dict[str, Callable[[Path], None]] = field(default_factory=dict)
+
+    @property
+    def tables(self) -> dict[str, pl.DataFrame]:
+        return {part.name: part.rows for it in self.sections for part in it.parts if isinstance(part, Table)}
+
+    def leaders(self, count: int) -> tuple[list[str], list[list[str]]]:
+        """The headings and rows at the top of the ranking, as the report words them."""
+        best = self.tables["ranking"][:count, :5]
+        return [*map(heading, best.columns)], cells(best)
+
+    def save(self, folder: str | PathLike[str]) -> Path:
+        """Write the report, tables and figures, and return the report's path."""
+        from khabar.bench.drawing import save_chart
+
+        charts = [part for section in self.sections for part in section.parts if isinstance(part, Chart)]
+        with replacing_outputs(Path(folder)) as draft, task("Drawing the report", len(charts)) as advance:
+            write_table(self.results, draft / "results.csv")
+            for name, rows in self.tables.items():
+                write_table(rows, draft / "tables" / f"{name}.csv")
+                (draft / "tables" / f"{name}.tex").write_text(latex_table(rows), "utf-8")
+            for name, write in self.exports.items():
+                write(draft / name)
+            (draft / "figures").mkdir()
+            for chart in charts:
+                save_chart(chart.draw, draft / "figures" / chart.name)
+                advance(1)
+            (draft / "run.json").write_text(json.dumps(self.record, indent=2, ensure_ascii=False), "utf-8")
+            page = render_page(self.title, self.answer, self.sections, self.record, draft / "figures")
+            (draft / "report.html").write_text(page, "utf-8")
+        return Path(folder, "report.html")
+
+    def __repr__(self) -> str:
+        return "\n".join(self.answer)

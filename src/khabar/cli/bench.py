@@ -1,0 +1,55 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from khabar.cli.options import Inputs, with_option_groups
+from khabar.corpus.options import ReadOptions
+
+SHOWN_METHODS = 12
+
+
+@with_option_groups
+def bench(
+    inputs: Inputs,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results. Run again to resume.")],
+    paper: Annotated[int | None, typer.Option(metavar="1..5", help="Run one paper's methods.")] = None,
+    grid: Annotated[Path | None, typer.Option(metavar="FILE", help="Run the methods in this TOML file.")] = None,
+    label_column: Annotated[str | None, typer.Option(metavar="NAME", help="The true categories.")] = None,
+    reference_column: Annotated[str | None, typer.Option(metavar="NAME", help="The reference summaries.")] = None,
+    embedder: Annotated[
+        list[str] | None, typer.Option(metavar="SPEC", help="Add this embedder, remote or not. It can be repeated.")
+    ] = None,
+    only: Annotated[bool, typer.Option("--only", help="Run no embedders but those given by --embedder.")] = False,
+    size: Annotated[int | None, typer.Option(metavar="N", help="Draw this many articles, by category.")] = None,
+    topics: Annotated[int | None, typer.Option(metavar="N", help="How many clusters, if not one a category.")] = None,
+    repeats: Annotated[int | None, typer.Option(metavar="N", help="Runs of each method (5).")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="The first seed (0).")] = None,
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Compare methods on your own corpus, with statistics and figures."""
+    from khabar.bench import run
+    from khabar.cli.terminal import say, show_progress, show_table
+
+    with show_progress():
+        result = run.bench(
+            inputs,
+            out,
+            paper=paper,
+            grid=grid,
+            label_column=label_column,
+            reference_column=reference_column,
+            embedders=embedder or (),
+            only=only,
+            size=size,
+            topics=topics,
+            repeats=repeats,
+            seed=seed,
+            **asdict(reading),
+        )
+    show_table(*result.leaders(SHOWN_METHODS))
+    for sentence in result.answer:
+        say(sentence)
+    say(f"Report: {(out / 'report.html').resolve()}")
