@@ -10,6 +10,7 @@ from khabar.corpus.options import ROLES, ReadOptions
 from khabar.corpus.sources import tables_of
 from khabar.corpus.table import BROKEN, as_text, stack
 from khabar.errors import InputError
+from khabar.metrics.external import external_scores
 from khabar.metrics.raters import fleiss_kappa, kappa_by_label, pair_agreement, vote_counts
 from khabar.metrics.rouge import KINDS, rouge
 from khabar.progress import log
@@ -22,6 +23,8 @@ _SCORES = {"score": pl.String, "label": pl.String, "value": pl.Float64, "items":
 def evaluate(
     source: Any,
     *,
+    label_column: str | None = None,
+    topic_column: str = "topic",
     raters: Names = (),
     summary_column: str = "summary",
     reference_column: Names = (),
@@ -31,15 +34,16 @@ def evaluate(
     """A row for each score: its name, the `label` that it is about (null for all), its `value` and its `items`.
 
     `source` is a path, a list of paths, or a pandas or Polars frame. `raters` names two or more columns of labels.
+    `label_column` names the true categories to score `topic_column` against, where a blank or -1 is noise.
     `reference_column` names the summaries to score `summary_column` against; of several, the nearest counts.
     """
     pairs = [summary_column, *listed(reference_column)] if listed(reference_column) else []
-    asked = [
-        (score, columns) for score, columns in [(_rater_scores, listed(raters)), (_rouge_scores, pairs)] if columns
-    ]
-    if not asked:
+    groups = [topic_column, label_column] if label_column else []
+    kinds = [(_label_scores, groups), (_rater_scores, listed(raters)), (_rouge_scores, pairs)]
+    if not (asked := [(score, columns) for score, columns in kinds if columns]):
         raise InputError(
-            "Nothing to score: give --reference-column for summaries, or --raters a,b,c for raters' labels."
+            "Nothing to score: give --label-column for topics, --reference-column for summaries, "
+            "or --raters a,b,c for raters' labels."
         )
     wanted = [column for _, columns in asked for column in columns]
     # Named columns tell the reader which row is the header, where labels such as "news" could pass for one.
@@ -62,6 +66,27 @@ def _read_columns(source: Any, names: list[str], options: ReadOptions) -> pl.Dat
     if not sum(map(len, batches)):
         raise InputError("The input has no rows: give a table with a row for each item.")
     return stack(batches)
+
+
+def _label_scores(table: pl.DataFrame, columns: list[str]) -> Iterator[Score]:
+    if columns[0] == columns[1]:
+        raise InputError(f"{columns[0]!r} would be scored against itself: give --topic-column the labels to score.")
+    topics, labels = (as_text(table[name]).str.strip_chars().replace("", None) for name in columns)
+    if labels.drop_nulls().n_unique() < 2:
+        raise InputError(f"{columns[1]!r} has fewer than two categories: give --label-column another column.")
+    if labels.null_count():
+        log.warning(f"Left out {labels.null_count():,} of {len(table):,} rows, which have no {columns[1]}.")
+    found, truth = (
+        column.filter(labels.is_not_null()).rank("dense").fill_null(0).to_numpy().astype(int) - 1
+        for column in (topics.replace("-1", None), labels)
+    )
+    kept = found >= 0
+    yield "clusters", None, float(found.max() + 1), len(found)
+    yield "noise", None, float(1 - kept.mean()), len(found)
+    yield from ((name, None, value, len(found)) for name, value in external_scores(truth, found).items())
+    if kept.any():
+        among_kept = external_scores(truth[kept], found[kept])
+        yield from ((f"{name}_kept", None, value, int(kept.sum())) for name, value in among_kept.items())
 
 
 def _rouge_scores(table: pl.DataFrame, columns: list[str]) -> Iterator[Score]:

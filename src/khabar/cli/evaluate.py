@@ -8,6 +8,10 @@ from khabar.cli.options import Inputs, OutFile
 def evaluate(
     inputs: Inputs,
     out: OutFile = None,
+    label_column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Score topics against the true categories in this column.")
+    ] = None,
+    topic_column: Annotated[str, typer.Option(metavar="NAME", help="The topics to score; -1 is noise.")] = "topic",
     raters: Annotated[
         str, typer.Option(metavar="COLUMNS", help="Score how far these columns of labels agree: a,b,c.")
     ] = "",
@@ -28,6 +32,8 @@ def evaluate(
     with show_progress():
         scores = evaluation.evaluate(
             inputs,
+            label_column=label_column,
+            topic_column=topic_column,
             raters=raters,
             reference_column=reference_column,
             summary_column=summary_column,
