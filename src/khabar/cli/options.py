@@ -9,7 +9,9 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from khabar.corpus.options import DATE_ORDERS, ROLES, ReadOptions
+from khabar.stories.options import StoryOptions
 from khabar.topics.options import TopicOptions
+from khabar.topics.presets import PRESETS
 
 Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files, folders or globs; - is standard input.")]
 OutFile = Annotated[
@@ -24,16 +26,24 @@ def _option(kind: Any, metavar: str, help: str) -> Any:
     return Annotated[kind, typer.Option(metavar=metavar, help=help, show_default=False)]
 
 
+_PRECISION = _option(str, "KIND", "The encoder's arithmetic: int8 (the default) or float32.")
 _GROUPS: dict[type, dict[str, Any]] = {
     TopicOptions: {
         "topics": _option(int | None, "N", "How many topics. Without it, khabar chooses."),
-        "embedder": _option(str, "SPEC", "auto (the default), tfidf for words alone, or hf:MODEL."),
-        "precision": _option(str, "KIND", "The encoder's arithmetic: int8 (the default) or float32."),
+        "embedder": _option(str, "SPEC", "auto (the default), tfidf for words alone, hf:MODEL, ollama:MODEL, ..."),
+        "clusterer": _option(str, "SPEC", "auto (the default), kmeans, agglomerative, hdbscan, bertopic, ..."),
+        "method": _option(str | None, "NAME", f"An embedder with a clusterer: {', '.join(PRESETS)}."),
+        "seed": _option(int, "N", "The seed of a named embedder or clusterer."),
+        "precision": _PRECISION,
         "guide": _option(Path | None, "FILE", "Topics that you name, a line each: 'Sport: cricket, hockey'."),
         "model": _option(Path | None, "DIR", "Use the topics of a saved model."),
         "save_model": _option(Path | None, "DIR", "Save the model, to use again with --model."),
         "name_server": _option(str | None, "URL", "Send keywords and headlines to this OpenAI-style server for names."),
         "name_model": _option(str | None, "NAME", "The language model that writes those names."),
+    },
+    StoryOptions: {
+        "embedder": _option(str, "SPEC", "auto (the default), tfidf for words alone, or hf:MODEL."),
+        "precision": _PRECISION,
     },
     ReadOptions: {
         **{f"{role}_column": _option(str | None, "NAME", f"The column with each article's {role}.") for role in ROLES},

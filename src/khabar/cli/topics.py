@@ -1,18 +1,28 @@
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from khabar.cli.options import Inputs, OutFile, with_option_groups
 from khabar.corpus.options import ReadOptions
+from khabar.errors import InputError
+from khabar.specs import Spec
 from khabar.topics.options import TopicOptions
 
 if TYPE_CHECKING:
     import polars as pl
 
 SHOWN_TOPICS = 15
+MatrixFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write the matrix of kmeans-matrix to a .csv or .arff file.")
+]
 
 
 @with_option_groups
-def topics(inputs: Inputs, out: OutFile = None, *, method: TopicOptions, reading: ReadOptions) -> None:
+def topics(
+    inputs: Inputs, out: OutFile = None, matrix: MatrixFile = None, *, method: TopicOptions, reading: ReadOptions
+) -> None:
     """Give each article a topic."""
     from khabar.cli.terminal import say, show_progress, show_table
     from khabar.corpus.read import read_corpus
@@ -21,8 +31,13 @@ def topics(inputs: Inputs, out: OutFile = None, *, method: TopicOptions, reading
 
     if out:
         check_destination(out, inputs)
+    if matrix:
+        _check_matrix(matrix, out, inputs, method)
     with show_progress():
         found = find_topics(read_corpus(inputs, replace(reading, needs_dates=False)), method)
+    if matrix:
+        found.write_matrix(matrix)
+        say(f"Wrote {matrix}")
     if out:
         write_table(found.articles, out)
         summarise_topics(found.topics)
@@ -30,6 +45,17 @@ def topics(inputs: Inputs, out: OutFile = None, *, method: TopicOptions, reading
     else:
         rows = found.topics.select("topic", "articles", "name", "keywords").rows()
         show_table(["Topic", "Articles", "Name", "Keywords"], ((*row, ", ".join(words)) for *row, words in rows))
+
+
+def _check_matrix(matrix: Path, out: Path | None, inputs: list[Path], method: TopicOptions) -> None:
+    from khabar.cluster.export import check_matrix_file
+    from khabar.topics.result import NO_MATRIX
+
+    if Spec.parse(method.clusterer_spec).name != "kmeans-matrix":
+        raise InputError(NO_MATRIX)
+    if out and out.resolve() == matrix.resolve():
+        raise InputError(f"{out} cannot hold both the topics and the matrix: give --matrix another path.")
+    check_matrix_file(matrix, inputs)
 
 
 def summarise_topics(table: "pl.DataFrame") -> None:

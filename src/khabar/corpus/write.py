@@ -16,12 +16,13 @@ from khabar.errors import OutputError
 from khabar.types import Corpus
 
 
-def check_destination(out: Path, inputs: Sequence[Path]) -> None:
+def check_destination(out: Path, inputs: Sequence[Path], is_table: bool = True) -> None:
     """Refuse now, before any work, what `write_table` could not or should not write."""
     try:
         if out.is_dir():
             raise OutputError(f"{out} is a folder: give --out a file name, such as {out / 'result.csv'}.")
-        _writer(out)
+        if is_table:
+            _writer(out)
         for given in inputs:
             if _would_read(Path(given), out):
                 raise OutputError(f"{out} is, or would become, part of the input {given}: give --out another path.")

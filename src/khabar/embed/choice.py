@@ -44,6 +44,15 @@ class EncoderChoice:
         return vectors
 
 
+def is_built_in(spec: str) -> bool:
+    """Whether the default method has its own way with this embedder."""
+    if spec.startswith("hf:") and "?" not in spec:
+        from khabar.embed.transformer import runs_on_onnx
+
+        return runs_on_onnx(spec.removeprefix("hf:"))
+    return spec in ("auto", "tfidf")
+
+
 def choose_encoder(
     spec: str, precision: Literal["int8", "float32"], languages: Sequence[str], is_short: bool
 ) -> EncoderChoice | None:

@@ -48,7 +48,7 @@ def sha256(file: Path) -> str:
 
 def _download(model: str, name: str) -> Path | None:
     from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
-    from huggingface_hub.errors import RemoteEntryNotFoundError
+    from huggingface_hub.errors import HfHubHTTPError, RemoteEntryNotFoundError
 
     # Stay on the commit that the first file came from, so that one model never mixes two revisions.
     config = try_to_load_from_cache(model, CONFIG)
@@ -68,6 +68,14 @@ def _download(model: str, name: str) -> Path | None:
         with _download_bar(size if name == WEIGHTS else None) as bar:
             file = Path(hf_hub_download(model, name, revision=revision, tqdm_class=bar))
     except RemoteEntryNotFoundError:
+        return None
+    except HfHubHTTPError as error:
+        # A mirror's 404 does not say what is missing. The model's settings came from it, so it is this file.
+        if not isinstance(config, str) or error.response.status_code != 404 or name == WEIGHTS:
+            raise
+        absence = Path(config).parents[2] / ".no_exist" / str(revision) / name
+        absence.parent.mkdir(parents=True, exist_ok=True)
+        absence.touch()
         return None
     if (promised := promised_sha256(file)) and promised != sha256(file):  # the client checks only the length
         file.resolve().unlink()

@@ -106,7 +106,7 @@ class HiddenStates(TorchEncoder):
     def _loaded(self) -> tuple[Any, Any]:
         from transformers import AutoModel, AutoTokenizer
 
-        trust = {"trust_remote_code": self.trust_remote_code}
+        trust: dict[str, Any] = {"trust_remote_code": self.trust_remote_code}
         network = AutoModel.from_pretrained(self._source, use_safetensors=True, dtype="float32", **trust)
         encoder = network.get_encoder() if network.config.is_encoder_decoder else network
         return AutoTokenizer.from_pretrained(self._source, **trust), encoder

@@ -1,4 +1,4 @@
-"""The default topic method as a scikit-learn estimator."""
+"""Any topic method as a scikit-learn estimator."""
 
 from dataclasses import replace
 from os import PathLike
@@ -28,7 +28,7 @@ class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
 
     `X` is a list of texts, a frame, a path, or a dense array of vectors. To use your own vectors beside the texts'
     words, pass them as `vectors` to every call. After `fit`, `labels_` has each text's topic (-1 for an empty
-    text), and `topics_` and `subtopics_` describe them.
+    text or noise), and `topics_` and `subtopics_` describe them.
     """
 
     def __init__(
@@ -36,6 +36,9 @@ class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
         topics: int | None = None,
         *,
         embedder: str = "auto",
+        clusterer: str = "auto",
+        method: str | None = None,
+        seed: int = 0,
         precision: Literal["int8", "float32"] = "int8",
         guide: Guide | None = None,
         title_column: str | None = None,
@@ -43,6 +46,9 @@ class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
     ) -> None:
         self.topics = topics
         self.embedder = embedder
+        self.clusterer = clusterer
+        self.method = method
+        self.seed = seed
         self.precision = precision
         self.guide = guide
         self.title_column = title_column
@@ -54,7 +60,8 @@ class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: Any, y: Any = None, vectors: Any = None) -> Floats:
         corpus, vectors = self._read(X, vectors)
-        found = find_topics(corpus, TopicOptions(self.topics, self.embedder, self.precision, self.guide), vectors)
+        options = {name: value for name, value in self.get_params().items() if not name.endswith("_column")}
+        found = find_topics(corpus, TopicOptions(**options), vectors)
         self.model_, self.labels_ = found.model, _labels(found)
         self.topics_, self.subtopics_ = found.topics.sort("topic"), found.subtopics
         return found.shares
@@ -64,7 +71,7 @@ class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
         return np.where(shares.any(axis=1), shares.argmax(axis=1), -1)
 
     def predict_proba(self, X: Any, vectors: Any = None) -> Floats:
-        """Texts by topics. A row sums to one, or is all zeros for an empty text."""
+        """Texts by topics. A row sums to one, or is all zeros for an empty text or noise."""
         check_is_fitted(self)
         try:
             return apply_model(self.model_, *self._read(X, vectors)).shares

@@ -16,7 +16,7 @@ from khabar.topics.model import Model
 from khabar.topics.naming import written_names
 from khabar.topics.options import TopicOptions
 from khabar.topics.result import Topics
-from khabar.topics.sample import draw_sample, text_keys
+from khabar.corpus.sample import draw_sample, text_keys
 from khabar.topics.saved import check_model_folder, load_model, save_model
 from khabar.types import Corpus
 
@@ -33,7 +33,12 @@ def find_topics(corpus: Corpus, options: TopicOptions, vectors: Any = None) -> T
     usable = articles.filter(pl.col("reason").is_null())
     seeds = None if options.guide is None else guide_seeds(options.guide, usable)
     with repeatable_arithmetic():
-        fit = fit_model(draw_sample(usable), options, seeds)
+        if options.clusterer_spec == "auto":
+            fit = fit_model(draw_sample(usable), options, seeds)
+        else:
+            from khabar.topics.clustered import fit_clustered
+
+            fit = fit_clustered(usable, options)
     shown = usable.filter(pl.col("key").is_in([key for keys in fit.typical_keys for key in keys]))
     row_of = dict(shown.sort("id", descending=True).select("key", "row").rows())
     typical = [[row_of[key] for key in keys] for keys in fit.typical_keys]
@@ -41,7 +46,7 @@ def find_topics(corpus: Corpus, options: TopicOptions, vectors: Any = None) -> T
     placements = _place(model, articles, fit.placed)
     if options.save_model:
         save_model(model, Path(options.save_model))
-    return Topics(corpus, model, placements, typical)
+    return Topics(corpus, model, placements, typical, fit.matrix)
 
 
 def apply_model(model: Model, corpus: Corpus, vectors: Any = None) -> Topics:

@@ -1,5 +1,6 @@
 """The default topic method, from a sample of articles to a model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,14 +10,14 @@ from khabar import progress
 from khabar.cluster.consensus import consensus
 from khabar.cluster.count import choose_count
 from khabar.errors import InputError
-from khabar.text.analysis import Analyser
+from khabar.text.analysis import Analyser, Texts
 from khabar.topics.classifier import Classifier
 from khabar.topics.examples import typical_rows
 from khabar.topics.guided import seed_affinity, steer
 from khabar.topics.keywords import Describer
 from khabar.topics.model import Model
 from khabar.topics.options import TopicOptions
-from khabar.topics.sample import thin_copies
+from khabar.topics.votes import thin_copies
 from khabar.topics.space import Features, Space
 from khabar.topics.subtopics import Subtopics
 from khabar.topics.views import build_views
@@ -29,10 +30,11 @@ class Fit:
     placed: pl.DataFrame  # what `assign` would give the articles that the topics were found on
     typical_keys: list[list[int]]
     guided: frozenset[int]
+    matrix: Callable[[], Floats] | None = None  # what the clusterer ran on, if that was a matrix of all pairs
 
 
 def fit_model(sample: pl.DataFrame, options: TopicOptions, seeds: pl.DataFrame | None = None) -> Fit:
-    _check_count(options.topics, len(sample), 0 if seeds is None else seeds["name"].n_unique())
+    check_count(options.topics, len(sample), 0 if seeds is None else seeds["name"].n_unique())
     with progress.task("Reading the words"):
         texts, voters = thin_copies(Analyser.fit(sample), fewest=options.topics or 1)
     space, features = Space.fit(texts, options)
@@ -40,26 +42,54 @@ def fit_model(sample: pl.DataFrame, options: TopicOptions, seeds: pl.DataFrame |
     with progress.task("Finding topics"):
         votes = _group(features.take(voters), options.topics, None if affinity is None else affinity[voters])
         classifier, order = Classifier.fit(features.take(voters), votes).largest_first(features)
-    if len(order) < (options.topics or 0):
-        raise InputError(
-            f"These articles are too alike for {options.topics} topics: "
-            f"give --topics {len(order)} or fewer, or leave it out."
-        )
-    labels = classifier.scores(features).argmax(axis=1)
-    with progress.task("Naming topics and subtopics"):
-        describer = Describer.of(texts, np.bincount(voters))
-        descriptions = describer.describe(labels)
-        guided = {topic: names[label] for topic, label in enumerate(order) if label < len(names)}
-        descriptions = [replace(found, name=guided.get(topic, found.name)) for topic, found in enumerate(descriptions)]
-        model = Model(texts.analyser, space, classifier, descriptions, Subtopics.fit(features, labels, describer))
-        typical = [texts.articles["key"].gather(rows).to_list() for rows in typical_rows(texts, features, labels)]
+    check_found(options.topics, len(order))
+    labels, pinned = classifier.scores(features).argmax(axis=1), None
+    if not space.is_portable:
+        announce_stand_in()
+        space, features = Space(space.tfidfs), replace(features, meaning=features.meaning[:, :0])
+        classifier, pinned = Classifier.fit(features, labels), texts.articles.select("key", pinned=pl.Series(labels))
+    guided = {topic: names[label] for topic, label in enumerate(order) if label < len(names)}
     for name in names:
         if name not in guided.values():
             progress.log.warning(f"The guide's topic {name!r} got no article of its own, and is left out.")
+    return describe_groups(texts, space, features, classifier, labels, np.bincount(voters), guided, pinned)
+
+
+def describe_groups(
+    texts: Texts,
+    space: Space,
+    features: Features,
+    classifier: Classifier,
+    labels: Ints,
+    votes: Ints,
+    guided: dict[int, str],
+    pinned: pl.DataFrame | None,
+) -> Fit:
+    with progress.task("Naming topics and subtopics"):
+        describer = Describer.of(texts, votes)
+        descriptions = describer.describe(labels)
+        descriptions = [replace(found, name=guided.get(topic, found.name)) for topic, found in enumerate(descriptions)]
+        subtopics = Subtopics.fit(features, labels, describer)
+        model = Model(texts.analyser, space, classifier, descriptions, subtopics, pinned)
+        typical = [texts.articles["key"].gather(rows).to_list() for rows in typical_rows(texts, features, labels)]
     return Fit(model, model.placements(texts, features), typical, frozenset(guided))
 
 
-def _check_count(count: int | None, articles: int, guided: int) -> None:
+def announce_stand_in() -> None:
+    progress.log.warning(
+        "Any further articles are placed in these topics by their words alone, "
+        "since a kept model never calls a server or runs a model's own code."
+    )
+
+
+def check_found(count: int | None, found: int) -> None:
+    if found < (count or 0):
+        raise InputError(
+            f"These articles are too alike for {count} topics: give --topics {found} or fewer, or leave it out."
+        )
+
+
+def check_count(count: int | None, articles: int, guided: int) -> None:
     if count and count > articles:
         raise InputError(
             f"Cannot find {count} topics in {articles} different article{'s' * (articles > 1)}: "

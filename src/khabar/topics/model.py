@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from khabar.text.analysis import Analyser, Texts
@@ -9,6 +10,8 @@ from khabar.topics.classifier import Classifier
 from khabar.topics.keywords import Description
 from khabar.topics.space import Features, Space
 from khabar.topics.subtopics import Subtopics
+
+PINNED_LEAD = 0.001  # enough to make a pinned topic the largest share
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,7 @@ class Model:
     classifier: Classifier
     descriptions: list[Description]
     subtopics: Subtopics
+    pinned: pl.DataFrame | None = None  # by key, the topics that the classifier may not overrule; -1 is noise
 
     def assign(self, articles: pl.DataFrame) -> pl.DataFrame:
         """Key, topic, subtopic, language and shares for each article, whichever others come with it."""
@@ -26,6 +30,15 @@ class Model:
 
     def placements(self, texts: Texts, features: Features) -> pl.DataFrame:
         scores = self.classifier.scores(features)
+        if self.pinned is None:
+            return self._table(texts, features, scores)
+        pins = texts.articles.select("key").join(self.pinned, on="key", how="left", maintain_order="left")["pinned"]
+        rows = (pins >= 0).arg_true().to_numpy()
+        scores[rows, pins.gather(rows).to_numpy()] = scores[rows].max(axis=1) + PINNED_LEAD
+        is_placed = (pins >= 0).fill_null(True)
+        return self._table(texts, features, scores).with_columns(pl.when(is_placed).then(pl.exclude("key", "language")))
+
+    def _table(self, texts: Texts, features: Features, scores: np.ndarray) -> pl.DataFrame:
         topics = scores.argmax(axis=1)
         return texts.articles.select(
             "key",

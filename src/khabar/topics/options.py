@@ -3,9 +3,11 @@
 from dataclasses import dataclass, fields
 from numbers import Integral
 from os import PathLike
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from khabar.errors import InputError
+from khabar.text.cleaning_options import check_names
+from khabar.topics.presets import PRESETS
 
 if TYPE_CHECKING:
     from khabar.topics.guide import Guide
@@ -23,14 +25,18 @@ class TopicOptions:
     save_model: str | PathLike[str] | None = None
     name_server: str | None = None
     name_model: str | None = None
+    clusterer: str = "auto"
+    method: str | None = None
+    seed: int = 0
 
     def __post_init__(self) -> None:
         if self.topics is not None and not (isinstance(self.topics, Integral) and 1 <= self.topics <= MAX_TOPICS):
             raise InputError(
                 f"Cannot find {self.topics!r} topics: give --topics from 1 to {MAX_TOPICS}, or leave it out."
             )
-        if self.embedder not in ("auto", "tfidf") and not str(self.embedder).partition("hf:")[2]:
-            raise InputError(f"Unknown embedder {self.embedder!r}: give --embedder auto, tfidf or hf:MODEL.")
+        if not (isinstance(self.seed, Integral) and 0 <= self.seed < 2**32):
+            raise InputError(f"The seed cannot be {self.seed!r}: give --seed a whole number from 0 to {2**32 - 1}.")
+        check_names([self.method or "auto"], PRESETS, "--method")
         if self.precision not in ("int8", "float32"):
             raise InputError(f"Unknown precision {self.precision!r}: give --precision int8 or float32.")
         if bool(self.name_server) != bool(self.name_model):
@@ -40,3 +46,29 @@ class TopicOptions:
             raise InputError(
                 f"A saved model has its own topics and vector space: leave out --{clash.replace('_', '-')} or --model."
             )
+        self._check_specs()
+
+    @property
+    def embedder_spec(self) -> str:
+        return PRESETS[self.method or "auto"][0] if self.embedder == "auto" else self.embedder
+
+    @property
+    def clusterer_spec(self) -> str:
+        return PRESETS[self.method or "auto"][1] if self.clusterer == "auto" else self.clusterer
+
+    @property
+    def embedder_defaults(self) -> dict[str, Any]:
+        return {"precision": self.precision, "seed": int(self.seed), "topics": self.topics and int(self.topics)}
+
+    def _check_specs(self) -> None:
+        if self.embedder_spec not in ("auto", "tfidf"):
+            from khabar.embed.registry import embedder
+
+            embedder(self.embedder_spec)
+        if self.clusterer_spec != "auto":
+            from khabar.cluster.registry import clusterer
+
+            if not clusterer(self.clusterer_spec).needs_count and self.topics:
+                raise InputError(f"{self.clusterer_spec} finds its own count: leave out --topics, or use kmeans.")
+            if self.guide is not None:
+                raise InputError("A guide steers only khabar's own clusterer: leave out --guide or the other one.")

@@ -1,15 +1,24 @@
 """A corpus's topics, as tables."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from os import PathLike
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from khabar.cluster.export import write_matrix
 from khabar.corpus.write import with_results
+from khabar.embed.named import NamedEmbedder
+from khabar.errors import InputError
 from khabar.topics.keywords import Description
 from khabar.topics.model import Model
 from khabar.types import Corpus, Floats
+
+NOISE_REASON = "noise: the clusterer put it in no group"
+NO_MATRIX = "Only kmeans-matrix has a matrix: give --method jaccard or dice, or --clusterer kmeans-matrix."
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,6 +27,7 @@ class Topics:
     model: Model
     placements: pl.DataFrame  # topic, subtopic, language and shares for each row of the corpus, null where unusable
     typical_rows: list[list[int]]
+    matrix: Callable[[], Floats] | None = None
 
     @cached_property
     def topics(self) -> pl.DataFrame:
@@ -35,8 +45,24 @@ class Topics:
     @cached_property
     def articles(self) -> pl.DataFrame:
         """A row per input row: id, topic and subtopic with their names, any reason for none, the user's columns."""
-        results = named(self.model, self.placements).with_columns(self.corpus.articles["reason"])
-        return with_results(self.corpus, results)
+        return with_results(self.corpus, named(self.model, self.placements).with_columns(self.reasons))
+
+    @property
+    def reasons(self) -> pl.Series:
+        """For each row, why it has no topic."""
+        noise = pl.when(self.placements["topic"].is_null()).then(pl.lit(NOISE_REASON))
+        return self.corpus.articles.select(pl.col("reason").fill_null(noise)).to_series()
+
+    @property
+    def losses(self) -> dict[str, list[float]]:
+        """The autoencoder's training and validation curves, if the embedder has one."""
+        return encoder.fitted.losses if isinstance(encoder := self.model.space.encoder, NamedEmbedder) else {}
+
+    def write_matrix(self, path: str | PathLike[str]) -> None:
+        """The matrix of the usable articles that `kmeans-matrix` ran on, as .csv or .arff."""
+        if self.matrix is None:
+            raise InputError(NO_MATRIX)
+        write_matrix(self.matrix(), self.corpus.articles.filter(pl.col("reason").is_null())["id"].to_list(), Path(path))
 
     @property
     def labels(self) -> list[int | None]:
@@ -44,7 +70,7 @@ class Topics:
 
     @property
     def shares(self) -> Floats:
-        """Rows by topics. A row sums to one, or is all zeros where it is unusable."""
+        """Rows by topics. A row sums to one, or is all zeros where it has no topic."""
         return np.nan_to_num(self.placements["shares"].to_numpy())
 
     def __repr__(self) -> str:

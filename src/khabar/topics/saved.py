@@ -11,10 +11,12 @@ import polars as pl
 import safetensors.numpy
 
 from khabar.corpus.write import atomic_path
+from khabar.embed.base import family, prefixed
 from khabar.embed.centre import LanguageCentres
 from khabar.embed.choice import EncoderChoice
 from khabar.embed.encoder import Encoder
 from khabar.embed.given import GivenVectors
+from khabar.embed.named import NamedEmbedder
 from khabar.embed.tfidf import Tfidf
 from khabar.errors import ModelError, OutputError
 from khabar.text.analysis import Analyser
@@ -22,7 +24,7 @@ from khabar.text.furniture import Furniture
 from khabar.topics.classifier import Classifier
 from khabar.topics.keywords import Description, Wording
 from khabar.topics.model import Model
-from khabar.topics.space import Space
+from khabar.topics.space import Source, Space
 from khabar.topics.subtopics import Subtopics
 
 FORMAT = 1
@@ -66,11 +68,16 @@ def pack(model: Model) -> tuple[str, bytes]:
         arrays |= {f"{level}.{name}": weights for name, weights in vars(classifier).items()}
     if space.centres:
         arrays |= {"centre": space.centres.overall} | {f"centre.{code}": m for code, m in space.centres.means.items()}
+    if model.pinned is not None:
+        arrays |= {f"pins.{column.name}": column.to_numpy() for column in model.pinned}
+    if isinstance(encoder, NamedEmbedder):
+        arrays |= prefixed("embedder.", encoder.fitted.state())
     weights = safetensors.numpy.save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
     levels = model.descriptions, subtopics.descriptions, subtopics.theme_descriptions
     body = {
         "encoder": asdict(encoder) if isinstance(encoder, EncoderChoice) else None,
         "given_vectors": asdict(encoder) if isinstance(encoder, GivenVectors) else None,
+        "embedder": [encoder.spec, encoder.defaults] if isinstance(encoder, NamedEmbedder) else None,
         "languages": model.analyser.language_shares,
         "descriptions": [[asdict(description) for description in level] for level in levels],
         "vocabularies": [{"pieces": tfidf.pieces, "columns": tfidf.columns.to_list()} for tfidf in space.tfidfs],
@@ -96,14 +103,13 @@ def unpack(settings: str | bytes, candidates: list[bytes], name: str) -> Model:
 
 
 def _assemble(body: dict[str, Any], arrays: dict[str, Any]) -> Model:
-    def family(prefix: str) -> dict[str, Any]:
-        return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
-
-    encoder: EncoderChoice | GivenVectors | None = None
+    encoder: Source | None = None
     if chosen := body["encoder"]:
         encoder = EncoderChoice(Encoder(**chosen["encoder"]), chosen["languages"] and tuple(chosen["languages"]))
     elif body["given_vectors"]:
         encoder = GivenVectors(**body["given_vectors"])
+    elif named := body.get("embedder"):
+        encoder = NamedEmbedder.restore(named[0], named[1], family("embedder.", arrays))
     tfidfs = [
         Tfidf(pl.Series(vocabulary["columns"], dtype=pl.String), arrays[f"rarity.{place}"], vocabulary["pieces"])
         for place, vocabulary in enumerate(body["vocabularies"])
@@ -112,14 +118,21 @@ def _assemble(body: dict[str, Any], arrays: dict[str, Any]) -> Model:
         [Description(found["name"], [Wording(**wording) for wording in found["wordings"]]) for found in level]
         for level in body["descriptions"]
     )
-    finer = family("subtopics.")
+    finer = family("subtopics.", arrays)
     parents = finer.pop("topics"), finer.pop("themes")
     return Model(
-        Analyser(Furniture({int(length): runs for length, runs in family("furniture.").items()}), body["languages"]),
-        Space(tfidfs, encoder, LanguageCentres(arrays["centre"], family("centre.")) if encoder else None),
-        Classifier(**family("topics.")),
+        Analyser(
+            Furniture({int(length): runs for length, runs in family("furniture.", arrays).items()}), body["languages"]
+        ),
+        Space(
+            tfidfs,
+            encoder,
+            LanguageCentres(arrays["centre"], family("centre.", arrays)) if "centre" in arrays else None,
+        ),
+        Classifier(**family("topics.", arrays)),
         topics,
         Subtopics(Classifier(**finer), *parents, subtopics, themes),
+        pl.DataFrame(pins) if (pins := family("pins.", arrays)) else None,
     )
 
 

@@ -1,21 +1,25 @@
 """The space in which the default method compares articles: their words, and their meaning where words fall short."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from khabar.embed.centre import LanguageCentres
-from khabar.embed.choice import EncoderChoice, choose_encoder
+from khabar.embed.choice import EncoderChoice, choose_encoder, is_built_in
 from khabar.embed.given import GivenVectors
+from khabar.embed.named import NamedEmbedder
 from khabar.embed.tfidf import Tfidf
-from khabar.text.analysis import Texts
+from khabar.text.analysis import Texts, is_short
 from khabar.text.weights import unit_rows
 from khabar.topics.options import TopicOptions
 from khabar.types import Floats, Ints
 
-SHORT_WORDS = 50  # a headline and a teaser: too few words for two texts on one subject to be sure of sharing any
+
+
+Source = EncoderChoice | GivenVectors | NamedEmbedder
 
 
 @dataclass(frozen=True)
@@ -35,22 +39,34 @@ class Features:
 
 @dataclass(frozen=True)
 class Space:
+    """An encoder's dense vectors are the meaning. Sparse ones, such as a bag of words, take the place of the words."""
+
     tfidfs: list[Tfidf]
-    encoder: EncoderChoice | GivenVectors | None = None
+    encoder: Source | None = None
     centres: LanguageCentres | None = None
 
     @classmethod
     def fit(cls, texts: Texts, options: TopicOptions) -> tuple["Space", Features]:
         short = is_short(texts)
         tfidfs, weights = zip(*(Tfidf.fit(texts, pieces) for pieces in [False, True][: 1 + short]), strict=True)
-        encoder = GivenVectors.of(texts.articles) or choose_encoder(
-            options.embedder, options.precision, texts.analyser.languages, short
-        )
-        vectors = encoder.vectors(texts) if encoder else np.zeros((len(texts), 0), np.float32)
-        is_known = vectors.any(axis=1)
-        centres = LanguageCentres.fit(vectors[is_known], texts.languages[is_known]) if encoder else None
-        space = cls(list(tfidfs), encoder, centres)
+        spec, encoder = options.embedder_spec, GivenVectors.of(texts.articles)
+        if encoder or is_built_in(spec):
+            source: Source | None = encoder or choose_encoder(spec, options.precision, texts.analyser.languages, short)
+            vectors = source.vectors(texts) if source else np.zeros((len(texts), 0), np.float32)
+        else:
+            source, vectors = NamedEmbedder.fit(spec, options.embedder_defaults, texts.articles)
+        space = cls(list(tfidfs)).with_encoder(source, vectors, texts) if source else cls(list(tfidfs))
         return space, space._features(list(weights), vectors, texts)
+
+    def with_encoder(self, encoder: Source, vectors: Any, texts: Texts) -> "Space":
+        if sp.issparse(vectors):
+            return Space([], encoder)
+        is_known = vectors.any(axis=1)
+        return replace(self, encoder=encoder, centres=LanguageCentres.fit(vectors[is_known], texts.languages[is_known]))
+
+    @property
+    def is_portable(self) -> bool:
+        return not isinstance(self.encoder, NamedEmbedder) or self.encoder.portable
 
     def transform(self, texts: Texts, as_seeds: bool = False) -> Features:
         if isinstance(self.encoder, GivenVectors) and as_seeds:
@@ -59,11 +75,9 @@ class Space:
             vectors = self.encoder.vectors(texts) if self.encoder else np.zeros((len(texts), 0), np.float32)
         return self._features([tfidf.transform(texts) for tfidf in self.tfidfs], vectors, texts)
 
-    def _features(self, weights: list[sp.csr_array], vectors: Floats, texts: Texts) -> Features:
+    def _features(self, weights: list[sp.csr_array], vectors: Any, texts: Texts) -> Features:
+        if sp.issparse(vectors):
+            weights, vectors = [vectors], np.zeros((len(texts), 0), np.float32)
         if self.centres:
             vectors = self.centres.apply(vectors, texts.languages) * vectors.any(axis=1, keepdims=True)
         return Features(unit_rows(sp.hstack(weights, format="csr")), vectors, texts.languages)
-
-
-def is_short(texts: Texts) -> bool:
-    return bool(np.median(texts.words.lengths) < SHORT_WORDS)

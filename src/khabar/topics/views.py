@@ -25,7 +25,7 @@ def build_views(features: Features, count: int | None) -> Views:
     narrow = max(1, wide // 2)
     rows, similarities = nearest(features.words, MEANING_IN_GRAPH * features.meaning, min(wide, size - 1))
     near, far = (neighbour_graph(rows[:, :reach], similarities[:, :reach]) for reach in (narrow, wide))
-    sharp = _joined(features, min(DIMENSIONS, max(size // 3, 2 * groups + 1)))
+    sharp = joined(features, min(DIMENSIONS, max(size // 3, 2 * groups + 1)))
     bridges = _bridges_languages(features)
 
     def view(walks: list[sp.csr_array]) -> Floats:
@@ -46,7 +46,7 @@ def _bridges_languages(features: Features) -> bool:
     return len(languages) > 1 and sizes.max() < 0.98 * sizes.sum()
 
 
-def _joined(features: Features, dimensions: int) -> Floats:
+def joined(features: Features, dimensions: int) -> Floats:
     latent = latent_semantics(features.words, dimensions)
     latent = unit_rows(latent - latent.mean(axis=0))
     if _bridges_languages(features):  # words would pull the languages apart again; they still choose the neighbours
