@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from khabar.api import digest as digest
+    from khabar.api import load as load
     from khabar.api import stories as stories
     from khabar.api import topics as topics
     from khabar.bench.result import Bench as Bench
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from khabar.cli.terminal import show_progress as show_progress
     from khabar.corpus.clean.build import clean as clean
     from khabar.corpus.collect.run import collect as collect
-    from khabar.digest.build import Digest as Digest
+    from khabar.digest.digest import Digest as Digest
     from khabar.errors import KhabarError as KhabarError
     from khabar.evaluation import evaluate as evaluate
     from khabar.summaries.groups import Summary as Summary
@@ -33,6 +34,7 @@ _HOMES = {
     "digest": "api",
     "topics": "api",
     "stories": "api",
+    "load": "api",
     "summarize": "summaries.tables",
     "Summary": "summaries.groups",
     "Summaries": "summaries.tables",
@@ -47,7 +49,7 @@ _HOMES = {
     "train_summarizer": "train.summarizer",
     "train_tagger": "train.tagger",
     "show_progress": "cli.terminal",
-    "Digest": "digest.build",
+    "Digest": "digest.digest",
     "Topics": "topics.result",
     "TopicModel": "topics.estimator",
     "Vectors": "types",

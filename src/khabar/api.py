@@ -7,13 +7,14 @@ from typing import Any, TypeVar
 
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
-from khabar.digest.build import Digest, build_digest
-from khabar.digest.folder import check_folder
+from khabar.digest.digest import Digest
+from khabar.stories.options import StoryOptions
+from khabar.stories.result import Stories, find_stories
 from khabar.topics.find import find_topics
 from khabar.topics.options import TopicOptions
 from khabar.topics.result import Topics
 
-Options = TypeVar("Options", ReadOptions, TopicOptions)
+Options = TypeVar("Options", ReadOptions, StoryOptions, TopicOptions)
 
 
 def topics(source: Any, topics: int | None = None, *, vectors: Any = None, **options: Any) -> Topics:
@@ -26,6 +27,12 @@ def topics(source: Any, topics: int | None = None, *, vectors: Any = None, **opt
     return find_topics(read_corpus(source, ReadOptions(needs_dates=False, **options)), method, vectors)
 
 
+def stories(source: Any, **options: Any) -> Stories:
+    """Group the reports of each event. It takes the same sources as `topics`, and the command's options."""
+    method = _take(StoryOptions, options)
+    return find_stories(read_corpus(source, ReadOptions(**options)), method)
+
+
 def digest(
     source: Any,
     out: str | PathLike[str] | None = None,
@@ -36,12 +43,12 @@ def digest(
 ) -> Digest:
     """The main job. It takes what `topics` takes, and writes the report and tables to the folder `out` if given."""
     method = _take(TopicOptions, options, topics=topics)
-    if out is not None:
-        check_folder(Path(out), overwrite)
-    result = build_digest(read_corpus(source, ReadOptions(**options)), method)
-    if out is not None:
-        result.save(out, overwrite)
-    return result
+    return Digest.build(source, method, ReadOptions(**options), None if out is None else Path(out), overwrite)
+
+
+def load(folder: str | PathLike[str]) -> Digest:
+    """The digest in a folder, with any edits that were made to its `topics.csv`."""
+    return Digest.load(Path(folder))
 
 
 def _take(kind: type[Options], options: dict[str, Any], **given: Any) -> Options:

@@ -1,5 +1,7 @@
 """Each text's nearest neighbours, by words and by meaning."""
 
+from collections.abc import Callable, Iterator
+
 import numpy as np
 import scipy.sparse as sp
 
@@ -12,8 +14,13 @@ BLOCK = 256
 DENSE_SHARE = 0.025
 
 
-def nearest(sparse: sp.csr_array, dense: Floats, count: int) -> tuple[Ints, Floats]:
-    """For each row, the `count` other rows with the highest dot product over both parts, nearest first."""
+def nearest(
+    sparse: sp.csr_array, dense: Floats, count: int, scale: Callable[[slice], Floats] | None = None
+) -> tuple[Ints, Floats]:
+    """For each row, the `count` other rows with the highest dot product over both parts, nearest first.
+
+    `scale` gives factors for the products of a slice of the rows with all of them.
+    """
     size = sparse.shape[0]
     is_common = article_counts(sparse) > DENSE_SHARE * size
     common, rare = np.hstack([sparse[:, is_common].toarray(), dense]), sparse[:, ~is_common]
@@ -22,6 +29,8 @@ def nearest(sparse: sp.csr_array, dense: Floats, count: int) -> tuple[Ints, Floa
     def search(start: int) -> tuple[Ints, Floats]:
         block = slice(start, min(start + BLOCK, size))
         distance = (rare[block] @ rare_by_term).toarray() + common[block] @ common.T
+        if scale:
+            distance *= scale(block)
         np.negative(distance, out=distance)
         np.fill_diagonal(distance[:, block], np.inf)
         found = np.argpartition(distance, count, axis=1)[:, :count]
@@ -38,3 +47,20 @@ def neighbour_graph(rows: Ints, similarities: Floats) -> sp.csr_array:
     sources, places = np.nonzero(similarities > 0)
     links = sp.csr_array((np.ones(len(sources), np.float32), (sources, rows[sources, places])), (len(rows), len(rows)))
     return links + links.T
+
+
+def similar_blocks(sparse: sp.csr_array, dense: Floats, most: int, seed: int) -> Iterator[Ints]:
+    """The rows in blocks of at most `most`, by halving them along a main direction, so that neighbours mostly meet."""
+    random, waiting = np.random.RandomState(seed), [np.arange(len(dense))]
+    while waiting:
+        rows = waiting.pop()
+        if len(rows) <= most:
+            yield rows
+            continue
+        drawn = random.choice(rows, 500)
+        words, meaning, side = sparse[drawn], dense[drawn], random.standard_normal(len(drawn)).astype(np.float32)
+        for _ in range(3):
+            side = words @ (words.T @ side) + meaning @ (meaning.T @ side)
+            side = np.sign(side - np.median(side))
+        place = sparse[rows] @ (words.T @ side) + dense[rows] @ (meaning.T @ side)
+        waiting += np.array_split(rows[np.argsort(place, kind="stable")], 2)

@@ -5,11 +5,20 @@ from typing import Annotated
 
 import typer
 
-from khabar.cli import bench, clean, collect, digest, evaluate, summarize, topics, train
+from khabar.cli import add, bench, clean, collect, digest, evaluate, stories, summarize, topics, train
 from khabar.errors import KhabarError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (digest.digest, topics.topics, summarize.summarize, clean.clean, evaluate.evaluate, collect.collect):
+for command in (
+    digest.digest,
+    add.add,
+    topics.topics,
+    stories.stories,
+    summarize.summarize,
+    clean.clean,
+    evaluate.evaluate,
+    collect.collect,
+):
     app.command()(command)
 app.command()(bench.bench)
 app.add_typer(train.app, name="train")

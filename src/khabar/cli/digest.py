@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from khabar.cli.options import Inputs, with_option_groups
+from khabar.cli.stories import summarise_stories
 from khabar.cli.topics import summarise_topics
 from khabar.corpus.options import ReadOptions
 from khabar.topics.options import TopicOptions
@@ -13,20 +14,20 @@ from khabar.topics.options import TopicOptions
 def digest(
     inputs: Inputs,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the report and its tables.")],
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a digest that was edited.")] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace a digest that was added to or edited.")
+    ] = False,
     *,
     method: TopicOptions,
     reading: ReadOptions,
 ) -> None:
     """Make a report and tables from news: the main job."""
     from khabar.cli.terminal import say, show_progress
-    from khabar.corpus.read import read_corpus
-    from khabar.digest.build import build_digest
-    from khabar.digest.folder import check_folder
+    from khabar.digest.digest import Digest
+    from khabar.digest.folder import REPORT
 
-    check_folder(out, overwrite)
     with show_progress():
-        result = build_digest(read_corpus(inputs, reading), method)
-        report = result.save(out, overwrite)
+        result = Digest.build(inputs, method, reading, out, overwrite)
     summarise_topics(result.topics)
-    say(f"Report: {report.resolve()}")
+    summarise_stories(result.stories, 5)
+    say(f"Report: {(out / REPORT).resolve()}")

@@ -48,6 +48,7 @@ _GROUPS: dict[type, dict[str, Any]] = {
     ReadOptions: {
         **{f"{role}_column": _option(str | None, "NAME", f"The column with each article's {role}.") for role in ROLES},
         "date_order": _option(str | None, "ORDER", f"How to read 01/02/2024: {', '.join(DATE_ORDERS)}."),
+        "timezone": _option(str | None, "ZONE", "Where a day ends, such as Asia/Karachi. Without it, UTC."),
         "encoding": _option(str | None, "NAME", "The files' encoding, such as cp1256."),
         "sheet": _option(str | None, "NAME", "The one sheet to read from a workbook."),
     },

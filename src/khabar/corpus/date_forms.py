@@ -70,6 +70,13 @@ def parse_common(tidy: pl.Series, order: str | None) -> pl.Series:
     return dates
 
 
+def are_instants(tidy: pl.Series) -> pl.Series:
+    """Which dates fix a moment, by a zone or as epoch time. The others are somebody's local time already."""
+    parts = tidy.str.extract_groups(_TIME).struct
+    is_epoch = tidy.cast(pl.Float64, strict=False).fill_null(0) >= 1.3e8
+    return parts.field("zone").is_not_null() | parts.field("sign").is_not_null() | is_epoch
+
+
 def _without_time(tidy: pl.Series) -> pl.Series:
     return tidy.str.replace(_TIME, " ").str.strip_chars()
 

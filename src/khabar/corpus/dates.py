@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import polars as pl
 
-from khabar.corpus.date_forms import MONTH, day_and_month, parse_common, tidied
+from khabar.corpus.date_forms import MONTH, are_instants, day_and_month, parse_common, tidied
 from khabar.corpus.options import ReadOptions
 from khabar.errors import InputError
 from khabar.progress import log
@@ -40,6 +40,9 @@ class DateReader:
             found = found.fill_null(_parse_rare(tidy, found.is_null(), self.order))
             dates = dates.fill_null(texts.replace_strict(rest, found, default=None, return_dtype=_MOMENT))
         self.unread += dates.null_count() - texts.null_count()
+        if zone := self._options.timezone:
+            local = dates.dt.replace_time_zone("UTC").dt.convert_time_zone(zone).dt.replace_time_zone(None)
+            dates = local.zip_with(are_instants(tidied(texts)), dates)
         return dates
 
     def _settle(self, tidy: pl.Series, others: int) -> None:

@@ -1,6 +1,7 @@
 """What a user can tell the reader. It imports nothing heavy, so that `--help` stays fast."""
 
 from dataclasses import dataclass
+from zoneinfo import available_timezones
 
 from khabar.errors import InputError
 
@@ -19,6 +20,7 @@ class ReadOptions:
     source_column: str | None = None
     url_column: str | None = None
     date_order: str | None = None
+    timezone: str | None = None
     encoding: str | None = None
     sheet: str | None = None
     lone_text_is_one_article: bool = False
@@ -29,6 +31,8 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.date_order and self.date_order.lower() not in DATE_ORDERS:
             raise InputError(f"Unknown date order {self.date_order!r}: give --date-order {', '.join(DATE_ORDERS)}.")
+        if self.timezone is not None and self.timezone not in available_timezones():
+            raise InputError(f"Unknown time zone {self.timezone!r}: give --timezone a name such as Asia/Karachi.")
 
     def named_columns(self) -> dict[str, str]:
         return {role: name for role in ROLES if (name := getattr(self, f"{role}_column")) is not None}

@@ -1,48 +1,86 @@
-"""A corpus in, a digest out."""
+"""A first digest, and the steps that it shares with `add`: giving articles their stories and summaries."""
 
-from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
+from dataclasses import asdict, replace
 
+import numpy as np
 import polars as pl
 
-from khabar import progress
-from khabar.corpus.write import write_table
-from khabar.digest.folder import ARTICLES, REPORT, TOPICS, replacing_folder
-from khabar.report.page import render_report
+from khabar.corpus.sample import text_keys
+from khabar.digest.state import Layer, State
+from khabar.stories.find import group_stories
+from khabar.stories.options import StoryOptions
+from khabar.stories.table import copied_ids
+from khabar.summaries.quotes import QUOTES, story_quotes
 from khabar.topics.find import find_topics
+from khabar.topics.guide import read_guide
 from khabar.topics.options import TopicOptions
-from khabar.topics.result import Topics
 from khabar.types import Corpus
 
-
-@dataclass(frozen=True, repr=False)
-class Digest:
-    found: Topics
-
-    @property
-    def topics(self) -> pl.DataFrame:
-        return self.found.topics
-
-    @property
-    def subtopics(self) -> pl.DataFrame:
-        return self.found.subtopics
-
-    @property
-    def articles(self) -> pl.DataFrame:
-        return self.found.articles
-
-    def save(self, folder: str | PathLike[str], overwrite: bool = False) -> Path:
-        """Write the report and the tables, and return the report's path."""
-        with progress.task("Writing the report"), replacing_folder(Path(folder), overwrite) as draft:
-            write_table(self.articles, draft / ARTICLES)
-            write_table(self.topics.with_columns(pl.col(pl.List(pl.String)).list.join("; ")), draft / TOPICS)
-            (draft / REPORT).write_text(render_report(self.found), "utf-8")
-        return Path(folder) / REPORT
-
-    def __repr__(self) -> str:
-        return f"A digest of {self.found!r}"
+NO_STORY = {"story": pl.Int64, "follows": pl.Int64, "copy_of": pl.String, "typicality": pl.Float64}
+NEARBY_DAYS, NEARBY_ROWS = 14, 3000  # the old articles that new ones are compared with
+_NOT_REPEATED = (
+    "model",
+    "save_model",
+    "name_server",
+    "name_model",
+    "matrix",
+)  # a refit sends and writes nothing unasked
 
 
-def build_digest(corpus: Corpus, options: TopicOptions) -> Digest:
-    return Digest(find_topics(corpus, options))
+def build_state(corpus: Corpus, options: TopicOptions, timezone: str | None) -> State:
+    if options.guide is not None:
+        options = replace(options, guide=read_guide(options.guide))
+    found = find_topics(corpus, options)
+    layer = Layer.of(found, np.arange(len(corpus)), list(range(len(found.model.descriptions))), 0)
+    kept = {name: value for name, value in asdict(options).items() if name not in _NOT_REPEATED}
+    placed = unstoried(layer.in_digest_terms(found.placements), text_keys(corpus.articles))
+    state = State(
+        corpus, placed, [layer], pl.DataFrame(schema=QUOTES), kept, timezone, {}, [], len(layer.topic_ids), len(corpus)
+    )
+    return with_stories(state)
+
+
+def unstoried(placements: pl.DataFrame, keys: pl.Series) -> pl.DataFrame:
+    return placements.with_columns(keys, **{name: pl.lit(None, kind) for name, kind in NO_STORY.items()})
+
+
+def with_stories(state: State, rewritten: list[int] | None = None) -> State:
+    """Give a story to each usable article that has none, and summarise the stories that grew or were `rewritten`."""
+    usable = state.articles.filter(pl.col("reason").is_null())
+    fresh, placed = usable.filter(pl.col("story").is_null()), state.placed
+    changed = placed["story"].gather(rewritten or [])
+    if len(fresh):
+        compared = pl.concat([_nearby(usable.drop_nulls("story"), fresh), fresh])
+        first_id = int(usable["story"].fill_null(-1).to_numpy().max()) + 1
+        found = group_stories(compared, state.analyser, _story_options(state), first_id)
+        copy_of = copied_ids(compared.with_columns(found["story"], found["copies"]))
+        is_fresh = compared["story"].is_null()
+        # An old article's typicality is renewed too, since its story may have grown; all else about it stays.
+        found = found.select("story", "follows", copy_of, "typicality", compared["row"])
+        placed = placed.with_row_index("row").update(found.filter(is_fresh), on="row")
+        placed = placed.update(found.select("row", "typicality"), on="row").drop("row")
+        changed = pl.concat([changed, found["story"].filter(is_fresh)])
+    state = replace(state, placed=placed)
+    is_changed = pl.col("story").is_in(changed.implode())
+    renewed = story_quotes(state.articles.filter(is_changed), state.analyser)
+    return replace(state, quotes=pl.concat([state.quotes.filter(~is_changed), renewed]))
+
+
+def _story_options(state: State) -> StoryOptions:
+    """Stories follow the choice to run on words alone, or on one encoder. Other embedders are for topics only."""
+    spec = state.options["embedder"]
+    is_shared = spec == "tfidf" or (spec.startswith("hf:") and "?" not in spec and not state.options.get("clusterer"))
+    return StoryOptions(spec if is_shared else "auto", state.options["precision"])
+
+
+def _nearby(old: pl.DataFrame, fresh: pl.DataFrame) -> pl.DataFrame:
+    """Whole stories: those nearest in time to the new articles (else the last added), and any with the same text."""
+    dates = fresh.select(pl.col("date").drop_nulls().unique().sort(), near=pl.col("date").drop_nulls().unique().sort())
+    dated = old.drop_nulls("date").sort("date").select("row", "date").join_asof(dates, on="date", strategy="nearest")
+    gaps = dated.select("row", gap=(pl.col("date") - pl.col("near")).abs().dt.total_hours() / 24)
+    ranked = old.select("row", "story", "key").join(gaps, on="row", how="left")
+    ranked = ranked.sort(pl.col("gap").fill_null(NEARBY_DAYS), "row", descending=[False, True])
+    within_reach = int((ranked["gap"] <= 2).sum())  # a busy day's stories must all be there
+    wanted = pl.int_range(pl.len()) < max(NEARBY_ROWS, min(within_reach, 20 * len(fresh)))
+    stories = ranked.filter(wanted | pl.col("key").is_in(fresh["key"].implode()))["story"]
+    return old.filter(pl.col("story").is_in(stories.implode()))

@@ -1,49 +1,120 @@
-"""A digest's folder: which ones may be written to, and how, without harming what is there."""
+"""A digest's folder: who may write to it, and how its files change together or not at all."""
 
 import hashlib
-import json
-import tempfile
+import os
+import shutil
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
-from khabar.errors import OutputError
+from filelock import FileLock, Timeout
 
-REPORT, ARTICLES, TOPICS, MANIFEST = "report.html", "articles.csv", "topics.csv", "khabar.json"
-FORMAT = 1
+from khabar.digest.database import Stamp, read_stamp
+from khabar.errors import InputError, OutputError
+from khabar.progress import log
+
+STATE, REPORT, TOPICS = "digest.sqlite", "report.html", "topics.csv"
+# New files are written in DRAFT. Renaming it to READY commits them; whoever next holds the lock moves them in.
+LOCK, DRAFT, READY = ".khabar-lock", ".khabar-draft", ".khabar-ready"
+
+
+def is_digest(folder: Path) -> bool:
+    return (folder / STATE).is_file() or (folder / READY).is_dir()
+
+
+def require_digest(folder: Path) -> None:
+    if not is_digest(folder):
+        raise InputError(f"{folder} is not a digest: make one with `khabar digest INPUT --out {folder}`.")
 
 
 def check_folder(folder: Path, overwrite: bool) -> None:
-    """Refuse a folder that is not a digest, and a digest whose tables were edited."""
-    try:
-        if folder.exists() and not folder.is_dir():
-            raise OutputError(f"{folder} is a file: give --out a new or empty folder.")
-        if not (folder / MANIFEST).exists():
-            if any(not path.name.startswith(".") for path in folder.glob("*")):
-                raise OutputError(f"{folder} holds other files and is not a digest: give --out a new or empty folder.")
-        elif not overwrite and (folder / MANIFEST).read_text("utf-8") != _manifest(folder):
-            raise OutputError(f"The digest in {folder} was edited: give --overwrite to replace it, or another --out.")
-    except OSError as error:
-        raise OutputError(f"{folder} cannot be read ({error.strerror}): give --out another folder.") from error
+    """Refuse a folder that is not a digest, and, unless told to overwrite it, a digest that holds the user's work."""
+    with _writing(folder):
+        if not is_digest(folder):
+            if folder.is_file() or any(not path.name.startswith(".") for path in folder.glob("*")):
+                raise OutputError(f"{folder} is not empty and not a digest: give --out a new or empty folder.")
+        elif not overwrite:
+            with locked(folder):
+                stamp = read_stamp(folder / STATE)
+                if stamp.has_users_work or changed_tables(folder, stamp):
+                    raise OutputError(
+                        f"The digest in {folder} was added to or edited: "
+                        "use `khabar add` to keep that, or give --overwrite to replace it."
+                    )
 
 
 @contextmanager
-def replacing_folder(folder: Path, overwrite: bool) -> Iterator[Path]:
-    """A folder to write in, whose files take the place of `folder`'s only if the block ends well."""
-    check_folder(folder, overwrite)
-    try:
+def locked(folder: Path) -> Iterator[None]:
+    """One process at a time; a second waits. The system frees the lock of one that is killed."""
+    lock = FileLock(folder.resolve() / LOCK, is_singleton=True)
+    with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".khabar-", dir=folder) as name:
-            yield Path(name)
-            Path(name, MANIFEST).write_text(_manifest(Path(name)), "utf-8")
-            for path in sorted(Path(name).iterdir()):
-                path.replace(folder / path.name)
-    except OSError as error:
-        raise OutputError(f"{folder} cannot be written ({error.strerror}): give --out another folder.") from error
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            log.warning(f"Waiting for another khabar to finish with {folder}.")
+            lock.acquire()
+    try:
+        with _writing(folder):
+            _move_in(folder)
+        yield
+    finally:
+        lock.release()
 
 
-def _manifest(folder: Path) -> str:
-    tables = [path for path in (folder / ARTICLES, folder / TOPICS) if path.exists()]
-    return json.dumps(
-        {"format": FORMAT, "tables": {t.name: hashlib.sha256(t.read_bytes()).hexdigest() for t in tables}}
-    )
+@contextmanager
+def replacing_files(folder: Path) -> Iterator[Path]:
+    """A folder to write in, whose files all take the place of `folder`'s if the block ends well. Hold the lock."""
+    draft = folder / DRAFT
+    with _writing(folder):
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir()
+        try:
+            yield draft
+            for path in draft.iterdir():
+                with path.open("rb+") as file:
+                    os.fsync(file.fileno())
+            draft.replace(folder / READY)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+        _move_in(folder)
+
+
+def checksums(folder: Path, names: list[str]) -> dict[str, str]:
+    found = {}
+    for name in names:
+        with (folder / name).open("rb") as file:
+            found[name] = hashlib.file_digest(file, "sha256").hexdigest()
+    return found
+
+
+def changed_tables(folder: Path, stamp: Stamp) -> list[str]:
+    present = checksums(folder, [name for name in stamp.checksums if (folder / name).is_file()])
+    return [name for name, checksum in present.items() if checksum != stamp.checksums[name]]
+
+
+def keep_copy(path: Path, draft: Path) -> None:
+    copy = shutil.copy2(path, draft / f"{path.stem}.edited-{datetime.now():%Y-%m-%d-%H%M%S}{path.suffix}")
+    log.warning(f"{path.name} was edited, but only edits to {TOPICS} are taken up. Yours is kept as {Path(copy).name}.")
+
+
+def _move_in(folder: Path) -> None:
+    if (ready := folder / READY).is_dir():
+        for path in sorted(ready.iterdir(), key=lambda path: path.stat().st_size):
+            if (folder / path.name).exists():
+                shutil.copymode(folder / path.name, path)
+            path.replace(folder / path.name)
+        ready.rmdir()
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.Error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise OutputError(
+            f"{folder} cannot be written ({cause}): close its files or free some space, and run this again."
+        ) from error

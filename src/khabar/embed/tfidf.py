@@ -13,6 +13,7 @@ from khabar.types import Floats
 LEAD_WORDS = 40  # news says what it is about first: the lead counts twice and the title three times
 COMMON_SHARE = 0.35
 PIECE_LETTERS = 4
+HASHED_COLUMNS = 2**20
 _TONES_ARE_WRITTEN = {"vi"}  # elsewhere Latin accents come and go with the typist, and rarely change the subject
 
 
@@ -26,7 +27,7 @@ class Tfidf:
 
     @classmethod
     def fit(cls, texts: Texts, pieces: bool = False) -> tuple["Tfidf", sp.csr_array]:
-        keys = _keys(texts, pieces)
+        keys = term_keys(texts, pieces)
         columns = keys["key"].unique().sort()
         counts = _counts(texts, keys, columns)
         holders = article_counts(counts)
@@ -38,10 +39,15 @@ class Tfidf:
         return fitted, unit_rows(weigh(counts, fitted.rarity))
 
     def transform(self, texts: Texts) -> sp.csr_array:
-        return unit_rows(weigh(_counts(texts, _keys(texts, self.pieces), self.columns), self.rarity))
+        return unit_rows(weigh(_counts(texts, term_keys(texts, self.pieces), self.columns), self.rarity))
 
 
-def _keys(texts: Texts, pieces: bool) -> pl.DataFrame:
+def hashed_counts(texts: Texts, keys: pl.DataFrame) -> sp.csr_array:
+    """Counts in columns that are the same for every batch, so that no vocabulary need be gathered first."""
+    return _count_into(texts, keys.with_columns(column=pl.col("key").hash() % HASHED_COLUMNS), HASHED_COLUMNS)
+
+
+def term_keys(texts: Texts, pieces: bool) -> pl.DataFrame:
     """The columns that each content term counts toward."""
     key = pl.col("key")
     keys = texts.words.terms.to_frame("key").with_row_index("term")
@@ -62,10 +68,14 @@ def _keys(texts: Texts, pieces: bool) -> pl.DataFrame:
 
 
 def _counts(texts: Texts, keys: pl.DataFrame, columns: pl.Series) -> sp.csr_array:
+    known = keys.join(columns.to_frame("key").with_row_index("column"), on="key", maintain_order="left")
+    return _count_into(texts, known, len(columns))
+
+
+def _count_into(texts: Texts, keys: pl.DataFrame, width: int) -> sp.csr_array:
     words = texts.words
-    keys = keys.join(columns.to_frame("key").with_row_index("column"), on="key", maintain_order="left")
-    places = keys["term"].to_numpy(), keys["column"].to_numpy()
-    to_columns = sp.csr_array((np.ones(len(keys), np.float32), places), (len(words.terms), len(columns)))
+    places = keys["term"].to_numpy(), keys["column"].to_numpy().astype(np.int32)
+    to_columns = sp.csr_array((np.ones(len(keys), np.float32), places), (len(words.terms), width))
     in_lead = np.arange(len(words.fields)) - words.field_starts[words.fields] < LEAD_WORDS
     emphasis = np.ones(len(in_lead), np.float32) + in_lead + (words.fields % 2 == 0)
     return (words.counts(emphasis) @ to_columns).sorted_indices()

@@ -7,8 +7,8 @@ import polars as pl
 import regex
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from khabar.report.edition import Edition
 from khabar.text.sentences import sentence_spans
-from khabar.topics.result import Topics
 
 LISTED = 200  # headlines a topic; the tables have them all
 LEAD_LETTERS, HEADLINE_LETTERS = 320, 120
@@ -26,21 +26,18 @@ class Item:
     link: str | None
 
 
-def render_report(found: Topics) -> str:
-    articles = found.corpus.articles.hstack(found.placements)
+def render_report(found: Edition) -> str:
+    articles = found.articles
     placed = articles.filter(pl.col("topic").is_not_null())
     sections = []
     for topic in found.topics.rows(named=True):
-        typical = found.typical_rows[topic["topic"]]
-        members = articles.with_row_index().filter(pl.col("topic") == topic["topic"])
-        others = members.filter(~pl.col("index").is_in(typical)).sort(
-            "date", descending=True, nulls_last=True, maintain_order=True
-        )
+        is_typical = pl.col("row").is_in(topic["typical_rows"] or [])
+        others = articles.filter(pl.col("topic") == topic["topic"], ~is_typical)
         sections.append(
             topic
             | {
-                "description": found.model.descriptions[topic["topic"]],
-                "typical": _items(found, articles[typical]),
+                "description": topic,
+                "typical": _items(found, articles.filter(is_typical)),
                 "others": _items(found, others.head(LISTED), with_lead=False),
                 "unlisted": max(0, len(others) - LISTED),
             }
@@ -63,11 +60,11 @@ def render_report(found: Topics) -> str:
     )
 
 
-def _items(found: Topics, articles: pl.DataFrame, with_lead: bool = True) -> list[Item]:
+def _items(found: Edition, articles: pl.DataFrame, with_lead: bool = True) -> list[Item]:
     if not with_lead:
         articles = articles.with_columns(text=pl.when(pl.col("title") == "").then("text").otherwise(pl.lit("")))
     items = []
-    for article in found.model.analyser.without_furniture(articles).rows(named=True):
+    for article in found.analyser.without_furniture(articles).rows(named=True):
         title, text, url = article["title"].strip(), article["text"], article["url"] or ""
         items.append(
             Item(

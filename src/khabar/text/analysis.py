@@ -17,6 +17,7 @@ from khabar.text.words import Words, split_words
 from khabar.types import Flags, Ints
 
 WORDS_FOR_LANGUAGE = 60
+SHORT_WORDS = 50  # a headline and a teaser: too few words for two texts on one subject to be sure of sharing any
 STRAY_SHARE = 0.02  # below this, a language is a few strays or mistakes and does not make the corpus mixed
 _OPENING_BRACKET = regex.compile(r"(?r)[(\[]?")
 _TRAILING_MARKS = regex.compile(r"[^\s\p{L}\p{N}]*(?:\s+[-–—:|۔]+(?=\s))?[^\S\n]*")
@@ -113,6 +114,10 @@ class Texts:
 
     def take(self, rows: Ints) -> "Texts":
         return Texts(self.analyser, self.articles[rows], self.words.take(rows), self.languages[rows])
+
+
+def is_short(texts: Texts) -> bool:
+    return bool(np.median(texts.words.lengths) < SHORT_WORDS)
 
 
 def _locate(text: str, spellings: NDArray[np.object_], unwanted: Flags, in_header: Flags) -> list[Stretch]:

@@ -15,8 +15,9 @@ def article_counts(counts: sp.csr_array) -> Ints:
     return np.bincount(counts.indices, minlength=counts.shape[1])
 
 
-def rarities(counts: sp.csr_array) -> Floats:
-    return np.log((counts.shape[0] + 1) / np.maximum(article_counts(counts), 1)).astype(np.float32)
+def rarities(counts: sp.csr_array, at_least: int = 0) -> Floats:
+    """Inverse document frequencies, as if there were at least that many articles."""
+    return np.log((max(counts.shape[0], at_least) + 1) / np.maximum(article_counts(counts), 1)).astype(np.float32)
 
 
 def weigh(counts: sp.csr_array, rarity: Floats | None = None) -> sp.csr_array:

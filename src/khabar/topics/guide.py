@@ -18,24 +18,29 @@ _SEPARATOR = re.compile("[,،，;؛]")
 _FORM = "write a line for each topic, such as `Sport: cricket, hockey, match`"
 
 
-def guide_seeds(guide: Guide, articles: pl.DataFrame) -> pl.DataFrame:
-    """A row of name, title and text for each seed: a word, a phrase, a text, or the id of one of `articles`."""
+def read_guide(guide: Guide) -> dict[str, list[str]]:
+    """Each topic's seeds: words, phrases, texts, or the ids of articles."""
     named = guide if isinstance(guide, Mapping) else _read(Path(guide))
     where = "The guide" if isinstance(guide, Mapping) else str(guide)
     if not isinstance(named, Mapping) or not named:
         raise InputError(f"{where} names no topic: {_FORM}.")
-    rows = []
+    seeds = {}
     for name, given in named.items():
         listed = _SEPARATOR.split(given) if isinstance(given, str) else given if isinstance(given, Sequence) else []
-        seeds = [seed for value in listed if (seed := str(value).strip())]
-        if not seeds or not str(name).strip():
+        seeds[str(name).strip()] = own = [seed for value in listed if (seed := str(value).strip())]
+        if not own or not str(name).strip():
             raise InputError(f"{where} gives no words for the topic {name!r}: {_FORM}.")
-        rows += [(str(name).strip(), seed) for seed in seeds]
-    seeds_frame = pl.DataFrame(rows, ["name", "id"], orient="row")
-    examples = seeds_frame.join(
-        articles.select("id", "title", "text"), on="id", how="left", maintain_order="left_right"
+    return seeds
+
+
+def guide_seeds(guide: Guide, articles: pl.DataFrame) -> pl.DataFrame:
+    """A row of name, title and text for each seed."""
+    rows = [(name, seed) for name, seeds in read_guide(guide).items() for seed in seeds]
+    texts = articles.select("id", "title", "text")
+    seeds = pl.DataFrame(rows, ["name", "id"], orient="row").join(
+        texts, on="id", how="left", maintain_order="left_right"
     )
-    return examples.select("name", pl.col("title").fill_null(""), pl.col("text").fill_null(pl.col("id")))
+    return seeds.select("name", pl.col("title").fill_null(""), pl.col("text").fill_null(pl.col("id")))
 
 
 def _read(path: Path) -> object:

@@ -1,0 +1,37 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from khabar.cli.options import with_option_groups
+from khabar.corpus.options import ReadOptions
+
+
+@with_option_groups
+def add(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A digest's folder.")],
+    inputs: Annotated[list[Path] | None, typer.Argument(metavar="INPUT...", help="Files, folders or globs.")] = None,
+    refit: Annotated[bool, typer.Option("--refit", help="Find the topics again, on all the articles.")] = False,
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Add articles to a digest."""
+    from khabar.cli.terminal import counted, say, show_progress
+    from khabar.digest.digest import Digest
+    from khabar.digest.folder import locked, require_digest
+
+    require_digest(folder)
+    with show_progress(), locked(folder):
+        digest = Digest.load(folder).add(inputs or None, refit, **asdict(reading))
+        report = digest.bring_up_to_date(folder)
+    if changes := digest.changes:
+        say(
+            f"Added {counted(changes.added, 'article')}, updated {changes.updated:,}, skipped {counted(changes.repeats, 'repeat')}."
+        )
+        say(
+            f"{counted(changes.new_stories, 'new story', 'new stories')} and {counted(changes.new_topics, 'new topic')}."
+        )
+        if changes.needs_refit:
+            say(f"So much is new that the topics may be out of date. To find them again: khabar add {folder} --refit")
+    say(f"Report: {report.resolve()}")

@@ -1,0 +1,34 @@
+from typing import TYPE_CHECKING
+
+from khabar.cli.options import Inputs, OutFile, with_option_groups
+from khabar.corpus.options import ReadOptions
+from khabar.stories.options import StoryOptions
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@with_option_groups
+def stories(inputs: Inputs, out: OutFile = None, *, method: StoryOptions, reading: ReadOptions) -> None:
+    """Group the reports of each event."""
+    from khabar.cli.terminal import say, show_progress
+    from khabar.corpus.read import read_corpus
+    from khabar.corpus.write import check_destination, write_table
+    from khabar.stories.result import find_stories
+
+    if out:
+        check_destination(out, inputs)
+    with show_progress():
+        found = find_stories(read_corpus(inputs, reading), method)
+    if out:
+        write_table(found.articles, out)
+    summarise_stories(found.stories, 5 if out else 30)
+    if out:
+        say(f"Wrote {out}")
+
+
+def summarise_stories(table: "pl.DataFrame", shown: int) -> None:
+    from khabar.cli.terminal import counted, say, show_table
+
+    say(f"{counted(len(table), 'story', 'stories')}{', the biggest:' if len(table) > shown else ''}")
+    show_table(["Story", "Articles", "Headline"], table.head(shown).select("story", "articles", "headline").rows())

@@ -1,0 +1,80 @@
+"""More articles into a digest. No article that it had changes its id, topic or story."""
+
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from khabar.corpus.table import stack
+from khabar.digest.build import unstoried, with_stories
+from khabar.digest.growth import needs_refit, with_new_topics
+from khabar.digest.refit import refitted
+from khabar.digest.repeats import Arrivals, sort_arrivals
+from khabar.digest.state import State, corpus_of
+from khabar.topics.find import apply_model
+from khabar.types import Corpus
+
+
+@dataclass(frozen=True)
+class Changes:
+    added: int
+    updated: int
+    repeats: int
+    new_stories: int
+    new_topics: int
+    needs_refit: bool
+
+
+def add_articles(before: State, incoming: Corpus | None, refit: bool) -> tuple[State, Changes]:
+    state, counts = before, (0, 0, 0)
+    if incoming is not None:
+        arrivals = sort_arrivals(state, incoming)
+        counts = len(arrivals.new), len(arrivals.updates), arrivals.repeats
+        if len(arrivals.new) or len(arrivals.updates):
+            state = _with_arrivals(state, incoming, arrivals)
+            state = state if refit else with_new_topics(state, first_new_row=len(before.corpus))
+    state = refitted(state) if refit else state
+    if state is not before:
+        state = with_stories(state, [] if incoming is None else arrivals.updates["row"].to_list())
+    new_stories = state.placed["story"].drop_nulls().n_unique() - before.placed["story"].drop_nulls().n_unique()
+    return state, Changes(*counts, new_stories, state.next_topic - before.next_topic, needs_refit(state))
+
+
+def _with_arrivals(state: State, incoming: Corpus, arrivals: Arrivals) -> State:
+    old, new, updates = state.corpus, arrivals.new, arrivals.updates
+    # An update keeps its id, and the date on which the article first appeared.
+    versions = updates.select("row", "title", "text", "source", "key", pl.col("date").alias("later_date"))
+    articles = old.articles.with_row_index("row").with_columns(later_date=pl.col("date")).update(versions, on="row")
+    articles = articles.with_columns(pl.coalesce("date", "later_date")).select(old.articles.columns)
+    placed = state.placed.with_row_index("row").update(versions.select("row", "key"), on="row").drop("row")
+
+    theirs = incoming.original.drop(incoming.columns.get("id", ""), strict=False)[updates["place"]]
+    original = stack([old.original, incoming.original[new["place"]], theirs])
+    kept = len(old) + len(new)
+    if len(updates):
+        original = (
+            original.head(kept)
+            .with_row_index("\0")
+            .update(original.tail(-kept).with_columns(updates["row"].alias("\0")), on="\0")
+            .drop("\0")
+        )
+    corpus = Corpus(
+        pl.concat([articles, new.select(articles.columns)]),
+        original,
+        {**incoming.columns, **old.columns},
+        incoming.date_order or old.date_order,
+    )
+    replaced = list(zip(updates["url"], state.placed["key"].gather(updates["row"]), strict=True))
+    placed = pl.concat([placed, _placements(state, new)], how="diagonal_relaxed")
+    return replace(state, corpus=corpus, placed=placed, replaced=state.replaced + replaced, has_grown=True)
+
+
+def _placements(state: State, new: pl.DataFrame) -> pl.DataFrame:
+    """The last layer that has a say in an article places it."""
+    if new["reason"].null_count() == 0:
+        return new.select("key")
+    first, *later = (
+        layer.in_digest_terms(apply_model(layer.model, corpus_of(new)).placements) for layer in state.layers
+    )
+    for placements in later:
+        first = first.with_row_index().update(placements.with_row_index().drop_nulls("topic"), on="index").drop("index")
+    return unstoried(first, new["key"])

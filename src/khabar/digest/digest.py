@@ -1,0 +1,140 @@
+"""A digest that can be read, added to and saved."""
+
+import secrets
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import polars as pl
+
+from khabar import progress
+from khabar.corpus.options import ReadOptions
+from khabar.corpus.read import read_corpus
+from khabar.corpus.write import write_table
+from khabar.digest import folder as files
+from khabar.digest.add import Changes, add_articles
+from khabar.digest.build import build_state
+from khabar.digest.database import Stamp, read_stamp, read_state, write_state
+from khabar.digest.edits import editable_topics, read_edits
+from khabar.digest.state import State
+from khabar.digest.tables import Tables
+from khabar.errors import InputError, OutputError
+from khabar.report.page import render_report
+from khabar.topics.options import TopicOptions
+
+
+class Digest:
+    """Topics, stories and summaries. The tables are Polars frames; `changes` says what the last `add` did."""
+
+    def __init__(self, state: State, folder: Path | None = None, revision: str | None = None) -> None:
+        self.tables, self.folder, self._revision = Tables(state), folder, revision
+        self.changes: Changes | None = None
+        self._saved = state  # as the folder has it: an edit to topics.csv refers to these topics
+
+    @classmethod
+    def build(cls, source: Any, method: TopicOptions, reading: ReadOptions, out: Path | None, overwrite: bool) -> Self:
+        if out is not None:
+            files.check_folder(out, overwrite)
+        digest = cls(build_state(read_corpus(source, reading), method, reading.timezone))
+        if out is not None:
+            digest.save(out, overwrite)
+        return digest
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        files.require_digest(folder)
+        with files.locked(folder):
+            stamp = read_stamp(folder / files.STATE)
+            digest = cls(read_state(folder / files.STATE), folder, stamp.revision)
+            digest._take_edits(
+                folder,
+                files.changed_tables(folder, replace(stamp, checksums={files.TOPICS: stamp.checksums[files.TOPICS]})),
+            )
+        return digest
+
+    @property
+    def articles(self) -> pl.DataFrame:
+        return self.tables.articles
+
+    @property
+    def topics(self) -> pl.DataFrame:
+        return self.tables.topics
+
+    @property
+    def subtopics(self) -> pl.DataFrame:
+        return self.tables.everything.subtopics
+
+    @property
+    def stories(self) -> pl.DataFrame:
+        return self.tables.everything.stories
+
+    def trends(self, level: str = "topic") -> pl.DataFrame:
+        """Each topic's or story's articles and share in each period; null where a period has no articles at all."""
+        if level not in ("topic", "story"):
+            raise InputError(f"There are no trends for {level!r}: ask for topic or story.")
+        return self.tables.everything.trends.shares(level)
+
+    def add(self, source: Any = None, refit: bool = False, **options: Any) -> Self:
+        """Take in more articles, as `khabar add` does, and return this digest. `save` then writes it."""
+        state = self.tables.state
+        if options.get("timezone") not in (None, zone := state.timezone or "UTC"):
+            raise InputError(f"This digest's days end in {zone}: leave out --timezone, or make a new digest.")
+        reading = ReadOptions(
+            **options | {"timezone": state.timezone, "remembered_date_order": state.corpus.date_order}
+        )
+        grown, self.changes = add_articles(state, None if source is None else read_corpus(source, reading), refit)
+        self.tables = self.tables if grown is state else Tables(grown)
+        return self
+
+    def save(self, folder: str | PathLike[str] | None = None, overwrite: bool = False) -> Path:
+        """Write the state, tables and report, to the digest's own folder unless told. Returns the report's path."""
+        if (target := self.folder if folder is None else Path(folder)) is None:
+            raise OutputError("This digest has no folder yet: give `save` one.")
+        files.check_folder(target, overwrite=True)
+        with progress.task("Writing the report"), files.locked(target), files.replacing_files(target) as draft:
+            stamp = read_stamp(target / files.STATE) if files.is_digest(target) and not overwrite else None
+            if stamp and stamp.revision == self._revision:
+                changed = files.changed_tables(target, stamp)
+                self._take_edits(target, changed)
+                for name in set(changed) - {files.TOPICS}:
+                    files.keep_copy(target / name, draft)
+            else:
+                files.check_folder(target, overwrite)
+            revision = self._write(draft)
+        self.folder, self._revision, self._saved = target, revision, self.tables.state
+        return target / files.REPORT
+
+    def bring_up_to_date(self, folder: Path) -> Path:
+        """Save to the folder that this digest was loaded from, unless that would change nothing."""
+        names = [files.REPORT, *read_stamp(folder / files.STATE).checksums]
+        is_current = self.tables.state is self._saved and all((folder / name).exists() for name in names)
+        return folder / files.REPORT if is_current else self.save(folder)
+
+    def __repr__(self) -> str:
+        return f"A digest of {len(self.articles):,} articles in {len(self.topics)} topics and {len(self.stories):,} stories"
+
+    def _take_edits(self, folder: Path, changed: list[str]) -> None:
+        if files.TOPICS in changed:
+            state, edits = self.tables.state, read_edits(folder / files.TOPICS, Tables(self._saved))
+            if lost := {*edits, *(edit.merge_into for edit in edits.values())} - {None, *state.topic_ids}:
+                raise OutputError(f"Topic {lost.pop()} was edited during the refit, which dropped it: refit again.")
+            self.tables = Tables(replace(state, edits=edits))
+
+    def _write(self, draft: Path) -> str:
+        state = self.tables.state
+        tables = {
+            "articles.csv": self.articles,
+            files.TOPICS: editable_topics(self.tables),
+            "subtopics.csv": self.subtopics,
+            "stories.csv": self.stories,
+        }
+        for name, table in tables.items():
+            write_table(
+                table if name == "articles.csv" else table.with_columns(pl.col(pl.List(pl.String)).list.join("; ")),
+                draft / name,
+            )
+        (draft / files.REPORT).write_text(render_report(self.tables.edition), "utf-8")
+        stamp = Stamp(secrets.token_hex(8), files.checksums(draft, list(tables)), state.has_grown or bool(state.edits))
+        write_state(state, stamp, draft / files.STATE)
+        return stamp.revision

@@ -1,0 +1,95 @@
+"""An editor's changes to `topics.csv`: names, merges, hidden topics and notes."""
+
+from pathlib import Path
+
+import polars as pl
+
+from khabar.corpus.options import ReadOptions
+from khabar.corpus.sources import tables_of
+from khabar.corpus.table import BROKEN, stack
+from khabar.digest.state import Edit
+from khabar.digest.tables import Tables
+from khabar.errors import InputError
+from khabar.progress import log
+
+_YES, _NO = {"yes", "y", "true", "1", "x", "hide", "ہاں", "جی"}, {"", "no", "n", "false", "0", "نہیں"}
+_OURS = {"articles", "share", "stories", "summary", "trend", "typical", "keywords", "phrases"}
+
+
+def editable_topics(tables: Tables) -> pl.DataFrame:
+    edits = [tables.state.edits.get(topic, Edit()) for topic in tables.topics["topic"]]
+    notes = {column: [edit.notes.get(column) for edit in edits] for edit in edits for column in edit.notes}
+    table = tables.topics.with_columns(hide=pl.when("hide").then(pl.lit("yes")))
+    return table.with_columns(pl.Series(column, cells, pl.String) for column, cells in notes.items())
+
+
+def read_edits(path: Path, tables: Tables) -> dict[int, Edit]:
+    found_names = dict(tables.catalogue.select("topic", "name").rows())
+    edits: dict[int, Edit] = {}
+    for row in _rows(path):
+        ours = {
+            name.strip().lower(): row.pop(name)
+            for name in list(row)
+            if name.strip().lower() in {"topic", "name", "merge_into", "hide", *_OURS}
+        }
+        if not {"topic", "name", "merge_into", "hide"} <= ours.keys():
+            raise InputError(
+                f"{path} lacks one of the columns topic, name, merge_into and hide: put it back, or delete the file to keep the last edits."
+            )
+        topic = _topic(ours["topic"], found_names, path, "topic")
+        if topic in edits:
+            raise InputError(f"{path} has two rows for topic {topic}: delete one.")
+        name, hide = ours["name"], ours["hide"].lower()
+        if "???" in name:
+            raise InputError(
+                f"{path} was saved in an encoding that lost its letters: delete it, run the command again, and save edits as CSV UTF-8."
+            )
+        if hide not in _YES | _NO:
+            raise InputError(f"{path} has {ours['hide']!r} under hide for topic {topic}: write yes, or leave it empty.")
+        into = _topic(ours["merge_into"], found_names, path, "merge_into") if ours["merge_into"] else topic
+        notes = {column: cell for column, cell in row.items() if cell}
+        edits[topic] = Edit(
+            name if name not in ("", found_names[topic]) else None, into if into != topic else None, hide in _YES, notes
+        )
+    for topic in found_names.keys() - edits.keys():
+        log.info(f"Topic {topic} was deleted from {path.name}, so it is hidden. Clear its `hide` to show it again.")
+        edits[topic] = Edit(**vars(tables.state.edits.get(topic, Edit())) | {"hide": True})
+    _merge_namesakes(edits, found_names)
+    _refuse_circles(edits, path)
+    return {topic: edit for topic, edit in edits.items() if edit != Edit()}
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    batches = [batch for table in tables_of(path, ReadOptions()) for batch in table.batches()]
+    table = stack(batches) if batches else pl.DataFrame()
+    if table.is_empty() or table.get_column(BROKEN, default=pl.Series([False])).any():
+        raise InputError(f"{path} is empty or has a broken row: mend it, or delete the file to keep the last edits.")
+    cells = pl.all().cast(pl.String).fill_null("").str.strip_chars().str.replace(r"^'([=+@-])", "${1}")
+    return [row for row in table.drop(BROKEN, strict=False).select(cells).rows(named=True) if any(row.values())]
+
+
+def _topic(cell: str, names: dict[int, str], path: Path, column: str) -> int:
+    known = {name: topic for topic, name in names.items()} | {str(topic): topic for topic in names}
+    if cell.removesuffix(".0") not in known:
+        raise InputError(f"{path} has {cell!r} under {column}, which is no topic's number: correct it.")
+    return known[cell.removesuffix(".0")]
+
+
+def _merge_namesakes(edits: dict[int, Edit], found_names: dict[int, str]) -> None:
+    """Giving a topic the name of another is a way to merge them."""
+    owners: dict[str, int] = {}
+    for topic, edit in sorted(edits.items(), key=lambda item: (item[1].name is not None, item[0])):
+        if edit.merge_into is None and not edit.hide:
+            owner = owners.setdefault((edit.name or found_names[topic]).casefold(), topic)
+            if owner != topic and edit.name:
+                edits[topic] = Edit(edit.name, owner, False, edit.notes)
+
+
+def _refuse_circles(edits: dict[int, Edit], path: Path) -> None:
+    for start in edits:
+        topic: int | None = start
+        for _ in edits:
+            if topic is not None:
+                topic = edits[topic].merge_into
+        if topic is not None:
+            raise InputError(f"{path} merges topic {topic} into itself by way of others: clear one merge_into.")

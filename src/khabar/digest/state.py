@@ -1,0 +1,98 @@
+"""Everything that a digest knows. Its tables and its report are drawn from this alone."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
+
+from khabar.text.analysis import Analyser
+from khabar.topics.model import Model
+from khabar.topics.result import Topics
+from khabar.types import Corpus, Ints
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A model, and the digest's ids for its topics. A layer after the first speaks only for some of them."""
+
+    model: Model
+    topic_ids: list[int | None]
+    first_subtopic: int
+    typical_rows: list[list[int]]
+
+    @classmethod
+    def of(cls, found: Topics, rows: Ints, topic_ids: list[int | None], first_subtopic: int) -> "Layer":
+        """`rows` has the digest's row for each article of `found`."""
+        return cls(found.model, topic_ids, first_subtopic, [rows[own].tolist() for own in found.typical_rows])
+
+    @property
+    def next_subtopic(self) -> int:
+        return self.first_subtopic + len(self.model.subtopics.descriptions)
+
+    def in_digest_terms(self, placements: pl.DataFrame) -> pl.DataFrame:
+        """Topic (null where this layer has no say), subtopic, language, and how sure the model is."""
+        log_shares = np.log(np.nan_to_num(placements["shares"].to_numpy(), nan=1).clip(1e-30))
+        return placements.select(
+            topic=pl.Series(self.topic_ids, dtype=pl.Int64).gather(placements["topic"]),
+            subtopic=pl.col("subtopic").cast(pl.Int64) + self.first_subtopic,
+            language="language",
+            sureness=pl.Series(log_shares.max(axis=1) - log_shares.mean(axis=1), dtype=pl.Float32),
+        )
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What an editor did to a topic's row in `topics.csv`."""
+
+    name: str | None = None
+    merge_into: int | None = None
+    hide: bool = False
+    notes: dict[str, str] = field(default_factory=dict)  # columns of their own
+
+
+@dataclass(frozen=True)
+class State:
+    """`placed` has a row for each article: key, topic, subtopic, language, sureness, story, follows, copy_of and
+    typicality, all but the key null where it is unusable. `quotes` has the sentences of each story's summary.
+    """
+
+    corpus: Corpus
+    placed: pl.DataFrame
+    layers: list[Layer]
+    quotes: pl.DataFrame
+    options: dict  # the TopicOptions that a refit repeats
+    timezone: str | None
+    edits: dict[int, Edit]
+    replaced: list[tuple[str, int]]  # the URL and key of texts that were updated, so that they do not come back
+    next_topic: int
+    fitted_rows: int  # how many rows there were when the topics were last found
+    has_grown: bool = False
+
+    @property
+    def analyser(self) -> Analyser:
+        return self.layers[0].model.analyser
+
+    @property
+    def articles(self) -> pl.DataFrame:
+        """The corpus's articles beside their placements, with the topic that the model gave and a `row` number."""
+        return self.corpus.articles.hstack(self.placed).with_row_index("row")
+
+    @property
+    def topic_ids(self) -> list[int]:
+        return sorted(topic for layer in self.layers for topic in layer.topic_ids if topic is not None)
+
+    def merged(self, topic: int) -> int:
+        """The topic that this one is shown under."""
+        while (into := self.edits.get(topic, Edit()).merge_into) is not None:
+            topic = into
+        return topic
+
+    @property
+    def hidden(self) -> list[int]:
+        asked = {topic for topic, edit in self.edits.items() if edit.hide}
+        return [topic for topic in self.topic_ids if topic in asked or self.merged(topic) in asked]
+
+
+def corpus_of(articles: pl.DataFrame) -> Corpus:
+    """Some of a digest's articles, to find topics in."""
+    return Corpus(articles.select("id", "title", "text", "date", "source", "url", "reason"), articles.select("id"), {})

@@ -1,0 +1,110 @@
+"""A digest's articles, or some of them, and all that can be said from those alone."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar
+
+import polars as pl
+
+from khabar.report.trends import Trends
+from khabar.stories.table import story_table
+from khabar.summaries.quotes import story_quotes, summary_texts, topic_quotes
+from khabar.text.analysis import Analyser
+
+_WORDS = pl.List(pl.String)
+
+
+@dataclass(frozen=True)
+class Edition:
+    """`articles` has the corpus's own columns, and row, key, language, topic, subtopic, story, follows, copy_of and
+    typicality. A quote has story, row, field, start, end and text; `row` is always the whole digest's number.
+    """
+
+    WORDINGS: ClassVar = pl.List(
+        pl.Struct({"language": pl.String, "name": pl.String, "keywords": _WORDS, "phrases": _WORDS})
+    )
+
+    articles: pl.DataFrame
+    topic_catalogue: pl.DataFrame
+    subtopic_catalogue: pl.DataFrame
+    story_quotes: pl.DataFrame
+    analyser: Analyser
+
+    def only(self, wanted: pl.Expr | pl.Series) -> "Edition":
+        """A story that loses the source of a sentence is summarised again from what is left."""
+        articles = self.articles.filter(wanted)
+        if len(articles) == len(self.articles):
+            return self
+        cut = self.story_quotes.filter(~pl.col("row").is_in(articles["row"].implode()))["story"].implode()
+        is_cut = pl.col("story").is_in(cut)
+        quotes = pl.concat([self.story_quotes.filter(~is_cut), story_quotes(articles.filter(is_cut), self.analyser)])
+        articles = articles.with_columns(
+            pl.when(pl.col("follows").is_in(articles["story"].implode())).then("follows"),
+            pl.when(pl.col("copy_of").is_in(articles["id"].implode())).then("copy_of"),
+        )
+        return replace(
+            self, articles=articles, story_quotes=quotes.join(articles, on="story", how="semi", maintain_order="left")
+        )
+
+    @cached_property
+    def trends(self) -> Trends:
+        return Trends.of(self.articles)
+
+    @cached_property
+    def stories(self) -> pl.DataFrame:
+        """Most widely reported first, each under the topic that most of its articles have."""
+        votes = self.articles.drop_nulls("topic").group_by("story", "topic").agg(pl.len(), pl.max("typicality"))
+        topics = votes.sort("len", "typicality", "topic").group_by("story").agg(pl.last("topic"))
+        return _beside(
+            story_table(self.articles),
+            "story",
+            topics,
+            summary_texts(self.story_quotes, "story"),
+            self.trends.verdicts("story"),
+        )
+
+    @cached_property
+    def topic_quotes(self) -> pl.DataFrame:
+        """A topic that leads in no story, having only the odd report of each, is summarised from those reports."""
+        sizes = (
+            self.articles.drop_nulls("topic")
+            .group_by("story", "topic")
+            .len()
+            .sort("len", "story", descending=[True, False])
+        )
+        minor = sizes.join(self.stories, on="topic", how="anti", maintain_order="left")
+        ranked = pl.concat([part.select("story", "topic") for part in (self.stories, minor)])
+        return topic_quotes(self.articles, ranked, self.analyser)
+
+    @cached_property
+    def topics(self) -> pl.DataFrame:
+        """The topics that have articles, largest first."""
+        typical = self.topic_catalogue.select("topic", row="typical_rows").explode("row")
+        typical = typical.join(self.articles, on=["topic", "row"], maintain_order="left")
+        listed = _counted(self.topic_catalogue.drop("typical_rows"), self.articles["topic"])
+        return _beside(
+            listed,
+            "topic",
+            self.stories.group_by("topic").agg(stories=pl.len().cast(pl.Int64)),
+            summary_texts(self.topic_quotes, "topic"),
+            self.trends.verdicts("topic"),
+            typical.group_by("topic").agg(typical="id", typical_rows="row"),
+        ).with_columns(pl.col("stories").fill_null(0))
+
+    @cached_property
+    def subtopics(self) -> pl.DataFrame:
+        return _counted(self.subtopic_catalogue, self.articles["subtopic"])
+
+
+def _counted(catalogue: pl.DataFrame, labels: pl.Series) -> pl.DataFrame:
+    sizes = labels.drop_nulls().value_counts(name="articles").cast({"articles": pl.Int64})
+    listed = catalogue.join(
+        sizes.with_columns(share=(pl.col("articles") / pl.sum("articles")).round(4)), on=labels.name
+    )
+    return listed.sort("articles", labels.name, descending=[True, False])
+
+
+def _beside(table: pl.DataFrame, key: str, *others: pl.DataFrame) -> pl.DataFrame:
+    for other in others:
+        table = table.join(other, on=key, how="left", maintain_order="left")
+    return table

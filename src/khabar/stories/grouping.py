@@ -1,0 +1,73 @@
+"""Average linkage on a neighbour graph, in rounds of falling likeness (after Monath et al., 2021)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.sparse.csgraph import connected_components
+
+from khabar.stories.evidence import Points, closeness_in_time
+from khabar.stories.graph import best_partners, distinct_pairs, neighbour_pairs
+from khabar.types import Flags, Floats, Ints
+
+LEVELS = np.geomspace(0.9, 0.14, 25)
+STRICTEST = 0.34  # a cut above this parts reports that any reader would join
+UNRELATED = 0.1  # the likeness of a rival group too distant to be in the graph
+
+
+@dataclass(frozen=True)
+class Level:
+    least: float
+    labels: Ints
+    groups: Points
+    pairs: Ints
+    likeness: Floats
+
+
+def best_level(points: Points, labels: Ints, is_settled: Flags, lowest: float) -> Level:
+    """The cut with the best silhouette, counting an article that stands alone as zero."""
+    rows = np.arange(len(points))
+    own = points.likeness(rows, rows)
+
+    def silhouette(level: Level) -> tuple[float, float]:
+        sizes = np.bincount(level.labels)[level.labels]
+        inside = (points.likeness(rows, level.labels, level.groups) * sizes - own) / np.maximum(sizes - 1, 1)
+        rival = best_partners(len(level.groups), level.pairs, level.likeness)[1].clip(UNRELATED)[level.labels]
+        widths = (inside - rival) / (1 - np.minimum(inside, rival)).clip(1e-3)
+        return float(widths[sizes > 1].sum()), level.least
+
+    return max(
+        (level for level in _levels(points, labels, is_settled, lowest) if level.least < STRICTEST), key=silhouette
+    )
+
+
+def _levels(points: Points, labels: Ints, is_settled: Flags, lowest: float) -> Iterator[Level]:
+    """Ever coarser groups, starting from `labels`. Two groups that both hold settled points never merge."""
+    groups, searched = points.means(labels), np.inf
+    for least in LEVELS[LEVELS.round(2) >= lowest]:
+        for _ in range(2):
+            settled = np.bincount(labels, is_settled) > 0
+            if len(groups) < searched / 2:  # a large story's members have only each other for neighbours
+                sides = np.where(settled, -1, np.arange(len(groups))) if settled.any() else None
+                (pairs, likeness), searched = neighbour_pairs(groups, 0.75 * lowest, sides=sides), len(groups)
+            partners, alike = best_partners(len(groups), pairs, likeness)
+            if not (moves := (alike >= least) & ~settled).any():
+                break
+            merged = joined(np.where(moves, partners, np.arange(len(groups))))
+            labels, has_grown = merged[labels], np.bincount(merged) > 1
+            groups = points.means(labels)
+            pairs, likeness = distinct_pairs(merged[pairs], likeness)
+            first, second = pairs[:, stale := has_grown[pairs].any(axis=0)]
+            likeness[stale] = groups.likeness(first, second) * closeness_in_time(
+                groups.days[first] - groups.days[second]
+            )
+        yield Level(float(least), labels, groups, pairs, likeness)
+
+
+def joined(partners: Ints) -> Ints:
+    """Labels from 0 that put each point with its partner."""
+    size = len(partners)
+    return connected_components(
+        sp.coo_array((np.ones(size), (np.arange(size), partners)), (size, size)), directed=False
+    )[1]
