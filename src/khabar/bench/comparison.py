@@ -1,7 +1,6 @@
 """Which method won, by how much, and whether that is more than chance."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -15,17 +14,19 @@ from khabar.types import Ints
 
 BEST = 5
 LEVEL = 0.05
-Rescorer = Callable[[dict[str, Any]], Callable[[Ints], float]]
+Rescorer = Callable[[Ints], float]  # a run's score on some of the items
 
 
-def mean_of(key: str) -> Rescorer:
-    """For a score that is the mean of a run's list under `key`."""
-    return lambda run: partial(lambda values, rows: values[rows].mean(), np.array(run[key]))
+def weighted_mean(scores: Sequence[float], weights: np.ndarray | None = None) -> Rescorer:
+    each, weight = np.array(scores), np.ones(len(scores)) if weights is None else weights
+    return lambda rows: float(each[rows] @ weight[rows] / weight[rows].sum())
 
 
-def compare(order: Sequence[Outcome], score: str, rescorer: Rescorer, items: int) -> tuple[list[str], Section]:
+def compare(
+    order: Sequence[Outcome], score: str, rescorers: Callable[[Outcome], list[Rescorer]], items: int, runs_are: str
+) -> tuple[list[str], Section]:
     """`order` is best first. Returns the plain answer, and the tests behind it."""
-    draws = resampled_scores([[rescorer(run) for run in outcome.runs] for outcome in order], items, seed=0)
+    draws = resampled_scores([rescorers(outcome) for outcome in order], items, seed=0)
     means = [np.mean(outcome.each(score)) for outcome in order]
     rows = [
         (order[a].method, order[b].method, gap, *difference_test(gap, draws[:, a] - draws[:, b], items))
@@ -36,9 +37,9 @@ def compare(order: Sequence[Outcome], score: str, rescorer: Rescorer, items: int
     pairs = _corrected(pl.DataFrame(rows, ["method", "against", "lead", "low", "high", "p"], orient="row"))
     leads = pairs.head(len(order) - 1).drop("method")
     note = (
-        f"The lead is in {heading(score)}, with its 95% interval from {DRAWS} resamplings of both the articles and the "
-        f"runs. Holm's correction counts all {len(pairs):,} pairs of methods. The t-tests and the ANOVA vary only the "
-        "seed, so they say nothing of other articles, and are blank where no seed changes the score."
+        f"The lead is in {heading(score)}, with its 95% interval from {DRAWS} resamplings of the articles, and of the "
+        f"seeds where there are several. Holm's correction counts all {len(pairs):,} pairs of methods. The t-tests and "
+        f"the ANOVA are over the runs, and are blank where no score varies. {runs_are}."
     )
     tables = [Table("leads", f"The lead of {order[0].method} over each other method", leads)]
     tables += [Table("pairs", "Every pair", pairs, folded=True), *_seed_tests(order[:BEST], score)]
@@ -75,11 +76,12 @@ def _answer(order: Sequence[Outcome], score: str, leads: pl.DataFrame) -> list[s
         f"{second['high']:z.3f}), which {_chance(second)}.",
     ]
     if level and level != [second["against"]]:
-        answer[-1] += f" In all, {len(level)} of the other {len(against)} methods cannot be told apart from it."
+        answer[-1] += f" Other methods that cannot be told apart from it: {len(level)} of {len(against)}."
+    best_asked = next((it for it in order if it.settings), None)
     marks = [
         f"Its lead over {it.method} is {against[it.method]['lead']:.3f}, which {_chance(against[it.method])}."
         for it in order[2:]
-        if it.method in (DEFAULT, BASELINE)
+        if it.method in (DEFAULT, BASELINE) or it is best_asked
     ]
     return answer + [" ".join(marks)] * bool(marks)
 

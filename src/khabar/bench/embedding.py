@@ -16,16 +16,18 @@ from khabar.bench.judge import Space
 from khabar.bench.outcome import Outcome
 from khabar.bench.runner import REFUSALS, Run, Runner, reason_for, timed_run
 from khabar.cluster.agglomerative import Agglomerative, cut_tree
+from khabar.cluster.base import most_rows
 from khabar.cluster.bertopic import Bertopic
-from khabar.cluster.density import Hdbscan
+from khabar.cluster.centroids import KMeans
+from khabar.cluster.density import SQUARE_BYTES, Hdbscan, HdbscanGrid
 from khabar.cluster.registry import clusterer
 from khabar.embed.registry import embedder
 from khabar.errors import ModelError
-from khabar.parallel import repeatable_arithmetic, thread_map
+from khabar.parallel import core_count, repeatable_arithmetic, thread_map
 from khabar.progress import log, task
 from khabar.types import Ints
 
-UMAP_LOCK = Lock()  # Numba's fallback threading layer ends the process if two threads enter it at once
+_ALONE = Lock()
 
 
 class Embedding:
@@ -69,7 +71,8 @@ class Embedding:
         return [self._outcome(runs[0][0], [found[key] for key in runs]) for runs in keys]
 
     def _seeds(self, spec: str) -> Sequence[int]:
-        return self.runner.seeds[:1] if isinstance(clusterer(spec), Agglomerative | Hdbscan) else self.runner.seeds
+        draws_no_lots = isinstance(clusterer(spec), Agglomerative | Hdbscan | HdbscanGrid)
+        return self.runner.seeds[:1] if draws_no_lots else self.runner.seeds
 
     def _prepare(self, spec: str) -> str | None:
         """Make what the threads share, or give the reason why this clusterer cannot run."""
@@ -84,17 +87,23 @@ class Embedding:
     def _run(self, advance: Callable[[int], None], key: tuple[str, int, int]) -> Run | str:
         judge = partial(self.runner.judge.verdict, space=self.space)
         try:
-            return self.store.kept(key, lambda: timed_run(key[2], partial(self._labels, *key), judge))
+            # OpenMP's limit is each thread's own, so it is set again here.
+            with _ALONE if self._must_run_alone(key[0]) else nullcontext(), repeatable_arithmetic():
+                return self.store.kept(key, lambda: timed_run(key[2], partial(self._labels, *key), judge))
         except REFUSALS as error:
             return reason_for(error)
         finally:
             advance(1)
 
+    def _must_run_alone(self, spec: str) -> bool:
+        """Numba's fallback threading ends the process if entered twice, and memory may not hold a matrix a core."""
+        method, crowded = clusterer(spec), len(self.runner.study) > most_rows(SQUARE_BYTES * core_count())
+        return isinstance(method, Bertopic) or (crowded and not isinstance(method, KMeans))
+
     def _labels(self, spec: str, count: int, seed: int) -> Ints:
         method, values = clusterer(spec), self.space.values
-        if not isinstance(method, Agglomerative):
-            with UMAP_LOCK if isinstance(method, Bertopic) else nullcontext():
-                return method.cluster(values, count, seed)
+        if not isinstance(method, Agglomerative) or (method.needs_count and count > values.shape[0]):
+            return method.cluster(values, count, seed)
         if (uncut := replace(method, cut=None)) not in self._trees:
             self._trees[uncut] = uncut.tree(values)
         return cut_tree(self._trees[uncut], count, method.cut)

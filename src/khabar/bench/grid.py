@@ -12,6 +12,7 @@ from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from khabar.errors import InputError
+from khabar.summaries.options import Length
 from khabar.text.cleaning_options import PAPER_CLEANING, TextOptions, check_names
 
 PAPERS = (1, 2, 3, 4, 5)
@@ -64,7 +65,7 @@ class Grid:
     summarizers: list[str] = field(default_factory=list)
     cleaning: int | dict | None = None
     topics: int | None = None
-    ratio: float | None = None
+    ratio: int | float | None = None
     repeats: int = 5
     seed: int = 0
     size: int | None = None
@@ -83,7 +84,7 @@ class Grid:
             raise InputError("A subset is a share below 1 or a count from 10: give subsets such as [0.5, 1000].")
         if self.summarizers and (self.embedders or self.sweep):
             raise InputError("A grid compares summarizers or embedders, not both: split it into two.")
-        self.text_options(), self.sweeps()
+        Length(self.ratio), self.text_options(), self.sweeps()
 
     def text_options(self) -> TextOptions | None:
         if isinstance(self.cleaning, dict):
@@ -106,13 +107,13 @@ def expanded(specs: Iterable[str]) -> list[str]:
     return list(dict.fromkeys("".join(map(str.strip, parts)) for choices in pieces for parts in product(*choices)))
 
 
-def read_grid(paper: int | None, grid: str | PathLike[str] | Mapping[str, Any] | None) -> Grid:
+def read_grid(paper: int | None, grid: str | PathLike[str] | Mapping[str, Any] | None, otherwise: str) -> Grid:
     if paper is not None and grid is not None:
         raise InputError("A paper is a grid already: give --paper or --grid, not both.")
     if isinstance(grid, Mapping):
         return _checked(Grid, grid, "the grid")
     check_names({paper} - {None}, PAPERS, "--paper")
-    source = Path(grid) if grid else files("khabar.bench") / "grids" / f"{f'paper{paper}' if paper else 'default'}.toml"
+    source = Path(grid) if grid else files("khabar.bench") / "grids" / f"{f'paper{paper}' if paper else otherwise}.toml"
     try:
         return _checked(Grid, tomllib.loads(source.read_text("utf-8-sig")), str(source))
     except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 LOW_IS_GOOD = ("davies_bouldin", "mse", "inertia", "noise")
 _TITLES = {
     **{name: name.upper() for name in ("ari", "nmi", "mcc", "mse", "f1")},
-    **{f"rouge{size.lower()}": f"ROUGE-{size}" for size in "12L"},
+    **{f"rouge{size}": f"ROUGE-{size}" for size in "12L"},
     **{name: name.title().replace("_", "-") for name in ("davies_bouldin", "calinski_harabasz", "fowlkes_mallows")},
     **{"v_measure": "V-measure", "sd": "SD", "p": "p", "t": "t", "holm": "(Holm)", "kept": "(kept)", "id": "ID"},
 }

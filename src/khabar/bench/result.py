@@ -2,18 +2,30 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from khabar.bench.grid import Grid
 from khabar.bench.page import cells, latex_table, render_page
 from khabar.bench.parts import Chart, Section, Table, heading
-from khabar.bench.store import replacing_outputs
+from khabar.bench.store import replacing_outputs, versions
+from khabar.bench.study import Study
 from khabar.corpus.write import write_table
 from khabar.progress import task
+
+
+def run_record(study: Study, grid: Grid) -> dict[str, Any]:
+    return {
+        "articles": len(study),
+        "corpus_sha256": study.sha256,
+        "seeds": list(range(grid.seed, grid.seed + grid.repeats)),
+        "versions": versions(),
+        "grid": asdict(grid),
+    }
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,7 +1,7 @@
 """`khabar.bench`: from the options to a grid, and from the grid to its results."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,8 +9,9 @@ from typing import Any
 from khabar.bench.clustering import bench_clustering, check_methods
 from khabar.bench.grid import Grid, expanded, read_grid
 from khabar.bench.result import Bench
-from khabar.bench.store import Store, check_folder, versions
+from khabar.bench.store import Store, check_folder
 from khabar.bench.study import Study, categories_of
+from khabar.corpus.clean.options import Names, listed
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
 from khabar.corpus.sources import is_path
@@ -25,7 +26,7 @@ def bench(
     paper: int | None = None,
     grid: str | PathLike[str] | Mapping[str, Any] | None = None,
     label_column: str | None = None,
-    reference_column: str | None = None,
+    reference_column: Names | None = None,
     embedders: str | Sequence[str] = (),
     only: bool = False,
     size: int | None = None,
@@ -39,28 +40,43 @@ def bench(
     `grid` is a TOML file, or a dict with the same keys. `embedders` are added to its own, or with `only` replace them.
     """
     changes: dict[str, Any] = {"size": size, "topics": topics, "repeats": repeats, "seed": seed}
-    plan = replace(read_grid(paper, grid), **{name: value for name, value in changes.items() if value is not None})
+    plan = read_grid(paper, grid, "summaries" if reference_column and not label_column else "topics")
+    plan = replace(plan, **{name: value for name, value in changes.items() if value is not None})
     plan = _with_embedders(plan, [embedders] if isinstance(embedders, str) else list(embedders), only)
-    check_methods(plan)
+    _check(plan, label_column, reference_column)
     if out is not None:
         require("bench", "The bench's report", "matplotlib")
         given = source if isinstance(source, list | tuple) else [source]
-        check_folder(Path(out), [Path(path) for path in given if is_path(path)])
+        check_folder(Path(out), [Path(path) for path in [*given, grid] if is_path(path)])
     corpus = read_corpus(source, ReadOptions(**reading | {"needs_dates": False}))
-    study = Study.of(corpus, categories_of(corpus, label_column), plan.text_options()).drawn(plan.size, plan.seed)
-    if plan.topics and plan.topics > len(study):
-        raise InputError(f"Cannot find {plan.topics} topics in {len(study)} articles: give --topics fewer.")
-    record = {
-        "articles": len(study),
-        "corpus_sha256": study.sha256,
-        "seeds": list(range(plan.seed, plan.seed + plan.repeats)),
-        "versions": versions(),
-        "grid": asdict(plan),
-    }
-    result = bench_clustering(study, plan, Store(None if out is None else Path(out)), record)
+    store = Store(None if out is None else Path(out))
+    if plan.summarizers:
+        from khabar.bench.summarising import bench_summaries
+
+        result = bench_summaries(corpus, listed(reference_column or "summary"), plan, store)
+    else:
+        study = Study.of(corpus, categories_of(corpus, label_column), plan.text_options())
+        result = bench_clustering(study.drawn(plan.size, plan.seed), plan, store)
     if out is not None:
         result.save(out)
     return result
+
+
+def _check(grid: Grid, label_column: str | None, reference_column: Names | None) -> None:
+    if grid.summarizers:
+        from khabar.bench.folds import parse_summarizer
+
+        if label_column or grid.topics:
+            raise InputError("This grid compares summarizers: leave out --label-column and --topics.")
+        for spec in expanded(grid.summarizers):
+            parse_summarizer(spec)
+    elif reference_column:
+        raise InputError("This grid compares clusterings: leave out --reference-column, or give --paper 5.")
+    elif not (grid.embedders or grid.sweep) or not grid.clusterers:
+        raise InputError(
+            'The grid has nothing to compare: give it embedders = ["tfidf"] and clusterers, or summarizers.'
+        )
+    check_methods(grid)
 
 
 def _with_embedders(grid: Grid, named: list[str], only: bool) -> Grid:

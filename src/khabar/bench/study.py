@@ -21,7 +21,7 @@ FEWEST = 10
 @dataclass(frozen=True)
 class Study:
     articles: pl.DataFrame
-    answers: pl.Series | None  # each article's category, or its reference summary
+    answers: pl.Series | None  # each article's category or reference summary
     cleaning: TextOptions | None = None
 
     def __len__(self) -> int:
@@ -38,15 +38,14 @@ class Study:
             if lacking := (usable & answers.is_null()).sum():
                 log.warning(f"Left out {lacking:,} of {usable.sum():,} articles, which have no {answers.name}.")
             usable &= answers.is_not_null()
-        if usable.sum() < FEWEST:
-            raise InputError(f"Methods cannot be compared on {usable.sum()} usable articles: give {FEWEST} or more.")
+        check_enough(int(usable.sum()))
         return cls(articles.filter(usable), None if answers is None else answers.filter(usable), cleaning)
 
-    def drawn(self, size: int | None, seed: int, stratified: bool = True) -> "Study":
+    def drawn(self, size: int | None, seed: int) -> "Study":
         """With the same seed, a smaller draw lies within a larger one."""
         if size is None or size >= len(self):
             return self
-        strata = self.answers if stratified and self.answers is not None else pl.repeat("", len(self), eager=True)
+        strata = self.answers if self.answers is not None else pl.repeat("", len(self), eager=True)
         chosen = pl.Series(subset(strata, CleanOptions(size=size, seed=seed)))
         answers = None if self.answers is None else self.answers.filter(chosen)
         return replace(self, articles=self.articles.filter(chosen), answers=answers)
@@ -69,6 +68,11 @@ class Study:
     def sha256(self) -> str:
         rows = self.articles.select("id", "title", "text", "source", answer=self.answers)
         return hashlib.sha256(rows.write_ndjson().encode()).hexdigest()
+
+
+def check_enough(articles: int) -> None:
+    if articles < FEWEST:
+        raise InputError(f"Methods cannot be compared on {articles} usable articles: give {FEWEST} or more.")
 
 
 def categories_of(corpus: Corpus, column: str | None) -> pl.Series | None:
