@@ -26,12 +26,9 @@ def add(
         digest = Digest.load(folder).add(inputs or None, refit, **asdict(reading))
         report = digest.bring_up_to_date(folder)
     if changes := digest.changes:
-        say(
-            f"Added {counted(changes.added, 'article')}, updated {changes.updated:,}, skipped {counted(changes.repeats, 'repeat')}."
-        )
-        say(
-            f"{counted(changes.new_stories, 'new story', 'new stories')} and {counted(changes.new_topics, 'new topic')}."
-        )
+        added, repeats = counted(changes.added, "article"), counted(changes.repeats, "repeat")
+        stories, topics = counted(changes.new_stories, "story", "stories"), counted(changes.new_topics, "topic")
+        say(f"Added {added}, updated {changes.updated:,}, skipped {repeats}. New: {stories} and {topics}.")
         if changes.needs_refit:
             say(f"So much is new that the topics may be out of date. To find them again: khabar add {folder} --refit")
     say(f"Report: {report.resolve()}")

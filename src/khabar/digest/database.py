@@ -24,7 +24,7 @@ _SCHEMA = f"""
     PRAGMA user_version = {FORMAT};
     CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
     CREATE TABLE layers (place INTEGER PRIMARY KEY, ids TEXT NOT NULL, settings TEXT NOT NULL, weights BLOB NOT NULL);
-    CREATE TABLE frames (name TEXT, part INTEGER, crc INTEGER NOT NULL, parquet BLOB NOT NULL, PRIMARY KEY (name, part));
+    CREATE TABLE frames (name TEXT, part INTEGER, crc INTEGER, parquet BLOB NOT NULL, PRIMARY KEY (name, part));
 """
 _PLAIN = ("options", "timezone", "next_topic", "fitted_rows", "has_grown")
 

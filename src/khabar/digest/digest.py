@@ -80,8 +80,8 @@ class Digest:
         state = self.tables.state
         if options.get("timezone") not in (None, zone := state.timezone or "UTC"):
             raise InputError(f"This digest's days end in {zone}: leave out --timezone, or make a new digest.")
-        reading = ReadOptions(
-            **options | {"timezone": state.timezone, "remembered_date_order": state.corpus.date_order}
+        reading = replace(
+            ReadOptions(**options), timezone=state.timezone, remembered_date_order=state.corpus.date_order
         )
         grown, self.changes = add_articles(state, None if source is None else read_corpus(source, reading), refit)
         self.tables = self.tables if grown is state else Tables(grown)

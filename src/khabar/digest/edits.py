@@ -1,5 +1,6 @@
 """An editor's changes to `topics.csv`: names, merges, hidden topics and notes."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -13,6 +14,7 @@ from khabar.errors import InputError
 from khabar.progress import log
 
 _YES, _NO = {"yes", "y", "true", "1", "x", "hide", "ہاں", "جی"}, {"", "no", "n", "false", "0", "نہیں"}
+_START_OVER = "or delete the file to keep the last edits."
 _OURS = {"articles", "share", "stories", "summary", "trend", "typical", "keywords", "phrases"}
 
 
@@ -34,7 +36,7 @@ def read_edits(path: Path, tables: Tables) -> dict[int, Edit]:
         }
         if not {"topic", "name", "merge_into", "hide"} <= ours.keys():
             raise InputError(
-                f"{path} lacks one of the columns topic, name, merge_into and hide: put it back, or delete the file to keep the last edits."
+                f"{path} lacks one of the columns topic, name, merge_into and hide: put it back, {_START_OVER}"
             )
         topic = _topic(ours["topic"], found_names, path, "topic")
         if topic in edits:
@@ -42,7 +44,8 @@ def read_edits(path: Path, tables: Tables) -> dict[int, Edit]:
         name, hide = ours["name"], ours["hide"].lower()
         if "???" in name:
             raise InputError(
-                f"{path} was saved in an encoding that lost its letters: delete it, run the command again, and save edits as CSV UTF-8."
+                f"{path} was saved in an encoding that lost its letters: "
+                "delete it, run the command again, and save edits as CSV UTF-8."
             )
         if hide not in _YES | _NO:
             raise InputError(f"{path} has {ours['hide']!r} under hide for topic {topic}: write yes, or leave it empty.")
@@ -53,7 +56,7 @@ def read_edits(path: Path, tables: Tables) -> dict[int, Edit]:
         )
     for topic in found_names.keys() - edits.keys():
         log.info(f"Topic {topic} was deleted from {path.name}, so it is hidden. Clear its `hide` to show it again.")
-        edits[topic] = Edit(**vars(tables.state.edits.get(topic, Edit())) | {"hide": True})
+        edits[topic] = replace(tables.state.edits.get(topic, Edit()), hide=True)
     _merge_namesakes(edits, found_names)
     _refuse_circles(edits, path)
     return {topic: edit for topic, edit in edits.items() if edit != Edit()}
@@ -63,7 +66,7 @@ def _rows(path: Path) -> list[dict[str, str]]:
     batches = [batch for table in tables_of(path, ReadOptions()) for batch in table.batches()]
     table = stack(batches) if batches else pl.DataFrame()
     if table.is_empty() or table.get_column(BROKEN, default=pl.Series([False])).any():
-        raise InputError(f"{path} is empty or has a broken row: mend it, or delete the file to keep the last edits.")
+        raise InputError(f"{path} is empty or has a broken row: mend it, {_START_OVER}")
     cells = pl.all().cast(pl.String).fill_null("").str.strip_chars().str.replace(r"^'([=+@-])", "${1}")
     return [row for row in table.drop(BROKEN, strict=False).select(cells).rows(named=True) if any(row.values())]
 

@@ -6,14 +6,16 @@ import numpy as np
 
 from khabar.neighbours import nearest, similar_blocks
 from khabar.stories.evidence import EVENT_DAYS, Points, closeness_in_time
-from khabar.types import Floats, Ints
+from khabar.types import Flags, Floats, Ints
 
 BLOCK_ROWS = 8192
 NEIGHBOURS = 8
 
 
-def neighbour_pairs(points: Points, least: float, timed: bool = True, sides: Ints | None = None) -> tuple[Ints, Floats]:
-    """Distinct pairs (two rows of indices) that are at least so alike, and how alike. Pairs of one side are left out."""
+def neighbour_pairs(
+    points: Points, least: float, timed: bool = True, sides: Ints | Flags | None = None
+) -> tuple[Ints, Floats]:
+    """Distinct pairs (two rows of indices) that are at least so alike, and how alike. None is within one side."""
     found, likeness = [np.zeros((2, 0), int)], [np.zeros(0, np.float32)]
     for rows in _blocks(points) if len(points) > 1 else ():
         part = points.take(rows)

@@ -14,7 +14,7 @@ LINK_SHARE = 0.75  # of the likeness that makes one story
 
 
 def across_time(points: Points, level: Level, is_settled: Flags) -> tuple[Ints, Ints]:
-    """Labels with the strays joined to their stories, and for each point a point of the story that it follows, or -1."""
+    """Labels with strays joined to their stories, and for each point one in the story that it follows, or -1."""
     labels, groups = level.labels, level.groups
     if len(np.unique(groups.days[~np.isnan(groups.days)])) < 2:
         return labels, np.full(len(labels), -1)
