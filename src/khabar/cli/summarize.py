@@ -1,10 +1,14 @@
 from dataclasses import asdict
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 from typer import Option
 
 from khabar.cli.options import Inputs, OutFile, with_option_groups
 from khabar.corpus.options import ReadOptions
+from khabar.summaries.options import DEFAULT_METHOD, SCORERS
+
+_METHOD = f"{DEFAULT_METHOD} (the default), {', '.join(SCORERS)}."
 
 
 @with_option_groups
@@ -15,6 +19,8 @@ def summarize(
     words: Annotated[int | None, Option(metavar="N", help="Come as near as possible to N words.")] = None,
     sentences: Annotated[int | None, Option(metavar="N", help="Keep N sentences. Without a length: 3.")] = None,
     group_by: Annotated[str | None, Option(metavar="COLUMN", help="One summary for each value of this column.")] = None,
+    method: Annotated[str | None, Option(metavar="NAME", help=_METHOD)] = None,
+    model: Annotated[Path | None, Option(metavar="DIR", help="A model made by `khabar train summarizer`.")] = None,
     *,
     reading: ReadOptions,
 ) -> None:
@@ -25,7 +31,7 @@ def summarize(
 
     if out:
         check_destination(out, inputs)
-    options = asdict(reading)
+    options: dict[str, Any] = asdict(reading) | {"method": method, "model": model}
     with show_progress():
         found = tables.summarize(inputs, ratio=ratio, words=words, sentences=sentences, group_by=group_by, **options)
     assert isinstance(found, tables.Summaries)

@@ -1,7 +1,12 @@
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
+
+from khabar.cli.options import Inputs, with_option_groups
+from khabar.corpus.options import ReadOptions
+from khabar.summaries.options import DEFAULT_LEARNER, LEARNERS, RANKINGS
 
 if TYPE_CHECKING:
     from khabar.train.fitting import Trained
@@ -10,6 +15,8 @@ app = Typer(help="Fit a model on your own annotated text.", no_args_is_help=True
 
 ModelFolder = Annotated[Path, Option(metavar="DIR", help="The folder to save the model in.")]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The file's encoding, such as cp1256.")]
+_REFERENCES = "The summaries; or a column for each rater, as a,b,c, with summaries or with 1 and 0 for sentences."
+_RANKING = f"Keep the 11 best of the 15 features by {', '.join(RANKINGS)}."
 
 
 @app.command()
@@ -40,6 +47,33 @@ def segmenter(
     with show_progress():
         result = train_segmenter(file, out, encoding=encoding)
     _show(result)
+
+
+@app.command()
+@with_option_groups
+def summarizer(
+    inputs: Inputs,
+    out: ModelFolder,
+    reference_column: Annotated[str, Option(metavar="COLUMNS", help=_REFERENCES)] = "summary",
+    group_by: Annotated[str | None, Option(metavar="COLUMN", help="Rows that share this share a summary.")] = None,
+    method: Annotated[str, Option(metavar="NAME", help=f"{', '.join(LEARNERS)}.")] = DEFAULT_LEARNER,
+    ranking: Annotated[str | None, Option(metavar="NAME", help=_RANKING)] = None,
+    tagger: Annotated[Path | None, Option(metavar="DIR", help="A trained tagger, in place of the rules.")] = None,
+    seed: Annotated[int, Option(metavar="N", help="The seed of the split and the training.")] = 0,
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Fit a summariser on extracts, raters' votes or free-written summaries."""
+    from khabar.cli.terminal import counted, say, show_progress
+    from khabar.train.summarizer import train_summarizer
+
+    options: dict[str, Any] = asdict(reading) | {"method": method, "ranking": ranking, "tagger": tagger, "seed": seed}
+    with show_progress():
+        result = train_summarizer(inputs, out, reference_column=reference_column, group_by=group_by, **options)
+    scores = ", ".join(f"{name} {value:.3f}" for name, value in result.scores.items())
+    say(f"Trained {method} on {counted(result.trained_on, 'article')}")
+    say(f"Per sentence, on {counted(result.held_out, 'held-out article')}: {scores}")
+    say(f"Wrote {out}")
 
 
 def _show(result: "Trained") -> None:

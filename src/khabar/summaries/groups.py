@@ -9,16 +9,15 @@ import polars as pl
 from khabar.progress import task
 from khabar.summaries.options import Length
 from khabar.summaries.overlap import ExpectedOverlap
+from khabar.summaries.preparation import prepare
 from khabar.summaries.selection import Worth, choose
 from khabar.summaries.sentences import Sentences, split_groups
 from khabar.text.analysis import Analyser
-from khabar.text.identify import language_odds, likeliest_languages
 
 Method = Callable[[Sentences, Length], Worth]
 Groups = Sequence[Sequence[int]]
 
 BATCH_LETTERS = 2_000_000
-FITTED_ARTICLES = 10_000
 _THREE_SENTENCES = Length()
 
 
@@ -66,42 +65,42 @@ def summarise_groups(
     summaries = [Summary.of((), reason="no words")] * len(groups)
     with task("Summarising", len(groups)) as advance:
         for numbers, sentences in sentence_batches(articles, groups, analyser):
-            quotes = sentences.table.select(Quote._fields)
-            chosen = list(choose(sentences, method(sentences, length), length)) if len(sentences) else []
-            rows = iter(quotes[[sentence for found in chosen for sentence in found]].rows())
-            orders, languages = sentences.table["order"].to_list(), sentences.table["language"].to_list()
-            for found in chosen:
-                own = [Quote(*next(rows)) for _ in found]
-                # An article that gives its opening goes first, so that the summary begins with the news.
-                depths = {quote.row: orders[sentence] for quote, sentence in zip(own[::-1], found[::-1], strict=True)}
-                own.sort(key=lambda quote: depths[quote.row])
-                summaries[numbers[sentences.groups[found[0]]]] = Summary.of(own, languages[found[0]])
+            for group, summary in summarise_sentences(sentences, method(sentences, length), length).items():
+                summaries[numbers[group]] = summary
             advance(len(numbers))
     return summaries
 
 
+def summarise_sentences(sentences: Sentences, worth: Worth, length: Length) -> dict[int, Summary]:
+    """The summary of each group that has a sentence."""
+    chosen, summaries = list(choose(sentences, worth, length)), {}
+    rows = iter(sentences.table.select(Quote._fields)[[sentence for found in chosen for sentence in found]].rows())
+    orders, languages = sentences.table["order"].to_list(), sentences.table["language"].to_list()
+    for found in chosen:
+        quotes = [Quote(*next(rows)) for _ in found]
+        # An article that gives its opening goes first, so that the summary begins with the news.
+        depths = {quote.row: orders[sentence] for quote, sentence in zip(quotes[::-1], found[::-1], strict=True)}
+        quotes.sort(key=lambda quote: depths[quote.row])
+        summaries[int(sentences.groups[found[0]])] = Summary.of(quotes, languages[found[0]])
+    return summaries
+
+
 def sentence_batches(
-    articles: pl.DataFrame, groups: Groups, analyser: Analyser | None = None
+    articles: pl.DataFrame, groups: Groups, analyser: Analyser | None = None, most_letters: float | None = None
 ) -> Iterator[tuple[range, Sentences]]:
-    """The numbers of some groups, and their sentences. Batches keep memory bounded, and change no summary."""
+    """The numbers of some groups, and their sentences. Batches keep memory bounded."""
     prose = articles.select(pl.when(pl.col("text").str.contains(r"\p{L}")).then("text").otherwise("title")).to_series()
     has_words, letters = prose.str.contains(r"\p{L}").to_list(), prose.str.len_chars().to_list()
     if not any(has_words):
         return
-    if analyser is None:
-        distinct = articles.filter(has_words).unique(["title", "text"], maintain_order=True)
-        analyser = Analyser.fit(distinct.gather_every(-(-len(distinct) // FITTED_ARTICLES))).analyser
-    if "language" in articles.columns:
-        languages = articles["language"].fill_null(analyser.languages[0]).to_list()
-    else:
-        languages = likeliest_languages(language_odds(prose), analyser.language_shares).tolist()
+    analyser, languages = prepare(articles, prose, analyser)
     waiting, size = [], 0
     for number, group in enumerate(groups, 1):
         rows = [int(row) for row in dict.fromkeys(group) if has_words[row]]
         commonest = Counter(languages[row] for row in rows).most_common(1)
         waiting.append([row for row in rows if languages[row] == commonest[0][0]])
         size += sum(letters[row] for row in waiting[-1])
-        if size >= BATCH_LETTERS or (size and number == len(groups)):
+        if size >= (most_letters or BATCH_LETTERS) or (size and number == len(groups)):
             yield range(number - len(waiting), number), split_groups(articles, waiting, languages, analyser)
             waiting, size = [], 0
 

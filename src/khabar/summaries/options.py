@@ -1,4 +1,4 @@
-"""How long a summary is. It imports nothing heavy, so that `--help` stays fast."""
+"""How long a summary is, and the names of the methods. It imports nothing heavy, so that `--help` stays fast."""
 
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -6,6 +6,27 @@ from numbers import Integral, Real
 from khabar.errors import InputError
 
 DEFAULT_SENTENCES = 3
+DEFAULT_METHOD, DEFAULT_LEARNER = "overlap", "random-forest"
+# Each name's module under `methods`, which has `score(sentences)`.
+SCORERS = {
+    "lead": "lead",
+    "tfidf": "tfidf",
+    "bow": "bag_of_words",
+    "textrank": "textrank",
+    "word2vec": "word2vec",
+    "sentence-weight": "sentence_weight",
+    "hybrid": "hybrid",
+}
+# Each name's module under `learners`, which has `fit` and `predict`.
+LEARNERS = {
+    "logistic": "logistic",
+    "svm": "svm",
+    "naive-bayes": "naive_bayes",
+    "random-forest": "random_forest",
+    "perceptron": "perceptron",
+    **dict.fromkeys(["cnn-gru", "cnn-lstm", "cnn-gru-article", "cnn-lstm-article"], "network"),
+}
+RANKINGS = ("information-gain", "gain-ratio", "symmetrical-uncertainty", "correlation")
 
 
 @dataclass(frozen=True)

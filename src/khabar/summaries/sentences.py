@@ -36,10 +36,11 @@ class Sentences:
     """
 
     table: pl.DataFrame
+    titles: pl.DataFrame  # group and text
+    ties: Ints  # pairs of a sentence and one that must come with it
     words: Words
     in_title: Flags  # for each word, whether a title of its group has it
     is_stop_term: Flags
-    ties: Ints  # pairs of a sentence and one that must come with it
 
     def __len__(self) -> int:
         return len(self.table)
@@ -64,6 +65,18 @@ class Sentences:
     def is_content(self) -> Flags:
         return ~self.is_stop_term[self.words.term_ids]
 
+    @cached_property
+    def segmented(self) -> "Sentences":
+        """The same sentences for counting, with the spaces of Urdu put right by the CRF. It takes a while."""
+        from khabar.text.segmenting import segment
+
+        urdu = self.table.filter(language="ur")["group"].implode()
+        mended = pl.when(pl.col("group").is_in(urdu)).then("text").map_elements(segment, pl.String)
+        table, titles = (
+            frame.with_columns(text=mended.fill_null(pl.col("text"))) for frame in (self.table, self.titles)
+        )
+        return Sentences(table, titles, self.ties, *_tokenise(table, titles))
+
     def of_best(self, values: np.ndarray) -> np.ndarray:
         """Each sentence's value as a share of the highest in its group."""
         best = np.full(self.groups[-1] + 1, 1e-12)
@@ -83,21 +96,24 @@ def split_groups(
     articles: pl.DataFrame, groups: Sequence[Sequence[int]], languages: Sequence[str], analyser: Analyser
 ) -> Sentences:
     """`groups` lists rows of `articles` that have words, and `languages` has a code for each row."""
-    table, ties = _split(articles, [row for group in groups for row in group], languages, analyser)
+    rows = [row for group in groups for row in group]
+    table, ties = _split(articles, rows, languages, analyser)
     owners = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
     table = table.with_columns(group=owners[table["member"].to_numpy()]).drop("member")
-    titles = articles["title"].gather([row for group in groups for row in group])
-    texts = pl.concat([table["text"], titles])
-    both = split_words(pl.repeat("", len(texts), eager=True), texts)
-    words, title_words = both.take(np.arange(len(table))), both.take(np.arange(len(table), len(texts)))
-    keys = table["group"].to_numpy()[words.rows] * len(both.terms) + words.term_ids
-    in_title = pl.Series(keys).is_in(
-        pl.Series(owners[title_words.rows] * len(both.terms) + title_words.term_ids).implode()
-    )
+    titles = pl.DataFrame({"group": owners, "text": articles["title"].gather(rows)})
+    words, in_title, is_stop_term = _tokenise(table, titles)
     more, is_orphan = word_ties(words, table["text"], table["order"].to_numpy(), table["language"].to_list())
     table = _with_fitness(table.with_columns(size=words.lengths, is_orphan=is_orphan))
-    is_stop_term = are_stop_words(words.terms, table["language"].unique())
-    return Sentences(table, words, in_title.to_numpy(), is_stop_term, np.vstack([ties, more]))
+    return Sentences(table, titles, np.vstack([ties, more]), words, in_title, is_stop_term)
+
+
+def _tokenise(table: pl.DataFrame, titles: pl.DataFrame) -> tuple[Words, Flags, Flags]:
+    pieces = pl.concat(frame.select("group", "text") for frame in (table, titles))
+    both = split_words(pl.repeat("", len(pieces), eager=True), pieces["text"])
+    keys = pl.Series(pieces["group"].to_numpy()[both.rows] * len(both.terms) + both.term_ids)
+    words = both.take(np.arange(len(table)))
+    in_title = keys[: len(words.term_ids)].is_in(keys[len(words.term_ids) :].implode())
+    return words, in_title.to_numpy(), are_stop_words(words.terms, table["language"].unique())
 
 
 def _split(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from os import PathLike
 from typing import Any
 
 import polars as pl
@@ -14,8 +15,8 @@ from khabar.corpus.write import with_results
 from khabar.errors import InputError
 from khabar.progress import log
 from khabar.summaries.groups import Method, Summary, summarise_groups
+from khabar.summaries.methods import find_method
 from khabar.summaries.options import Length
-from khabar.summaries.overlap import ExpectedOverlap
 from khabar.types import Corpus
 
 _SPAN = pl.Struct({"article": pl.String, "field": pl.String, "start": pl.Int64, "end": pl.Int64})
@@ -51,27 +52,30 @@ def summarize(
     words: int | None = None,
     sentences: int | None = None,
     group_by: str | None = None,
+    method: str | None = None,
+    model: str | PathLike[str] | None = None,
     **options: Any,
 ) -> Summary | Summaries:
     """Summarise one text, given as a string, or each row or group of anything that `topics` takes.
 
-    A summary has three sentences unless `ratio`, `words` or `sentences` says otherwise.
+    A summary has three sentences unless `ratio`, `words` or `sentences` says otherwise. `model` is a folder made by
+    `train_summarizer`.
     """
-    length, method = Length(ratio, words, sentences), ExpectedOverlap
+    length, chosen = Length(ratio, words, sentences), find_method(method, model)
     reading = replace(ReadOptions(**options), lone_text_is_one_article=True, needs_dates=False)
     if not isinstance(source, str) or is_path(source):
-        return summarise_corpus(read_corpus(source, reading), length, group_by, method)
+        return summarise_corpus(read_corpus(source, reading), length, group_by, chosen)
     if group_by is not None:
         raise InputError(f"One text has no column {group_by!r} to group by: pass a table, or the path of one.")
     if not source.strip():
         return Summary.of((), reason="empty")
     text = source.encode(errors="replace").decode()  # half an emoji is not valid Unicode
-    return summarise_groups(pl.DataFrame({"title": "", "text": text, "source": ""}), [[0]], length, None, method)[0]
+    return summarise_groups(pl.DataFrame({"title": "", "text": text, "source": ""}), [[0]], length, None, chosen)[0]
 
 
 def summarise_corpus(corpus: Corpus, length: Length, group_by: str | None, method: Method) -> Summaries:
     reasons, ids = corpus.articles["reason"].to_list(), corpus.articles["id"].to_list()
-    named = None if group_by is None else _groups(corpus, group_by)
+    named = None if group_by is None else rows_by(corpus, group_by)
     groups = [[row] for row in range(len(corpus))] if named is None else named["rows"].to_list()
     usable = [[row for row in group if not reasons[row]] for group in groups]
     summaries = [
@@ -91,18 +95,19 @@ def summarise_corpus(corpus: Corpus, length: Length, group_by: str | None, metho
     return Summaries(named.select("id", *results, articles=pl.col("rows").list.len()), summaries)
 
 
-def _groups(corpus: Corpus, column: str) -> pl.DataFrame:
-    names = corpus.original.columns
-    matching = [name for name in names if name == column] or [
-        name for name in names if name.strip().lower() == column.lower()
-    ]
-    if not matching:
-        raise InputError(
-            f"The input has no column {column!r}: give --group-by one of {', '.join(map(repr, names[:30]))}."
-        )
-    keys = as_text(corpus.original[matching[0]]).str.strip_chars().replace("", None)
+def rows_by(corpus: Corpus, column: str) -> pl.DataFrame:
+    """Each value of the column as an `id`, with its `rows`."""
+    keys = column_named(corpus, column, "--group-by").str.strip_chars().replace("", None)
     if keys.null_count() == len(keys):
         raise InputError(f"The column {column!r} is empty: give --group-by a column that names each row's group.")
     if keys.null_count():
         log.warning(f"Left out {keys.null_count():,} of {len(keys):,} rows, which have no {column}.")
     return pl.DataFrame({"id": keys}).with_row_index("rows").drop_nulls().group_by("id", maintain_order=True).all()
+
+
+def column_named(corpus: Corpus, column: str, option: str) -> pl.Series:
+    names = corpus.original.columns
+    if not (alike := [name for name in names if name.strip().lower() == column.strip().lower()]):
+        known = ", ".join(map(repr, names[:30]))
+        raise InputError(f"The input has no column {column!r}: give {option} one of {known}.")
+    return as_text(corpus.original[column if column in names else alike[0]])

@@ -44,14 +44,18 @@ def hold_out(sentences: Sequence[Sentence], source: Path) -> tuple[Sequence[Sent
 
 
 def destination(out: str | Path, kind: str, source: Path) -> ModelFile:
-    """Refuse now what could not be written after the training."""
     file = ModelFile.inside(out, kind)
-    folder = next(parent for parent in file.path.absolute().parents if os.path.exists(parent))  # noqa: PTH110 - never raises
-    if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK) or os.path.isdir(file.path):  # noqa: PTH112
-        raise OutputError(f"{file.path} cannot be written: give --out a folder that you may write to.")
-    if os.path.realpath(file.path) == os.path.realpath(source):
-        raise OutputError(f"{file.path} is the input: give --out another folder.")
+    check_writable(file.path, source)
     return file
+
+
+def check_writable(path: Path, *sources: Path) -> None:
+    """Refuse now what could not be written after the training."""
+    folder = next(parent for parent in path.absolute().parents if os.path.exists(parent))  # noqa: PTH110 - never raises
+    if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK) or os.path.isdir(path):  # noqa: PTH112
+        raise OutputError(f"{path} cannot be written: give --out a folder that you may write to.")
+    if os.path.realpath(path) in map(os.path.realpath, sources):
+        raise OutputError(f"{path} is the input: give --out another folder.")
 
 
 def save(file: ModelFile, crf: Crf, result: Trained, **about: Any) -> Trained:
