@@ -34,7 +34,15 @@ def at_every_length(text):
     [
         *((opening, FLOOD) for opening in ["PESHAWAR: ", "MINGORA, Pakistan — ", "MINGORA, May 3 (Reuters) - "]),
         *((opening, FLOOD) for opening in ["Floods hit Swat\nBy Sana Gul\nMINGORA (AP) — ", "(Photo: Ali Jan/AFP) "]),
-        *((opening, SAILAB) for opening in ["پشاور: ", "مینگورہ(نمائندہ خصوصی)", "سوات ۔ 3 مئی (اے پی پی) "]),
+        *(
+            (opening, SAILAB)
+            for opening in [
+                "سوات میں سیلاب کی تباہیپشاور(اے پی پی)",
+                "پشاور: ",
+                "مینگورہ(نمائندہ خصوصی)",
+                "سوات ۔ 3 مئی (اے پی پی) ",
+            ]
+        ),
         *((opening, SAILAB) for opening in ["فائل فوٹو Print ", "سوات کا ایک پل (فائل فوٹو) Print تبصرے دیکھیں "]),
     ],
 )
@@ -96,7 +104,7 @@ def test_a_share_bar_takes_its_caption_along_but_not_the_word_that_often_follows
         (
             "میئر امتیاز شاہ نے کہا کہ سیلابی بند محفوظ ہے۔",
             "انجینئر رخسانہ بی بی نے پیر کو معائنہ کیا۔",
-            "صحافیوں سے گفتگو میں اُنھوں نے کہا کہ سیلابی بند میں دراڑ ہے اور میئر غافل رہے۔",
+            "صحافیوں سے بات کرتے ہوئےاُنھوں نے کہا کہ سیلابی بند میں دراڑ ہے اور میئر غافل رہے۔",
         ),
         (
             "میئر امتیاز شاہ نے کہا کہ سیلابی بند محفوظ ہے۔",
@@ -123,6 +131,13 @@ def test_a_quotation_is_taken_whole_or_not_at_all(news, quotation):
     rests = [summary.replace(quotation, "") for summary in summaries]
     assert rests != summaries
     assert not any(word in rest for rest in rests for word in ["mayor", "night", "drowned", "میئر", "رات", "لوگ"])
+
+
+def test_a_claim_comes_with_the_next_sentence_if_that_says_whose_it_is():
+    claim, whose = "سوات میں سیلاب حکومت کی غفلت سے آیا۔", "یہ بات میئر امتیاز شاہ نے پیر کو کہی۔"
+    summaries = at_every_length(" ".join([claim, whose, *SAILAB]))
+    assert any(claim in summary for summary in summaries)
+    assert all((claim in summary) == (whose in summary) for summary in summaries)
 
 
 def test_an_opening_he_said_does_not_follow_another_articles_speaker():

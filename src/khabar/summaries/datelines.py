@@ -28,7 +28,10 @@ def marks(name: str, *languages: str) -> str:
     """A pattern for any phrase in those languages' lists of that name. It ignores case."""
     phrases = dict.fromkeys(phrase for language in languages for phrase in word_list(language, name))
     edges = [(r"\b" * phrase[0].isalpha(), phrase, r"\b" * phrase[-1].isalpha()) for phrase in phrases]
-    found = [left + regex.escape(phrase).replace("_", " ") + right for left, phrase, right in edges]
+    found = [
+        left + regex.escape(phrase).replace("_", r"\s").replace("آ", "(?:آ|ا\u0653)") + right
+        for left, phrase, right in edges
+    ]
     return f"(?i:{'|'.join(found)})" if found else r"[^\s\S]"
 
 
@@ -59,15 +62,27 @@ def after_dateline(text: str, start: int, language: str) -> int:
     return found.end() if found and not is_speaker else start
 
 
+def holds_dateline(sentence: str, language: str) -> bool:
+    return "(" in sentence and bool(_inner_dateline(language).search(sentence))
+
+
 @cache
 def _headers(language: str) -> list[regex.Pattern]:
     credit, bar = marks("credits", language, "en"), marks("bars", language, "en")
+    dateline, joiner = _inner_dateline(language).pattern, marks("joiners", language)
     patterns = [
         rf"\s*[^()\n۔.]{{0,150}}+(?=\([^()]*?{credit}|{credit})\([^()]*\)(?! ?[\p{{Ll}},])[\s:۔]*",
         r"\s*(?:فائل(?: فوٹو)?[\s:۔]*(?=Print)|فائل فوٹو[\s:۔]*)?(?:Print (?=\p{Arabic}))?",
         rf"[^۔.]*{bar}[\s:۔]*",
+        rf"(?=[^(]*+\()[^(]*?(?={dateline} ?+(?!{joiner}))",  # a headline that runs into the dateline
     ]
     return [regex.compile(pattern) for pattern in patterns]
+
+
+@cache
+def _inner_dateline(language: str) -> regex.Pattern:
+    desk, place = (marks(name, language).replace(r"\b", "") for name in ("desks", "places"))
+    return regex.compile(rf"{place}[\s۔]*(?:\d+ ?\w+ ?)?\([^()]*{desk}[^()]*\)")
 
 
 @cache
@@ -75,6 +90,6 @@ def _listed_dateline(language: str) -> regex.Pattern:
     """Without capitals, "Lahore (News Desk)" is told from "State Bank (SBP)" by its words."""
     desk, place, joiner = (marks(name, language) for name in ("desks", "places", "joiners"))
     desk = desk.replace(r"\b", "")  # typists join these words to the next
-    before = rf"(?=[^()\n]{{0,50}}+\()(?:(?!{joiner})[\p{{Arabic}}\p{{M}}\d\s۔،/+.:-])*+"
+    before = rf"(?=[^()\n]{{0,50}}+\()\p{{Arabic}}?(?:(?!{joiner})[\p{{Arabic}}\p{{M}}\p{{Cf}}\d\s۔،/+.:-])*+"
     bracket = rf"\((?=[^()]*{desk})[^()\n]{{2,80}}\)[\s:۔–—-]*+(?!{joiner})"
     return regex.compile(rf"{before}{bracket}|(?=[^:]{{3,30}}+:){place}(?:[ /،]+{place})* ?:\s*(?:{bracket})?")

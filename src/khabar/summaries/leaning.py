@@ -78,7 +78,9 @@ def word_ties(words: Words, texts: pl.Series, orders: Ints, languages: Sequence[
 
     # News often goes on reporting a speaker with no marks at all, and only a "we" or a "should" shows it.
     goes_on = first("opinions") < np.where(has_quote & reports, 0, verb)
+    names_last_speaker = (first("attributions") < SPEAKER_WORDS) & (orders > 0)
     needs = [
+        np.where(np.roll(names_last_speaker, -1) & ~reports, rows + 1, -1),
         np.where(leans & (orders > 0), rows - 1, -1),
         np.where(unnamed, latest((reports | has_name) & ~unnamed, SPEAKER_SENTENCES), -1),
         np.where(goes_on, latest(reports & ~goes_on, SPEAKER_SENTENCES), -1),
@@ -94,17 +96,18 @@ def _phrases(language: str, name: str) -> list[list[str]]:
 
 def _find(words: Words, phrases: list[list[str]]) -> Ints:
     """The places where any of the phrases begins."""
-    wanted = words.terms.is_in([word for phrase in phrases for word in phrase])
-    numbers = dict(zip(words.terms.filter(wanted), wanted.arg_true(), strict=True))
-    known = [[numbers[word] for word in phrase] for phrase in phrases if numbers.keys() >= set(phrase)]
-    is_first = np.zeros(len(words.terms), bool)
-    is_first[[phrase[0] for phrase in known]] = True
-    candidates = np.flatnonzero(is_first[words.term_ids])
-    firsts, found = words.term_ids[candidates], [candidates[:0]]
-    for phrase in known:
-        places = candidates[firsts == phrase[0]]
+    numbers = {word: number for number, word in enumerate({word for phrase in phrases for word in phrase})}
+    if not numbers:
+        return np.zeros(0, int)
+    # Urdu's ے only ever ends a word, so what follows it is a word whose space was left out.
+    spelt = words.terms.str.replace("^.*ے(..)", "${1}")
+    codes = spelt.replace_strict(numbers, default=-1, return_dtype=pl.Int16).to_numpy()[words.term_ids]
+    candidates, found = np.flatnonzero(codes >= 0), []
+    firsts = codes[candidates]
+    for phrase in phrases:
+        places = candidates[firsts == numbers[phrase[0]]]
         places = places[places + len(phrase) <= words.field_starts[words.fields[places] + 1]]
-        for step, term in enumerate(phrase[1:], 1):
-            places = places[words.term_ids[places + step] == term]
+        for step, word in enumerate(phrase[1:], 1):
+            places = places[codes[places + step] == numbers[word]]
         found.append(places)
     return np.concatenate(found)

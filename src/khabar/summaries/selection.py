@@ -12,8 +12,9 @@ from khabar.summaries.options import Length
 from khabar.summaries.sentences import Sentences
 
 MOST_TOGETHER = 8  # a sentence that would bring more along is left out
-# The share of content words that makes a sentence a repeat. An author seldom says a thing twice; two outlets do.
-SAME_ARTICLE, OTHER_ARTICLE = 0.75, 0.5
+# The share of content words that makes a sentence a repeat. An author seldom says a thing twice; two outlets do,
+# above all in their first sentences.
+SAME_ARTICLE, OTHER_ARTICLE, TWO_OPENINGS = 0.75, 0.5, 0.3
 FEW_WORDS = 6  # fewer than this, found again inside a longer sentence, are no repeat
 MISSES = 5  # how many sentences that overrun the length are passed over before the summary ends
 
@@ -64,6 +65,7 @@ class _Chooser:
         # Several articles have no one order, so their summary begins with the best of their openings.
         openings = {self.rows[first]: (value, first) for value, first in reversed(heap)}
         opening = min(openings.values())[1] if len(openings) > 1 else None
+        self.openings = {first for _, first in openings.values()}
         heap += [] if opening is None else [(-np.inf, opening)]
         heapq.heapify(heap)
         spent, misses, overlong = 0, 0, []
@@ -114,14 +116,13 @@ class _Chooser:
         for place, (sentence, content) in enumerate(zip(new, contents, strict=True)):
             shared = Counter(chain.from_iterable(self.holders.get(term, ()) for term in content))
             others = [
-                (count, self.taken[other], self.rows[other])
-                for other, count in shared.items()
-                if count > 1 or len(content) < 3
+                (other, n, self.taken[other]) for other, n in shared.items() if 2 * n >= min(len(content), FEW_WORDS)
             ]
-            others += [(len(content & earlier), len(earlier), self.rows[sentence]) for earlier in contents[:place]]
-            for count, size, row in others:
-                smaller = min(len(content), max(size, FEW_WORDS))
-                if smaller and count >= smaller * (SAME_ARTICLE if row == self.rows[sentence] else OTHER_ARTICLE):
+            others += [(new[earlier], len(content & own), len(own)) for earlier, own in enumerate(contents[:place])]
+            for other, count, size in others:
+                share = TWO_OPENINGS if {sentence, other} <= self.openings and 2 * count > FEW_WORDS else OTHER_ARTICLE
+                share = SAME_ARTICLE if self.rows[other] == self.rows[sentence] else share
+                if count and count >= share * min(len(content), max(size, FEW_WORDS)):
                     return True
         return False
 

@@ -166,10 +166,13 @@ def _with_fitness(table: pl.DataFrame) -> pl.DataFrame:
         | is_bare_credit.shift(-1, fill_value=False)
         | has_marks(table["text"], "invitations", *codes)
     )
-    table = table.with_columns(ends_well=text.str.contains(_ENDS_WELL), article=article)
-    # Among sentences that end in full stops, a short line without one is a heading, a caption or a button.
-    is_prose = (pl.col("size") * pl.col("ends_well")).sum().over("article") > pl.col("size").sum().over("article") / 2
-    is_heading = is_prose & ~pl.col("ends_well") & (pl.col("size") <= HEADING_WORDS) & ~pl.col("is_piece")
+    table = table.with_columns(
+        ends_well=text.str.contains(_ENDS_WELL), article=article, whole=(~pl.col("is_piece")).cum_sum()
+    )
+    table = table.with_columns(pl.col("ends_well").last().over("whole"), is_cut=pl.col("is_piece").any().over("whole"))
+    # Among sentences that end in full stops, a line without one is a heading, a caption or a menu.
+    is_prose = (pl.col("size") * pl.col("ends_well")).sum().over("group") > pl.col("size").sum().over("group") / 2
+    is_heading = is_prose & ~pl.col("ends_well") & ((pl.col("size") <= HEADING_WORDS) | pl.col("is_cut"))
     is_scrap = pl.col("size") < pl.min_horizontal(FEWEST_WORDS, pl.col("size").max().over("article"))
     # A first sentence that opens with "he" is as its author left it, but after another article's it changes speaker.
     is_stray = pl.col("is_orphan") & (pl.col("article").n_unique().over("group") > 1)

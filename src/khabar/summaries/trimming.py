@@ -5,7 +5,7 @@ from functools import cache
 
 import regex
 
-from khabar.summaries.datelines import after_dateline, after_header
+from khabar.summaries.datelines import after_dateline, after_header, holds_dateline
 from khabar.text.analysis import Stretch
 from khabar.text.furniture import LONG_RUN, TAG_WORDS
 from khabar.text.languages import word_list
@@ -35,10 +35,11 @@ def news_spans(text: str, language: str, furniture: Sequence[Stretch] = ()) -> I
             span, is_clean = _without(text, span, inside, language)
         if 0 < order < DATELINE_SENTENCES and (past := after_dateline(text, span[0], language)) < span[1]:
             span = past, span[1]
+        is_clean &= not is_bare and not holds_dateline(text[slice(*span)], language)
         for number, (start, end) in enumerate(_pieces(text, span)):
             start = _BARE.match(text, start, end).end()
             if (end := start + len(text[start:end].rstrip())) > start:
-                yield start, end, is_clean and not is_bare, number > 0
+                yield start, end, is_clean, number > 0
 
 
 @cache
