@@ -8,7 +8,7 @@ from functools import partial
 from khabar.bench.embedding import Embedding
 from khabar.bench.extras import ceiling, cluster_map, loss_curves, matrix_files
 from khabar.bench.findings import Findings, report
-from khabar.bench.grid import COUNT, VALUE, Grid, expanded
+from khabar.bench.grid import VALUE, Grid, expanded
 from khabar.bench.outcome import Outcome, ranked
 from khabar.bench.result import Bench, run_record
 from khabar.bench.runner import REFUSALS, Runner, reason_for
@@ -24,7 +24,7 @@ from khabar.progress import log
 def check_methods(grid: Grid) -> None:
     swept = [pair for sweep in grid.sweeps() for pair in sweep_specs(sweep)]
     for spec in [*expanded(grid.embedders + grid.remote), *(pair[0] for pair in swept)]:
-        embedder(spec.replace(COUNT, "2"))
+        embedder(spec)
     for spec in [*expanded(grid.clusterers), *(pair[1] for pair in swept)]:
         clusterer(spec)
 
@@ -62,8 +62,7 @@ def bench_clustering(study: Study, grid: Grid, store: Store) -> Bench:
         for line in expanded(sweep.embedders):
             points = found.sweeps[sweep.name].setdefault(line, {})
             for spec in dict.fromkeys(line.replace(VALUE, str(value)) for value in sweep.values):
-                step = partial(lambda into, *asked: into.update(run_sweep(*asked)), points, sweep, line)
-                steps[len(runner(sweep.size).study), spec].append(step)
+                steps[len(runner(sweep.size).study), spec].append(partial(run_sweep, sweep, line, points))
     failures: dict[str, str | None] = dict(withheld)
     for (size, spec), work in steps.items():
         embedding = Embedding(runner(size), spec, failures.get(spec))

@@ -15,7 +15,6 @@ from khabar.progress import log
 
 _FIRST_FONTS = ("DejaVu Sans", "Noto Naskh Arabic", "Noto Sans Arabic", "Segoe UI", "Geeza Pro", "Tahoma", "Arial")
 _COLOURS = "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #8c6d31 #6a3d9a #7f7f7f #b2df8a #222222 #f0e442"
-_CONTROLS = regex.compile(r"[^\P{Cc}\n]|[\ufffe\uffff]")
 
 
 def save_chart(draw: Callable[[Figure], None], stem: Path) -> None:
@@ -30,9 +29,8 @@ def save_chart(draw: Callable[[Figure], None], stem: Path) -> None:
         figure = Figure(layout="constrained")
         draw(figure)
         for text in figure.findobj(Text):
-            if not (label := _CONTROLS.sub(" ", text.get_text())).isascii():
+            if not (label := text.get_text()).isascii():
                 text.set_fontfamily(fonts_for(label))
-            text.set_text(label)
         figure.savefig(stem.with_name(f"{stem.name}.png"), dpi=160, pil_kwargs={"compress_level": 2})
         figure.set_layout_engine("none")
         figure.savefig(stem.with_name(f"{stem.name}.svg"), dpi=160, metadata={"Date": None})

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from khabar.bench.grid import COUNT
 from khabar.bench.judge import Space
 from khabar.bench.outcome import Outcome
 from khabar.bench.runner import REFUSALS, Run, Runner, reason_for, timed_run
@@ -42,7 +41,7 @@ class Embedding:
             raise ModelError(self.failure)
         runner, start = self.runner, time.perf_counter()
         try:
-            method = embedder(self.spec.replace(COUNT, str(runner.count)), seed=runner.seeds[0], topics=runner.count)
+            method = embedder(self.spec, seed=runner.seeds[0], topics=runner.count)
             with repeatable_arithmetic(), task(f"Embedding with {self.spec}"):
                 fitted, vectors = method.fit(runner.study.texts)
         except REFUSALS as error:

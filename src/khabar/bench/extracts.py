@@ -28,12 +28,16 @@ def corpus_section(examples: Examples, with_features: bool) -> Section:
         reference_words=pl.col("words").filter("chosen").sum(),
     )
     value, chosen = pl.col("value"), pl.col("chosen")
-    counts = per_article.drop("group").cast(int).unpivot(variable_name="count").group_by("count", maintain_order=True)
+    counts = (
+        per_article.drop("group").cast(pl.Int64).unpivot(variable_name="count").group_by("count", maintain_order=True)
+    )
     spread = counts.agg(total=value.sum(), mean=value.mean(), fewest=value.min(), most=value.max())
     parts = [Table("corpus", "In all, and for each article", spread)]
     if with_features:
         long = (
-            examples.features.cast(float).with_columns(chosen=labels).unpivot(index="chosen", variable_name="feature")
+            examples.features.cast(pl.Float64)
+            .with_columns(chosen=labels)
+            .unpivot(index="chosen", variable_name="feature")
         )
         means = long.group_by("feature", maintain_order=True).agg(
             mean=value.mean(), sd=value.std(), chosen=value.filter(chosen).mean(), others=value.filter(~chosen).mean()

@@ -1,5 +1,6 @@
 """The kinds of chart. Each draws plain data on the figure that it is given."""
 
+import re
 from collections.abc import Mapping, Sequence
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
@@ -10,19 +11,21 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 WIDTH = 8.5
+_UNFIT_FOR_SVG = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 Series = Mapping[str, tuple[Sequence[Any], Sequence[Any]]]
 
 
 def _wrapped(label: object, width: int = 46) -> str:
     """A spec has no spaces to break at, so it breaks before an option."""
-    text = str(label)[:160].replace("?", " ?").replace("&", " &")
+    text = _UNFIT_FOR_SVG.sub(" ", str(label)[:160]).replace("?", " ?").replace("&", " &")
     return fill(text, width, break_on_hyphens=False).replace(" ?", "?").replace(" &", "&")
 
 
 def bars(figure: "Figure", names: Sequence[str], series: Series, axis: str) -> None:
     """A group of bars for each name. Each series has their values, and the half-lengths of their whiskers."""
     figure.set_size_inches(WIDTH, 1.2 + len(names) * max(0.36, 0.12 + 0.19 * len(series)))
-    axes, height, drawn = figure.subplots(), 0.8 / len(series), []
+    axes, height = figure.subplots(), 0.8 / len(series)
+    drawn: list[Any] = []
     for place, (values, spreads) in enumerate(series.values()):
         lengths, margins = np.array(values, float), np.nan_to_num(np.array(spreads, float))
         places = np.arange(len(names)) - 0.4 + height * (place + 0.5)
@@ -40,8 +43,9 @@ def heat_map(figure: "Figure", rows: Sequence[str], columns: Sequence[str], cell
     axes = figure.subplots()
     image = axes.imshow(cells, cmap="Blues_r" if low_is_good else "Blues", aspect="auto")
     axes.set_yticks(range(len(rows)), map(_wrapped, rows))
-    slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if len("".join(columns)) > 60 else {}
-    axes.set_xticks(range(len(columns)), [_wrapped(name, 60) for name in columns], **slant)
+    axes.set_xticks(range(len(columns)), [_wrapped(name, 60) for name in columns])
+    if max(map(len, columns)) * len(columns) > 70:
+        axes.tick_params("x", labelrotation=40, labelrotation_mode="xtick")
     is_whole = np.all(cells == cells.round())
     for (row, column), value in np.ndenumerate(cells):
         ink = "white" if sum(image.cmap(image.norm(value))[:3]) < 1.5 else "black"
@@ -55,7 +59,7 @@ def curves(figure: "Figure", panels: Mapping[str, Series], axis: str, stars: Map
     figure.set_size_inches(WIDTH, 0.8 + 2.5 * rows)
     lines = {}
     for place, (title, series) in enumerate(panels.items(), 1):
-        axes = figure.add_subplot(rows, columns, place, xlabel=axis, title=_wrapped(title))
+        axes = figure.add_subplot(rows, columns, place, xlabel=_wrapped(axis), title=_wrapped(title))
         for shade, (name, (steps, values)) in enumerate(series.items()):
             marker = "." if len(steps) <= 40 else ""
             (lines[name],) = axes.plot(steps, np.array(values, float), marker=marker, color=f"C{shade}")
@@ -68,7 +72,8 @@ def curves(figure: "Figure", panels: Mapping[str, Series], axis: str, stars: Map
 def scatter(figure: "Figure", points: Any, groups: Mapping[str, Any]) -> None:
     figure.set_size_inches(WIDTH, 5)
     axes = figure.add_subplot(xticks=[], yticks=[])
-    dots = [axes.scatter(*np.array(points)[rows].T, s=9, linewidths=0, rasterized=True) for rows in groups.values()]
+    across, up = np.array(points).T
+    dots = [axes.scatter(across[rows], up[rows], s=9, linewidths=0, rasterized=True) for rows in groups.values()]
     figure.legend(dots, [_wrapped(name, 34) for name in groups], loc="outside right upper", markerscale=2.5)
 
 

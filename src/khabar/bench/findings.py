@@ -17,6 +17,7 @@ from khabar.bench.parts import Chart, Section, Table, skipped_section
 from khabar.bench.result import Bench
 from khabar.bench.study import Study
 from khabar.corpus.write import write_table
+from khabar.errors import ModelError
 from khabar.metrics.agreement import adjusted_rand
 from khabar.types import Ints
 
@@ -39,6 +40,8 @@ def report(
 ) -> Bench:
     outcomes, truth = found.by_size[len(study)], study.truth
     order = ranked(outcomes, score)
+    if len(order) < 2:
+        raise ModelError(f"No method could run. {next(it.reason for it in outcomes if it.reason)}")
     pairings = [outcome for outcome in order if outcome.settings]
     listed = [
         replace(it, method=it.method + f" on {size:,}" * (size < len(study)), settings=it.settings | {"articles": size})

@@ -24,6 +24,7 @@ from khabar.text.cleaning_options import check_names
 from khabar.train.summarizer import fit_summarizer, sentence_measures
 from khabar.train.summarizer_examples import Examples
 
+Summarise = Callable[[int], tuple[dict[int, Summary], Run]]  # from a fold, the summaries and what training found
 FEWEST_FOLDS = 5  # so that each run trains on 80% of the articles
 
 
@@ -73,7 +74,9 @@ class Folds:
     def outcome(self, spec: str) -> Outcome:
         name, ranking = (DEFAULT_METHOD, None) if spec in (DEFAULT, BASELINE) else parse_summarizer(spec)
         untrained = cache(partial(self._untrained, spec, name))
-        summarise = partial(self._trained, name, ranking) if name in LEARNERS else lambda fold: (untrained(), {})
+        summarise: Summarise = (
+            partial(self._trained, name, ranking) if name in LEARNERS else lambda fold: (untrained(), {})
+        )
 
         def run(fold: int) -> Run:
             key = [spec, self.seeds[fold], self.held_out[fold], self.length.ratio]
@@ -105,7 +108,7 @@ class Folds:
         about = {"scores": scores, "losses": fit.losses, "settings": fit.settings}
         return summarise_sentences(examples.sentences, Scores(chances), self.length), about
 
-    def _run(self, fold: int, summarise: Callable[[int], tuple[dict[int, Summary], Run]]) -> Run:
+    def _run(self, fold: int, summarise: Summarise) -> Run:
         start, groups, table = time.perf_counter(), self.held_out[fold], self.examples.sentences.table
         summaries, about = summarise(fold)
         seconds, texts = round(time.perf_counter() - start, 3), [str(summaries[group]) for group in groups]

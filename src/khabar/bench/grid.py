@@ -23,7 +23,7 @@ LABEL_SCORES = (
 )
 OWN_SPACE_SCORES = ("silhouette", "davies_bouldin", "calinski_harabasz", "inertia")
 SCORES = (*LABEL_SCORES, "shared_silhouette", "coherence", *OWN_SPACE_SCORES)
-COUNT, VALUE = "{k}", "{}"  # in a spec: the number of topics, and a sweep's value
+VALUE = "{}"  # where a sweep's value goes in a spec
 _CHOICES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 Kind = TypeVar("Kind")
 

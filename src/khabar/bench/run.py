@@ -46,9 +46,9 @@ def bench(
     _check(plan, label_column, reference_column)
     if out is not None:
         require("bench", "The bench's report", "matplotlib")
-        given = source if isinstance(source, list | tuple) else [source]
-        check_folder(Path(out), [Path(path) for path in [*given, grid] if is_path(path)])
-    corpus = read_corpus(source, ReadOptions(**reading | {"needs_dates": False}))
+        given: list[Any] = [grid, *(source if isinstance(source, list | tuple) else [source])]
+        check_folder(Path(out), [Path(path) for path in given if is_path(path)])
+    corpus = read_corpus(source, replace(ReadOptions(**reading), needs_dates=False))
     store = Store(None if out is None else Path(out))
     if plan.summarizers:
         from khabar.bench.summarising import bench_summaries

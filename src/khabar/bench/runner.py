@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -59,8 +59,10 @@ class Runner:
             yield self._default(self.count)
 
         def guess(seed: int) -> Run:
-            dealt = partial(np.random.RandomState(seed).randint, self.count, size=len(self.study))
-            return self.store.kept([BASELINE, self.count, seed], lambda: timed_run(seed, dealt, self.judge.verdict))
+            dealt = np.random.RandomState(seed).randint(self.count, size=len(self.study))
+            return self.store.kept(
+                [BASELINE, self.count, seed], lambda: timed_run(seed, dealt.copy, self.judge.verdict)
+            )
 
         yield Outcome(BASELINE, {}, [guess(seed) for seed in self.seeds])
 

@@ -25,15 +25,15 @@ def sweep_specs(sweep: Sweep) -> list[tuple[str, str]]:
     ]
 
 
-def run_sweep(sweep: Sweep, line: str, embedding: Embedding) -> dict[Any, Outcome]:
-    """The values of one of the sweep's embedders that `embedding` serves: all, unless the embedder is what varies."""
+def run_sweep(sweep: Sweep, line: str, points: dict[Any, Outcome], embedding: Embedding) -> None:
+    """Add to `points` the values of the embedder `line` that `embedding` serves: all, unless it is what varies."""
     varies_count = VALUE not in line + sweep.clusterer
     values = [value for value in sorted(set(sweep.values)) if line.replace(VALUE, str(value)) == embedding.spec]
     asked = [
         (sweep.clusterer.replace(VALUE, str(value)), int(value) if varies_count else embedding.runner.count)
         for value in values
     ]
-    return dict(zip(values, embedding.outcomes(asked, repeats=1), strict=True))
+    points.update(zip(values, embedding.outcomes(asked, repeats=1), strict=True))
 
 
 def sweep_section(number: int, sweep: Sweep, runner: Runner, lines: dict[str, dict[Any, Outcome]]) -> Section:

@@ -1,0 +1,35 @@
+import polars as pl
+import pytest
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import TextPath
+
+import khabar
+from khabar.bench.drawing import fonts_for
+
+NAMES = {"cricket": "کھیل اور کھلاڑی", "money": "=$x_{$ & <b>5%", "weather": "<script>alert(1)</script>\x07"}
+
+
+def test_the_bench_report_opens_with_its_answer_and_keeps_text_as_text(visit, invent, tmp_path):
+    texts, labels = invent(8)
+    news = pl.DataFrame({"title": "<img src=x onerror=alert(1)>", "text": texts, "label": map(NAMES.get, labels)})
+    grid = {"embedders": ["tfidf"], "repeats": 1, "charts": []}
+    result = khabar.bench(news, tmp_path, grid=grid, title_column="title")
+    page = visit(tmp_path / "report.html")
+    assert page.locator("#answer p").first.inner_text() == result.answer[0]
+    assert NAMES["money"] in page.locator("td").all_text_contents() and not page.locator("script, b, td img").count()
+    assert page.evaluate("document.images.length == 2 && [...document.images].every(image => image.naturalWidth)")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert (tmp_path / "figures" / "errors_1.png").read_bytes().startswith(b"\x89PNG")
+    assert r"=\$x\_\{\$ \& \textless{}b\textgreater{}5\%" in (tmp_path / "tables" / "typical_1.tex").read_text("utf-8")
+    assert ",=" not in (tmp_path / "tables" / "typical_1.csv").read_text("utf-8")
+
+
+def test_urdu_labels_are_joined_in_one_font():
+    word = "سیٹیں۔ہے"
+    if len(fonts := fonts_for(word)) < 2:
+        pytest.skip("no font here has Urdu's letters")
+
+    def width(text):
+        return TextPath((0, 0), text, prop=FontProperties(family=fonts)).get_extents().width
+
+    assert width(word) < 0.8 * width("\u200c".join(word))
