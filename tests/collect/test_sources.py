@@ -1,5 +1,5 @@
 import gzip
-from datetime import datetime
+from datetime import UTC, datetime
 
 import pytest
 
@@ -14,14 +14,14 @@ def either(request):
 def test_a_single_article(either, collect):
     (url,) = either.articles(4)
     words = either.language
-    row = (either.title(4), either.text(4), datetime(2024, 3, 4, 5), words.outlet, words.section, url)
+    row = (either.title(4), either.text(4), datetime(2024, 3, 4, 5, tzinfo=UTC), words.outlet, words.section, url)
     assert collect(url).articles.rows() == [row]
 
 
 def test_an_article_with_further_links_and_no_metadata_is_not_a_section(either, collect):
     more = "".join(f'<h3><a href="/news/{n}">{either.title(n)}</a></h3>' for n in range(2, 8))
     (url,) = either.articles(1, head="", more=f'<span class="date">19 اپریل 2018</span><div>{more}</div>')
-    assert collect(url).articles["date"].to_list() == [datetime(2018, 4, 19)]
+    assert collect(url).articles["date"].to_list() == [datetime(2018, 4, 19, tzinfo=UTC)]
     assert either.asked == ["/news/1"]
 
 
@@ -29,8 +29,8 @@ def test_a_teaser_gives_way_to_the_full_page_or_stays_if_that_fails(either, coll
     either.articles(1)
     result = collect(either.feed(["/news/1", "/gone"]))
     assert result.articles.select("text", "date", "category").rows() == [
-        (either.text(1), datetime(2024, 3, 1, 7), "Front"),
-        ("Teaser 2…", datetime(2024, 3, 2, 7), "Front"),
+        (either.text(1), datetime(2024, 3, 1, 7, tzinfo=UTC), "Front"),
+        ("Teaser 2…", datetime(2024, 3, 2, 7, tzinfo=UTC), "Front"),
     ]
     assert (result.failures, result.teasers) == ({"HTTP 404": 1}, 1)
 

@@ -42,7 +42,7 @@ def _about(
 def main() -> None:
     try:
         app()
-    except KhabarError as error:
+    except (KhabarError, OSError) as error:
         from khabar.cli.terminal import complain
 
         complain(str(error))

@@ -74,7 +74,8 @@ def are_instants(tidy: pl.Series) -> pl.Series:
     """Which dates fix a moment, by a zone or as epoch time. The others are somebody's local time already."""
     parts = tidy.str.extract_groups(_TIME).struct
     is_epoch = tidy.cast(pl.Float64, strict=False).fill_null(0) >= 1.3e8
-    return parts.field("zone").is_not_null() | parts.field("sign").is_not_null() | is_epoch
+    is_bare_day = tidy.str.contains(r"[ t]00:00:00(z|\+00:00)$").fill_null(False)  # as exports write a date alone
+    return ((parts.field("zone").is_not_null() | parts.field("sign").is_not_null()) & ~is_bare_day) | is_epoch
 
 
 def _without_time(tidy: pl.Series) -> pl.Series:

@@ -59,9 +59,9 @@ def _write_parquet(frame: pl.DataFrame, path: Path) -> None:
 
 
 def _flat(column: pl.Series) -> pl.Series:
-    """Numbers, flags and dates as they are, in UTC; everything else as text."""
+    """Numbers, flags and dates as they are; everything else as text, a date with a zone too, lest it lose the zone."""
     if isinstance(column.dtype, pl.Datetime) and column.dtype.time_zone:
-        return column.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
+        return column.dt.to_string("%Y-%m-%d %H:%M:%S%.f%:z")
     return (
         column if column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Date, pl.Datetime) else as_text(column)
     )

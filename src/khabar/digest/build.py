@@ -68,9 +68,10 @@ def with_stories(state: State, rewritten: list[int] | None = None) -> State:
 
 def _story_options(state: State) -> StoryOptions:
     """Stories follow the choice to run on words alone, or on one encoder. Other embedders are for topics only."""
-    spec = state.options["embedder"]
-    is_shared = spec == "tfidf" or (spec.startswith("hf:") and "?" not in spec and not state.options.get("clusterer"))
-    return StoryOptions(spec if is_shared else "auto", state.options["precision"])
+    options = TopicOptions(**state.options)
+    spec = options.embedder_spec
+    is_shared = spec == "tfidf" or (spec.startswith("hf:") and "?" not in spec and options.clusterer_spec == "auto")
+    return StoryOptions(spec if is_shared else "auto", options.precision)
 
 
 def _nearby(old: pl.DataFrame, fresh: pl.DataFrame) -> pl.DataFrame:

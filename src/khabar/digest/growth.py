@@ -11,23 +11,22 @@ from khabar.topics.options import TopicOptions
 
 UNSURE = 0.35  # of the sureness of a usual article
 FEWEST, FEWEST_SHARE = 5, 0.002  # articles for a new topic, and as a share of the digest
-NEW_SHARE = 0.8
 COMPARED = 1000
 
 
 def with_new_topics(state: State, first_new_row: int) -> State:
-    """Find topics afresh in the new articles and some old ones. One that is nearly all new and unplaceable is kept."""
+    """Find topics afresh in the new articles and some old ones. One that is mostly new misfits is kept."""
     articles = _with_doubt(state)
+    options = replace(TopicOptions(**state.options), topics=None, guide=None)
     is_new = pl.col("row") >= first_new_row
     fewest = max(FEWEST, FEWEST_SHARE * len(articles))
-    if articles.filter(is_new, "is_unsure")["key"].n_unique() < fewest or state.options.get("clusterer"):
+    if articles.filter(is_new, "is_unsure")["key"].n_unique() < fewest or options.clusterer_spec != "auto":
         return state
     compared = pl.concat([articles.filter(~is_new).bottom_k(COMPARED, by="key"), articles.filter(is_new)]).sort("row")
-    found = find_topics(
-        corpus_of(compared), TopicOptions(embedder=state.options["embedder"], precision=state.options["precision"])
-    )
+    found = find_topics(corpus_of(compared), options)
+    is_misfit = is_new & pl.col("is_unsure")
     groups = compared.group_by(found.placements["topic"]).agg(
-        is_kept=(is_new.mean() >= NEW_SHARE) & (is_new.sum() >= fewest) & (pl.col("is_unsure").mean() >= 0.5)
+        is_kept=(is_misfit.mean() > 0.5) & (is_new.sum() >= fewest)
     )
     ids = {topic: state.next_topic + place for place, topic in enumerate(groups.filter("is_kept")["topic"].sort())}
     if not ids:

@@ -40,7 +40,7 @@ def sort_arrivals(state: State, incoming: Corpus) -> Arrivals:
     )
     new = pl.concat([unknown.drop("row", "was_usable"), by_id, by_source]).sort("place")
 
-    last = max(len(old), old["id"].cast(pl.Int32, strict=False).fill_null(0).to_numpy().max())
+    last = int(old["id"].cast(pl.Int32, strict=False).fill_null(0).to_numpy().max(initial=len(old)))
     counted_on = (last + (~pl.col("has_id")).cum_sum().cast(pl.Int64)).cast(pl.String)
     new = new.with_columns(pl.when("has_id").then("id").otherwise(counted_on))
     return Arrivals(new, updates, len(arrived) - len(new) - len(updates))

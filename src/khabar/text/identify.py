@@ -1,13 +1,16 @@
 """The language of each text, from py3langid's model run over all the texts at once."""
 
+import io
+import lzma
 from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
 from numpy.typing import NDArray
-from py3langid.langid import MODEL_FILE, LanguageIdentifier
+from py3langid.langid import MODEL_DIR, MODEL_FILE
 
 from khabar.text.normalise import tidy
 from khabar.types import Floats
@@ -19,8 +22,10 @@ UNSEEN_SHARE = 1e-4
 
 
 @cache
-def identifier() -> LanguageIdentifier:
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
+def identifier() -> dict[str, Any]:
+    """The model's tables. Its own loader goes through a temporary file and Python lists, which is slower."""
+    with np.load(io.BytesIO(lzma.decompress((MODEL_DIR / MODEL_FILE).read_bytes()))) as tables:
+        return dict(tables)
 
 
 def language_odds(texts: pl.Series) -> Floats:
@@ -47,13 +52,13 @@ def likeliest_languages(odds: Floats, shares: Mapping[str, float]) -> NDArray[np
 
 
 def _codes() -> NDArray[np.str_]:
-    return np.array(identifier().nb_classes)
+    return identifier()["classes"]
 
 
 def _odds(heads: list[bytes]) -> Floats:
     """The model's own byte automaton, stepped for every text together: twenty times faster than text by text."""
     model = identifier()
-    moves, row_of, feature_of = (np.asarray(table) for table in (model.tk_nextmove, model.tk_row, model.tk_output))
+    moves, row_of, feature_of = model["nextmove"], model["nextmove_row"], model["out_feat"]
     letters = np.array(heads, f"S{HEAD_BYTES}").view(np.uint8).reshape(len(heads), HEAD_BYTES)
     states, features = np.zeros(len(heads), np.int64), np.empty(letters.shape, np.int32)
     for place in range(HEAD_BYTES):
@@ -61,7 +66,7 @@ def _odds(heads: list[bytes]) -> Floats:
         features[:, place] = feature_of[states]
     rows, places = np.nonzero((features >= 0) & (letters > 0))
     seen = features[rows, places]
-    counts = sp.csc_array((np.ones(len(rows), np.float32), (rows, seen)), (len(heads), len(model.nb_ptc))).log1p()
+    counts = sp.csc_array((np.ones(len(rows), np.float32), (rows, seen)), (len(heads), len(model["ptc"]))).log1p()
     used = np.flatnonzero(np.diff(counts.indptr))
-    scores = counts[:, used].tocsr() @ model.nb_ptc[used].astype(np.float32)
+    scores = counts[:, used].tocsr() @ model["ptc"][used].astype(np.float32)
     return scores / np.sqrt(np.maximum(1, (letters > 0).sum(axis=1, keepdims=True, dtype=np.float32)))

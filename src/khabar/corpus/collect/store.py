@@ -25,7 +25,7 @@ from khabar.errors import KhabarError, OutputError
 
 LISTED_AS = "listed_as"  # the link that redirected to `url`, so that it is not asked for again
 _COLUMNS = pl.Schema(
-    (name, pl.Datetime("us") if name == "date" else pl.String())
+    (name, pl.Datetime("us", "UTC") if name == "date" else pl.String())
     for name in ("title", "text", "date", "source", "category", "url", LISTED_AS)
 )
 
@@ -95,7 +95,7 @@ def _extended(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     if "date" in names:
         kind = old.schema[names["date"]]
         date = pl.col("date")
-        new = new.with_columns(date.cast(kind) if kind.is_temporal() else date.dt.to_string("%Y-%m-%d %H:%M:%S"))
+        new = new.with_columns(date.cast(kind) if kind.is_temporal() else date.dt.to_string("%Y-%m-%d %H:%M:%S%:z"))
     return stack([old, new.rename(names, strict=False)]) if old.width else new
 
 
