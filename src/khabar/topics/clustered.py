@@ -15,6 +15,7 @@ from khabar.cluster.kmeans import membership
 from khabar.cluster.matrix import MatrixKMeans
 from khabar.cluster.pairs import pair_matrix
 from khabar.cluster.registry import clusterer
+from khabar.corpus.sample import SAMPLE_SIZE, draw_sample
 from khabar.embed.named import NamedEmbedder
 from khabar.errors import InputError
 from khabar.text.analysis import Analyser
@@ -23,9 +24,9 @@ from khabar.topics.classifier import Classifier
 from khabar.topics.examples import EXAMPLES
 from khabar.topics.fit import Fit, announce_stand_in, check_count, check_found, describe_groups
 from khabar.topics.options import TopicOptions
-from khabar.topics.sample import SAMPLE_SIZE, draw_sample, thin_copies
 from khabar.topics.space import Features, Space
 from khabar.topics.views import DIMENSIONS, build_views, joined
+from khabar.topics.votes import thin_copies
 from khabar.types import Ints
 
 MOST_GROUPS = 3000  # each has a weight for every word
