@@ -1,7 +1,10 @@
+import json
 import os
 import random
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import polars as pl
@@ -63,3 +66,28 @@ def command():
         return subprocess.run(words, capture_output=True, encoding="utf-8", env=os.environ | environment)
 
     return run
+
+
+@pytest.fixture
+def loopback():
+    """A JSON server that notes what it is `asked`, and replies with `answer(number of the request)`."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            asked.append((self.path, self.headers, json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
+            status, body = served.answer(len(asked))
+            self.send_response(status)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Retry-After", "0.01")
+            self.end_headers()
+            self.wfile.write(json.dumps(body).encode())
+
+        def log_message(self, *arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as served:
+        asked = served.asked = []
+        served.address = f"http://127.0.0.1:{served.server_port}"
+        threading.Thread(target=served.serve_forever, args=[0.01]).start()
+        yield served
+        served.shutdown()

@@ -1,33 +1,12 @@
-import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-
 import pytest
 
 import khabar
 
 
 @pytest.fixture
-def server():
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            asked.append((self.headers, json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
-            status, body = served.answer(len(asked))
-            self.send_response(status)
-            self.send_header("Content-Type", "application/json")
-            self.send_header("Retry-After", "0.01")
-            self.end_headers()
-            self.wfile.write(json.dumps(body).encode())
-
-        def log_message(self, *arguments):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as served:
-        asked = served.asked = []
-        served.options = {"name_server": f"http://127.0.0.1:{served.server_port}/v1", "name_model": "writer"}
-        threading.Thread(target=served.serve_forever, args=[0.01]).start()
-        yield served
-        served.shutdown()
+def server(loopback):
+    loopback.options = {"name_server": f"{loopback.address}/v1", "name_model": "writer"}
+    return loopback
 
 
 def reply(text):
@@ -39,7 +18,7 @@ def test_names_come_from_the_server_which_is_sent_no_body_text_and_no_stray_key(
     server.answer = lambda number: reply(f'"Subject {number}."' if "127.0.0.1" in caplog.text else "said too late")
     found = khabar.topics(english, **server.options)
     assert set(found.articles["topic_name"]) == {f"Subject {number}" for number in range(1, 6)}
-    sent = str([(dict(headers), body) for headers, body in server.asked])
+    sent = str([(dict(headers), body) for _, headers, body in server.asked])
     assert "for-openai-alone" not in sent
     assert not any(text[60:100] in sent for text in english["text"])
 

@@ -13,6 +13,7 @@ from khabar import progress
 from khabar.embed.hub_errors import failures_explained, model_error
 
 CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
+SAFETENSORS = ".safetensors"
 
 
 def required_file(model: str, name: str) -> Path:
@@ -53,7 +54,7 @@ def _download(model: str, name: str) -> Path | None:
     # Stay on the commit that the first file came from, so that one model never mixes two revisions.
     config = try_to_load_from_cache(model, CONFIG)
     revision = Path(config).parent.name if isinstance(config, str) else None
-    size = 0
+    size, is_weights = 0, name.endswith(SAFETENSORS)
     try:
         # Unlike the download, this call does not retry, so being offline is known at once.
         # An absent file goes on to the download, which notes it in the cache so that later runs do not ask.
@@ -63,15 +64,15 @@ def _download(model: str, name: str) -> Path | None:
         cache.mkdir(parents=True, exist_ok=True)
         if shutil.disk_usage(cache).free < size:
             raise OSError(errno.ENOSPC, f"{size / 1e6:.0f} MB do not fit")
-        if name == WEIGHTS:
+        if is_weights:
             progress.log.warning("Downloading %s (%.0f MB), once, into %s.", model, size / 1e6, cache)
-        with _download_bar(size if name == WEIGHTS else None) as bar:
+        with _download_bar(size if is_weights else None) as bar:
             file = Path(hf_hub_download(model, name, revision=revision, tqdm_class=bar))
     except RemoteEntryNotFoundError:
         return None
     except HfHubHTTPError as error:
         # A mirror's 404 does not say what is missing. The model's settings came from it, so it is this file.
-        if not isinstance(config, str) or error.response.status_code != 404 or name == WEIGHTS:
+        if not isinstance(config, str) or error.response.status_code != 404 or is_weights:
             raise
         absence = Path(config).parents[2] / ".no_exist" / str(revision) / name
         absence.parent.mkdir(parents=True, exist_ok=True)

@@ -10,11 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from khabar import progress
 from khabar.embed import hub
 from khabar.embed.base import digest
 from khabar.embed.cached import Deliver, cached_vectors
-from khabar.embed.checkpoint import layer_number, own_pooling, read_json, sentence_modules
+from khabar.embed.checkpoint import MODULES, layer_number, own_pooling, read_json, sentence_modules
 from khabar.embed.hub_errors import model_error
 from khabar.embed.pooling import POOLINGS, equal_length_batches
 from khabar.errors import KhabarError
@@ -34,6 +33,10 @@ class TorchEncoder(ABC):
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         def encode(missing: list[str], keep: Deliver) -> None:
+            from transformers.utils import logging
+
+            logging.set_verbosity_error()
+            logging.disable_progress_bar()
             with self._failures_explained():
                 for start in range(0, len(missing), ROUND_TEXTS):
                     for rows, values in self._batches(missing[start : start + ROUND_TEXTS]):
@@ -46,17 +49,29 @@ class TorchEncoder(ABC):
         """It fetches the weights, so that their size is shown, and so that a pickle is never the fallback."""
         config = hub.required_file(self.model, hub.CONFIG).read_bytes()
         require("torch", self.model, "torch", "transformers", "sentence_transformers")
-        settings = read_json(self.model, hub.CONFIG)
-        if "auto_map" in settings and not self.trust_remote_code and not _is_built_in(settings.get("model_type")):
-            raise model_error(self.model, "it runs code of its own", "Add ?trust_remote_code=true if you trust it")
+        with self._failures_explained():
+            if not self.trust_remote_code and self._has_own_code():
+                raise model_error(self.model, "it runs code of its own", "Add ?trust_remote_code=true if you trust it")
+            files = [hub.required_file(self.model, name) for name in self._weight_files()]
+            hashes = [hub.promised_sha256(file) or hub.sha256(file) for file in files]
+            return digest(type(self).__name__, config, hashes, own_pooling(self.model), astuple(self)[1:])
+
+    def _has_own_code(self) -> bool:
+        modules = read_json(self.model, "modules.json")
+        if not all(module["type"].startswith("sentence_transformers.") for module in modules):
+            return True
+        if "auto_map" not in (config := read_json(self.model, hub.CONFIG)):
+            return False
+        from transformers import CONFIG_MAPPING
+
+        return config.get("model_type") not in CONFIG_MAPPING
+
+    def _weight_files(self) -> list[str]:
         shards = sorted(set(read_json(self.model, SHARDS).get("weight_map", {}).values()))
-        for folder in (folder for kind, folder in sentence_modules(self.model).items() if kind == "Dense"):
-            shards = [*(shards or [hub.WEIGHTS]), f"{folder}/{hub.WEIGHTS}"]
-        if len(shards) > 1 and not Path(self.model).expanduser().is_dir():
-            progress.log.info("%s has its weights in %d files, which are downloaded once.", self.model, len(shards))
-        files = [hub.required_file(self.model, name) for name in shards or [hub.WEIGHTS]]
-        hashes = [hub.promised_sha256(file) or hub.sha256(file) for file in files]
-        return digest(type(self).__name__, config, hashes, own_pooling(self.model), astuple(self)[1:])
+        if not all(name.endswith(hub.SAFETENSORS) for name in shards):
+            raise model_error(self.model, "its weights are not safetensors", "Choose another")
+        folders = [folder for kind, folder in sentence_modules(self.model).items() if kind not in MODULES]
+        return (shards or [hub.WEIGHTS]) + [f"{folder}/{hub.WEIGHTS}" for folder in folders]
 
     @abstractmethod
     def _batches(self, texts: list[str]) -> Iterator[tuple[np.ndarray, np.ndarray]]: ...
@@ -67,10 +82,6 @@ class TorchEncoder(ABC):
 
     @contextmanager
     def _failures_explained(self) -> Iterator[None]:
-        from transformers.utils import logging
-
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
         try:
             yield
         except (KhabarError, MemoryError):
@@ -124,9 +135,3 @@ class SentenceModules(TorchEncoder):
         loaded = SentenceTransformer(self._source, trust_remote_code=self.trust_remote_code, model_kwargs=safe)
         loaded.max_seq_length = self.tokens or loaded.max_seq_length
         return loaded
-
-
-def _is_built_in(architecture: str | None) -> bool:
-    from transformers import CONFIG_MAPPING
-
-    return architecture in CONFIG_MAPPING

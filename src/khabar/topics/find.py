@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from khabar import progress
+from khabar.corpus.sample import draw_sample, text_keys
 from khabar.embed.given import check_same_space, with_vectors
 from khabar.parallel import repeatable_arithmetic
 from khabar.remote import Server
@@ -16,7 +17,6 @@ from khabar.topics.model import Model
 from khabar.topics.naming import written_names
 from khabar.topics.options import TopicOptions
 from khabar.topics.result import Topics
-from khabar.corpus.sample import draw_sample, text_keys
 from khabar.topics.saved import check_model_folder, load_model, save_model
 from khabar.types import Corpus
 

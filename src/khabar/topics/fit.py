@@ -17,10 +17,10 @@ from khabar.topics.guided import seed_affinity, steer
 from khabar.topics.keywords import Describer
 from khabar.topics.model import Model
 from khabar.topics.options import TopicOptions
-from khabar.topics.votes import thin_copies
 from khabar.topics.space import Features, Space
 from khabar.topics.subtopics import Subtopics
 from khabar.topics.views import build_views
+from khabar.topics.votes import thin_copies
 from khabar.types import Floats, Ints
 
 

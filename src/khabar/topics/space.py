@@ -17,8 +17,6 @@ from khabar.text.weights import unit_rows
 from khabar.topics.options import TopicOptions
 from khabar.types import Floats, Ints
 
-
-
 Source = EncoderChoice | GivenVectors | NamedEmbedder
 
 

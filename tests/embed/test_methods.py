@@ -1,0 +1,71 @@
+import json
+
+import numpy as np
+import pytest
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+
+from khabar.embed.encoder import ENGLISH
+from khabar.embed.registry import embedder
+from khabar.errors import InputError, ModelError
+
+TEXTS = ["Heavy rain closes the mountain road.", "The bank cuts its rate again, and shares rise for a third day."]
+
+
+def vectors(spec, texts=TEXTS):
+    return embedder(spec).fit(texts)[1].values
+
+
+@pytest.mark.parametrize(("spec", "reference"), [("bow", CountVectorizer), ("tfidf", TfidfVectorizer)])
+def test_counts_agree_with_scikit_learn(spec, reference, invent):
+    texts, _ = invent(5, words=9)
+    assert np.allclose(vectors(f"{spec}?min_df=2", texts).toarray(), reference(min_df=2).fit_transform(texts).toarray())
+
+
+def test_cleaning_joins_inflections_and_drops_stop_words():
+    assert vectors("bow?clean=2", ["The rivers are flooding", "A river flooded"]).toarray().tolist() == [[1, 1]] * 2
+
+
+@pytest.mark.parametrize("options", ["layer=-2&pooling=max&tokens=8", "layer=0", "layer=3&pooling=cls"])
+def test_onnx_agrees_with_transformers_at_any_layer(options):
+    spec = f"hf:{ENGLISH}?{options}&norm=identity&precision=float32"
+    assert np.allclose(vectors(f"{spec}&engine=onnx"), vectors(f"{spec}&engine=torch"), atol=1e-4)
+
+
+def test_each_normalisation_does_what_it_says():
+    unit, layer, minmax = (vectors(f"hf:{ENGLISH}?norm={norm}") for norm in ("unit", "layer", "minmax"))
+    assert np.allclose(np.linalg.norm(unit, axis=1), 1)
+    assert np.allclose([layer.mean(axis=1), layer.std(axis=1)], [[0], [1]], atol=1e-5)
+    assert np.allclose([minmax.min(axis=1), minmax.max(axis=1)], [[0], [1]])
+
+
+def test_a_decoder_is_pooled_and_reads_only_as_far_as_its_limit():
+    found = vectors("hf:distilbert/distilgpt2?pooling=last&tokens=4", [TEXTS[0], TEXTS[0] + " More.", TEXTS[1], ""])
+    assert np.allclose(found[0], found[1], atol=1e-5)
+    assert not np.allclose(found[0], found[2], atol=1e-4)
+
+
+def test_a_layer_that_the_model_lacks_is_refused():
+    with pytest.raises(InputError, match="from -7 to 6"):
+        vectors(f"hf:{ENGLISH}?layer=7")
+
+
+def test_a_model_with_code_of_its_own_or_only_a_pickle_is_refused(model_folder):
+    config = json.loads((model_folder / "config.json").read_text())
+    (model_folder / "model.safetensors").rename(model_folder / "pytorch_model.bin")
+    with pytest.raises(ModelError, match=r"no model\.safetensors"):
+        vectors(f"hf:{model_folder}?engine=torch")
+    (model_folder / "config.json").write_text(json.dumps(config | {"model_type": "own", "auto_map": {}}))
+    with pytest.raises(ModelError, match="trust_remote_code=true"):
+        vectors(f"hf:{model_folder}")
+    assert not embedder(f"hf:{model_folder}?trust_remote_code=true").portable
+
+
+def test_the_hybrid_joins_weighted_topic_shares_to_bert_and_its_autoencoder_learns(invent):
+    texts, _ = invent(10, words=15)
+    joined = vectors(f"lda-bert:{ENGLISH}?topics=3&gamma=10", texts)
+    assert np.allclose(joined[:, :3].sum(axis=1), 10)
+    assert np.array_equal(joined[:, 3:], vectors(f"hf:{ENGLISH}?tokens=128&norm=identity", texts))
+    fitted, latent = embedder(f"lda-bert-ae:{ENGLISH}?topics=3").fit(texts)
+    assert latent.values.shape == (30, 32)
+    assert list(fitted.losses) == ["training", "validation"]
+    assert all(len(curve) == 200 and curve[-1] < curve[0] / 2 for curve in fitted.losses.values())

@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+
+from khabar.embed.registry import embedder
+from khabar.errors import InputError, ModelError
+
+
+@pytest.fixture(params=["openai:toy?server={}/v1", "ollama:toy?server={}"])
+def spec(request, vector_server):
+    return request.param.format(vector_server.address)
+
+
+def sent(server):
+    return [body["input"] for _, _, body in server.asked]
+
+
+def test_it_says_what_goes_where_first_and_sends_each_text_once(spec, vector_server, caplog, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "for-openai-alone")
+    vector_server.spoil = lambda number, rows: (200 if vector_server.address in caplog.text else 400, rows)
+    values = embedder(spec).fit(["a", "", "b b", "a"])[1].values
+    embedder(spec).fit(["b b", "c c c"])
+    assert values.sum(axis=1).tolist() == [1, 0, 2, 1]
+    assert sent(vector_server) == [["a", "b b"], ["c c c"]]
+    assert "for-openai-alone" not in str(vector_server.asked[0][1])
+
+
+def test_requests_keep_within_the_limits(spec, vector_server):
+    embedder(f"{spec}&batch=2048").fit([f"{number} " + "بارش " * 2000 for number in range(40)])
+    sizes = [[len(text.encode()) for text in request] for request in sent(vector_server)]
+    assert [len(request) for request in sizes] == [36, 4]
+    assert max(map(max, sizes)) <= 8192
+    assert max(map(sum, sizes)) <= 300_000
+
+
+def test_a_busy_server_is_asked_again(spec, vector_server):
+    vector_server.spoil = lambda number, rows: ([429, 503, 200][number - 1], rows)
+    assert embedder(spec).fit(["a b"])[1].values.sum() == 2
+
+
+def test_what_was_paid_for_before_a_failure_is_not_sent_again(spec, vector_server):
+    vector_server.spoil = lambda number, rows: (400 if number == 2 else 200, rows)
+    with pytest.raises(ModelError, match="HTTP 400"):
+        embedder(f"{spec}&batch=1").fit(["a", "b"])
+    assert np.array_equal(embedder(spec).fit(["a", "b"])[1].values.sum(axis=1), [1, 1])
+    assert sent(vector_server) == [["a"], ["b"], ["b"]]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda number, rows: (200, rows[1:]), "1 vectors for 2 texts"),
+        (lambda number, rows: (200, "a login page"), "another protocol"),
+        (lambda number, rows: (404, []), "HTTP 404"),
+        (lambda number, rows: (401, "the key sk-secret is wrong"), "HTTP 401"),
+    ],
+)
+def test_a_bad_answer_is_an_error_that_never_shows_the_key(spec, vector_server, monkeypatch, spoil, cause):
+    monkeypatch.setenv("KHABAR_API_KEY", "sk-secret")
+    vector_server.spoil = spoil
+    with pytest.raises(ModelError, match=cause) as failure:
+        embedder(spec).fit(["a", "b"])
+    assert "sk-secret" not in str(failure.value)
+
+
+def test_openai_needs_a_key_before_anything_is_sent(vector_server, monkeypatch):
+    monkeypatch.setattr("khabar.embed.served.OPENAI", vector_server.address)
+    for name in ("OPENAI_API_KEY", "KHABAR_API_KEY"):
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(ModelError, match="set OPENAI_API_KEY"):
+        embedder(f"openai-3-small?server={vector_server.address}").fit(["a"])
+    assert not vector_server.asked
+
+
+def test_a_password_is_kept_out_of_specs(vector_server):
+    with pytest.raises(InputError, match="KHABAR_API_KEY") as failure:
+        embedder(f"openai:toy?server={vector_server.address.replace('//', '//me:secret@')}")
+    assert "secret" not in str(failure.value)
