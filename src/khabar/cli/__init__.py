@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
-from khabar.cli import add, bench, clean, collect, digest, evaluate, stories, summarize, topics, train
+from khabar.cli import add, bench, clean, collect, digest, evaluate, report, stories, summarize, topics, train
 from khabar.errors import KhabarError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     digest.digest,
     add.add,
+    report.report,
     topics.topics,
     stories.stories,
     summarize.summarize,

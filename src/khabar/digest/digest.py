@@ -13,6 +13,7 @@ from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
 from khabar.corpus.write import write_table
 from khabar.digest import folder as files
+from khabar.digest import publish
 from khabar.digest.add import Changes, add_articles
 from khabar.digest.build import build_state
 from khabar.digest.database import Stamp, read_stamp, read_state, write_state
@@ -20,7 +21,7 @@ from khabar.digest.edits import editable_topics, read_edits
 from khabar.digest.state import State
 from khabar.digest.tables import Tables
 from khabar.errors import InputError, OutputError
-from khabar.report.page import render_report
+from khabar.report.scope import Day, Scope
 from khabar.topics.options import TopicOptions
 
 
@@ -30,6 +31,7 @@ class Digest:
     def __init__(self, state: State, folder: Path | None = None, revision: str | None = None) -> None:
         self.tables, self.folder, self._revision = Tables(state), folder, revision
         self.changes: Changes | None = None
+        self._language: str | None = None  # of the report's own words, where `report` was told one
         self._saved = state  # as the folder has it: an edit to topics.csv refers to these topics
 
     @classmethod
@@ -111,6 +113,26 @@ class Digest:
         is_current = self.tables.state is self._saved and all((folder / name).exists() for name in names)
         return folder / files.REPORT if is_current else self.save(folder)
 
+    def report(
+        self,
+        out: str | PathLike[str] | None = None,
+        *,
+        since: Day = None,
+        until: Day = None,
+        match: str | None = None,
+        language: str | None = None,
+    ) -> Path:
+        """Draw the report again, or write it or a part of it as .html, .md or .xlsx. Returns the file's path."""
+        path, scope = None if out is None else Path(out), Scope.of(self.tables.edition, since, until, match)
+        language = publish.checked_language(language)
+        if scope or not publish.is_own_report(path, self.folder):
+            return publish.write_copy(self.tables.edition, self.folder, path, scope, language)
+        self._language = language
+        return self.save()
+
+    def _repr_html_(self) -> str:
+        return publish.notebook_frame(self.tables.edition, self.folder)
+
     def __repr__(self) -> str:
         return f"A digest of {len(self.articles):,} articles in {len(self.topics)} topics and {len(self.stories):,} stories"
 
@@ -134,7 +156,7 @@ class Digest:
                 table if name == "articles.csv" else table.with_columns(pl.col(pl.List(pl.String)).list.join("; ")),
                 draft / name,
             )
-        (draft / files.REPORT).write_text(render_report(self.tables.edition), "utf-8")
+        publish.write_own_report(self.tables.edition, draft, self.folder, self._language)
         stamp = Stamp(secrets.token_hex(8), files.checksums(draft, list(tables)), state.has_grown or bool(state.edits))
         write_state(state, stamp, draft / files.STATE)
         return stamp.revision

@@ -1,95 +1,64 @@
-"""The report: one HTML file that asks the network for nothing."""
+"""The report: one HTML file that asks the network for nothing. Its front page needs no script."""
 
-from dataclasses import dataclass
-from datetime import datetime
+import base64
+import hashlib
+from importlib.resources import files
 
-import polars as pl
-import regex
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from khabar.report.edition import Edition
-from khabar.text.sentences import sentence_spans
+from khabar.report.layout import MAPPED
+from khabar.report.paper import Paper
+from khabar.report.payload import as_script, catalogue, packed_texts
+from khabar.report.terms import Aliases
+from khabar.report.tongues import direction, tongues
+from khabar.report.words import LANGUAGES, page_words, words_for
 
-LISTED = 200  # headlines a topic; the tables have them all
-LEAD_LETTERS, HEADLINE_LETTERS = 320, 120
-_RIGHT_TO_LEFT = regex.compile(r"[\p{Arabic}\p{Hebrew}\p{Thaana}\p{Syriac}\p{Nko}]")
-_LETTER = regex.compile(r"\p{L}")
+SCRIPTS = ("data", "elements", "lists", "topics", "stories", "outlets", "terms", "search", "steering", "map", "router")
+STYLES = ("base", "front", "pages", "print")
+FONT_WEIGHTS = (400, 700)
+_HERE = files("khabar.report")
+
+templates = Environment(
+    loader=PackageLoader("khabar.report"),
+    autoescape=select_autoescape(),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.filters["direction"] = direction
+templates.globals["percent"] = lambda share: f"{100 * share:.{int(0 < share < 0.095)}f}"
 
 
-@dataclass(frozen=True)
-class Item:
-    headline: str
-    lead: str
-    language: str
-    source: str | None
-    date: datetime | None
-    link: str | None
-
-
-def render_report(found: Edition) -> str:
-    articles = found.articles
-    placed = articles.filter(pl.col("topic").is_not_null())
-    sections = []
-    for topic in found.topics.rows(named=True):
-        is_typical = pl.col("row").is_in(topic["typical_rows"] or [])
-        others = articles.filter(pl.col("topic") == topic["topic"], ~is_typical)
-        sections.append(
-            topic
-            | {
-                "description": topic,
-                "typical": _items(found, articles.filter(is_typical)),
-                "others": _items(found, others.head(LISTED), with_lead=False),
-                "unlisted": max(0, len(others) - LISTED),
-            }
-        )
-    pages = Environment(
-        loader=PackageLoader("khabar.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.filters |= {"direction": _direction, "day": lambda date: f"{date.day} {date:%B %Y}"}
-    return pages.get_template("report.html").render(
-        sections=sections,
-        count=len(placed),
-        outlets=placed["source"].drop_nulls().n_unique(),
-        first=placed["date"].min(),
-        last=placed["date"].max(),
-        skipped=len(articles) - len(placed),
+def render_report(
+    edition: Edition, aliases: Aliases | None = None, language: str | None = None, match: str | None = None
+) -> str:
+    """`language` is that of the page's own words, and `match` the words that the edition was narrowed to."""
+    paper = Paper(edition)
+    say, shown = words_for(language, paper.languages), paper.selection.articles
+    names = [tongue for topic in paper.topics.values() for _, tongue in topic["names"]]
+    has_urdu = "ur" in {say.language, *names, *shown["tongue"].unique(), *shown["body_tongue"].unique()}
+    offered = [page_words(code) for code in LANGUAGES if has_urdu or code != "ur"]
+    data = catalogue(paper, aliases or Aliases()) | {"words": {words.language: words.phrases for words in offered}}
+    script = "\n".join(_read(f"scripts/{name}.js") for name in SCRIPTS)
+    return templates.get_template("report.html").render(
+        paper=paper,
+        say=say,
+        offered=offered,
+        match=match and (match, tongues([match], paper.languages)[0]),
+        mapped=min(MAPPED, len(shown)),
+        fonts={weight: _font(weight) for weight in FONT_WEIGHTS if has_urdu},
+        style="\n".join(_read(f"styles/{name}.css") for name in STYLES),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        data=as_script(data),
+        texts=packed_texts(paper),
     )
 
 
-def _items(found: Edition, articles: pl.DataFrame, with_lead: bool = True) -> list[Item]:
-    if not with_lead:
-        articles = articles.with_columns(text=pl.when(pl.col("title") == "").then("text").otherwise(pl.lit("")))
-    items = []
-    for article in found.analyser.without_furniture(articles).rows(named=True):
-        title, text, url = article["title"].strip(), article["text"], article["url"] or ""
-        items.append(
-            Item(
-                headline=_opening(
-                    title or text, article["language"], LEAD_LETTERS if title or with_lead else HEADLINE_LETTERS
-                ),
-                lead=_opening(text, article["language"], LEAD_LETTERS) if title else "",
-                language=article["language"],
-                source=article["source"],
-                date=article["date"],
-                link=url if url.lower().startswith(("http://", "https://")) else None,
-            )
-        )
-    return items
+def _read(name: str) -> str:
+    return (_HERE / name).read_text("utf-8")
 
 
-def _opening(text: str, language: str, letters: int) -> str:
-    """The whole sentences that fit, or else the whole words."""
-    text = " ".join(text[: 4 * letters].split())
-    if len(text) <= letters:
-        return text
-    ends = [end for _, end in sentence_spans(text, language) if letters / 3 <= end <= letters]
-    return text[: ends[-1]].strip() if ends else text[:letters].rsplit(" ", 1)[0] + "…"
-
-
-def _direction(text: str) -> str:
-    """By most of the letters: a browser goes by the first, and many an Urdu headline opens with "T20"."""
-    return "rtl" if 2 * len(_RIGHT_TO_LEFT.findall(text)) > len(_LETTER.findall(text)) else "ltr"
+def _font(weight: int) -> str:
+    return base64.b64encode((_HERE / f"fonts/noto-nastaliq-urdu-{weight}.woff2").read_bytes()).decode()

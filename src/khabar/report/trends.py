@@ -1,6 +1,7 @@
 """Each topic's and story's share of the news over time: what is rising, and what is new."""
 
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 import polars as pl
@@ -54,12 +55,24 @@ class Trends:
         table = grid.join(counts, on=[level, "period"], how="left").sort(level, "period")
         return table.select(level, "period", articles, share=articles / pl.col("total"))
 
+    @property
+    def recent(self) -> date | None:
+        """Where the last fifth of the periods begins; None with fewer than two."""
+        periods = self.axis.drop_nulls()["period"]
+        return periods[-max(1, round(RECENT_SHARE * len(periods)))] if len(periods) > 1 else None
+
+    def growth(self, level: str) -> pl.DataFrame:
+        """Each one's share of the articles `before` the recent periods, and `now`."""
+        now = pl.col("period") >= pl.lit(self.recent, pl.Date)
+        counts = self.dated.group_by(level).agg(before=(~now).sum(), now=now.sum())
+        sides = pl.col("before", "now")
+        return counts.with_columns((sides / sides.sum().clip(1)).round(4)).drop_nulls(level)
+
     def verdicts(self, level: str) -> pl.DataFrame:
         """`trend` is new (absent before the last fifth of the periods), rising (by more than chance), or null."""
-        periods = self.axis.drop_nulls()["period"]
-        if len(periods) < 2:
+        if self.recent is None:
             return pl.DataFrame(schema={level: pl.Int64, "trend": pl.String})
-        is_recent = pl.col("period") >= periods[-max(1, round(RECENT_SHARE * len(periods)))]
+        is_recent = pl.col("period") >= self.recent
         expected = self.dated.select(is_recent.mean()).item()
         now, total = is_recent.sum(), pl.len()
         sigmas = (now - total * expected) / (total * expected * (1 - expected)).sqrt()

@@ -1,0 +1,27 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def report(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A digest's folder.")],
+    since: Annotated[
+        str | None, typer.Option(metavar="DAY", help="The first day, as 2026-03-01; or 7d for the last seven.")
+    ] = None,
+    until: Annotated[str | None, typer.Option(metavar="DAY", help="The last day, which is included.")] = None,
+    match: Annotated[
+        str | None, typer.Option(metavar="WORDS", help="Only articles with all these words, or their aliases.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="A .html, .md or .xlsx file.")] = None,
+    language: Annotated[str | None, typer.Option(metavar="CODE", help="The page's own words: ur or en.")] = None,
+) -> None:
+    """Draw a digest's report again, or a part of it."""
+    from khabar.cli.terminal import say, show_progress
+    from khabar.digest.digest import Digest
+    from khabar.digest.folder import locked, require_digest
+
+    require_digest(folder)
+    with show_progress(), locked(folder):
+        written = Digest.load(folder).report(out, since=since, until=until, match=match, language=language)
+    say(f"Report: {written.resolve()}")

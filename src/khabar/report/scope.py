@@ -1,0 +1,71 @@
+"""The part of a digest that a report covers: some days, or some words."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+import polars as pl
+
+from khabar.errors import InputError
+from khabar.report.edition import Edition
+from khabar.report.naming import with_own_words
+from khabar.report.terms import Aliases, searchable_articles
+
+Day = date | str | None
+
+
+@dataclass(frozen=True)
+class Scope:
+    since: date | None = None
+    until: date | None = None  # that day included
+    match: str | None = None
+
+    @classmethod
+    def of(cls, edition: Edition, since: Day, until: Day, match: str | None) -> "Scope":
+        if since is None and until is None:
+            return cls(match=match)
+        if not isinstance(newest := edition.articles["date"].max(), datetime):
+            raise InputError("This digest's articles have no dates: leave out --since and --until.")
+        last = _day(until, "--until", None)
+        first = _day(since, "--since", last or newest.date())
+        if first and last and first > last:
+            raise InputError(f"--since {first} is after --until {last}: swap them.")
+        return cls(first, last, match)
+
+    def __bool__(self) -> bool:
+        return self != Scope()
+
+    def __str__(self) -> str:
+        return " ".join(f"--{name} {value}" for name, value in vars(self).items() if value is not None)
+
+    @property
+    def file_stem(self) -> str:
+        return "report-" + re.sub(r"\W+", "-", str(self)).strip("-")[:60]
+
+    def narrow(self, edition: Edition, aliases: Aliases) -> Edition:
+        if not self:
+            return edition
+        day, usable = pl.col("date").dt.date(), edition.articles.drop_nulls("story")
+        kept = usable.filter(day >= self.since if self.since else True, day <= self.until if self.until else True)
+        if self.match is not None:
+            if not (terms := aliases.terms(self.match)):
+                raise InputError("--match has no word to look for: give it one, or leave it out.")
+            texts = pl.lit(searchable_articles(kept))
+            kept = kept.filter(texts.str.contains_any(spellings) for spellings in terms)
+        if kept.is_empty():
+            first, last = usable.select(first=day.min(), last=day.max()).row(0)
+            span = f" (they run from {first} to {last})" if first and (self.since or self.until) else ""
+            raise InputError(f"None of this digest's articles fits {self}{span}: ask for other days or fewer words.")
+        return with_own_words(edition.only(pl.col("row").is_in(kept["row"].implode())))
+
+
+def _day(given: Day, option: str, last: date | None) -> date | None:
+    if not isinstance(given, str):
+        return given.date() if isinstance(given, datetime) else given
+    with suppress(ValueError, OverflowError):
+        if last and (days := re.fullmatch(r"(\d+)d", given)):
+            return last - timedelta(int(days[1]) - 1)
+        return datetime.strptime(given.strip(), "%Y-%m-%d").date()
+    other = ", or 7d for the last seven days" if last else ""
+    raise InputError(f"{option} {given} is not a date: write it as 2026-03-31{other}.")

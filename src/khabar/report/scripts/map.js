@@ -1,0 +1,103 @@
+// The map. The view is the point at the middle and a zoom, and it outlasts a visit to an article.
+const dots = data.map.x.map((x, place) => ({ x, y: data.map.y[place], article: articles[place] }));
+const view = { x: null, y: null, zoom: 1 };
+const REACH = 14; // pixels from a dot that still pick it
+let redrawMap = () => {};
+
+function extent(own) {
+  const [xs, ys] = [own.map((dot) => dot.x), own.map((dot) => dot.y)];
+  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left + 8, height: bottom - top + 8 };
+}
+
+function mapLabels(groups, level, selector) {
+  const regions = [...groupBy(dots, (dot) => dot.article[level])].filter(([id]) => groups.has(id));
+  return regions
+    .sort((one, other) => other[1].length - one[1].length)
+    .map(([id, own]) => {
+      const element = h(selector, tint(groups.get(id).topic), nameOf(groups.get(id)));
+      return { ...extent(own), element, isMinor: level === "subtopic" };
+    });
+}
+
+// Larger groups come first, and a label that would cover another is left out. Topics give way to their subtopics.
+function placeLabels(labels, onScreen, scale, room) {
+  const taken = [];
+  for (const label of labels) {
+    const isWanted = label.isMinor ? label.width * scale > 75 && view.zoom > 1.4 : label.width * scale < 1.2 * room || view.zoom < 2;
+    label.element.style.visibility = "hidden";
+    if (!isWanted) continue;
+    const [width, height] = (label.size ??= [label.element.offsetWidth, label.element.offsetHeight]);
+    const [x, y] = onScreen(label);
+    if (taken.some((box) => 2 * Math.abs(box.x - x) < box.width + width && 2 * Math.abs(box.y - y) < box.height + height)) continue;
+    taken.push({ x, y, width, height });
+    Object.assign(label.element.style, { visibility: "", transform: `translate(${x - width / 2}px, ${y - height / 2}px)` });
+  }
+}
+
+function mapPage() {
+  if (!dots.length) return null;
+  const whole = extent(dots);
+  const canvas = h("canvas", { tabindex: 0, role: "application", "aria-label": say("map_keys") });
+  const tip = h("ul.tip", { "aria-live": "polite" });
+  const labels = [...mapLabels(topics, "topic", "span.label"), ...mapLabels(subtopics, "subtopic", "span.label.minor")];
+  const byTopic = groupBy(dots, (dot) => dot.article.topic);
+  let [width, height, picked] = [0, 0, null];
+  const fit = () => Math.min(width / whole.width, height / whole.height, 12);
+  const scale = () => view.zoom * fit();
+  const onScreen = ({ x, y }) => [width / 2 + (x - view.x) * scale(), height / 2 + (y - view.y) * scale()];
+
+  function draw() {
+    [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
+    const [pen, style] = [canvas.getContext("2d"), getComputedStyle(canvas)];
+    const radius = Math.min(Math.max(0.85 * scale(), 0.9), 11);
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    for (const [topic, own] of byTopic) {
+      canvas.style.setProperty("--hue", topics.get(topic)?.hue ?? 0);
+      pen.fillStyle = style.getPropertyValue(topics.has(topic) ? "--colour" : "--faint");
+      for (const dot of own) {
+        pen.beginPath();
+        pen.arc(...onScreen(dot), dot === picked ? radius + 4 : radius, 0, 7);
+        pen.fill();
+      }
+    }
+    placeLabels(labels, onScreen, scale(), Math.min(width, height));
+  }
+  function move(right, down, factor = 1, [x, y] = [width / 2, height / 2]) {
+    const before = scale();
+    const within = (value, middle, span) => Math.min(Math.max(value, middle - span / 2), middle + span / 2);
+    view.zoom = Math.min(Math.max(view.zoom * factor, 1), 24 / fit());
+    view.x = within(view.x + (x - width / 2) * (1 / before - 1 / scale()) - right / scale(), whole.x, whole.width);
+    view.y = within(view.y + (y - height / 2) * (1 / before - 1 / scale()) - down / scale(), whole.y, whole.height);
+    draw();
+  }
+  function pick([x, y], reach = Math.max(REACH, scale())) {
+    let nearest = null;
+    for (const dot of dots) {
+      const [left, top] = onScreen(dot);
+      const distance = Math.hypot(left - x, top - y);
+      if (distance < reach) [nearest, reach] = [dot, distance];
+    }
+    if (nearest === picked) return;
+    picked = nearest;
+    tip.replaceChildren(...present([picked && articleItem(picked.article)]));
+    for (const anchor of tip.querySelectorAll("a")) anchor.tabIndex = -1;
+    canvas.style.cursor = picked ? "pointer" : "";
+    draw();
+  }
+  const open = () => picked && go(address(`article/${picked.article.index}`));
+  const reset = () => Object.assign(view, { x: whole.x, y: whole.y, zoom: 1 });
+  steer(canvas, { move, pick, open });
+
+  if (view.x == null) reset();
+  new ResizeObserver((redrawMap = () => canvas.isConnected && draw())).observe(canvas);
+  const button = (name, sign, onclick) => h("button", { "aria-label": say(name), title: say(name), onclick }, sign);
+  const zoom = [
+    button("zoom_in", "+", () => move(0, 0, 1.7)),
+    button("zoom_out", "−", () => move(0, 0, 1 / 1.7)),
+    button("zoom_reset", "↺", () => reset() && draw()),
+  ];
+  const map = h("div.map", null, canvas, labels.map((label) => label.element), h("div.zoom", null, zoom), tip);
+  return [h("h1.unseen", null, say("map")), map, note("map_note")];
+}

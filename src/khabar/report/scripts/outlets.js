@@ -1,0 +1,68 @@
+// Outlets compared, and each outlet's page.
+const SHARE_COLUMNS = 10;
+const hasFirsts = compared.some((outlet) => outlet.first);
+
+const outletLink = (outlet) => link(`outlet/${outlet.index}`, {}, outletName(outlet.index));
+const shareIn = (outlet, topic) => (outlet.counts[outlet.topics.indexOf(topic.topic)] ?? 0) / topic.articles;
+
+function table(selector, title, headings, lines) {
+  const head = h("tr", null, present(headings).map((heading) => h("th", { scope: "col" }, heading)));
+  const body = lines.map(([name, ...cells]) => h("tr", null, h("th", { scope: "row" }, name), cells));
+  const whole = h(selector, null, h("thead", null, head), h("tbody", null, body));
+  return h("div.scroller", { tabindex: 0, role: "region", "aria-label": say(title) }, whole);
+}
+
+function shareTable() {
+  const largest = compared.slice(0, SHARE_COLUMNS);
+  const hasOthers = data.outlets.length > largest.length;
+  const lines = [...topics.values()].map((topic) => {
+    const shares = largest.map((outlet) => shareIn(outlet, topic));
+    if (hasOthers) shares.push(Math.max(0, shares.reduce((left, share) => left - share, 1)));
+    const cells = shares.map((share) => h("td", { style: `--share: ${share}`, dir: "ltr" }, share ? `${percent(share)}%` : "–"));
+    return [link(`topic/${topic.topic}`, {}, nameOf(topic)), cells];
+  });
+  const headings = [say("topic"), largest.map(outletLink), hasOthers && say("others")];
+  return lines.length > 0 && table("table.heat", "topic_shares", headings, lines);
+}
+
+function outletsPage() {
+  const lines = compared.map((outlet) => [
+    outletLink(outlet),
+    h("td", null, number(outlet.articles)),
+    hasFirsts && h("td", null, number(outlet.first), h("small", null, say("of_shared", { n: outlet.shared }))),
+    h("td", null, number(outlet.exclusives)),
+  ]);
+  const headings = ["outlet", "articles", hasFirsts && "had_first", "exclusives"].map((name) => name && say(name));
+  return [
+    h("h1", null, say("outlets")),
+    table("table", "outlets", headings, lines),
+    hasFirsts && note("first_note"),
+    note("exclusive_note"),
+    data.outlets.length > compared.length && note("largest_outlets", { n: compared.length }),
+    panel("topic_shares", shareTable()),
+  ];
+}
+
+function outletPage(index) {
+  const outlet = compared[index];
+  if (!outlet) return null;
+  const only = (column) => [...stories.values()].filter((story) => story[column]?.length === 1 && story[column][0] === index);
+  const most = Math.max(...[...topics.values()].map((topic) => shareIn(outlet, topic)));
+  const bars = [...topics.values()].map((topic) =>
+    barItem({
+      href: address("search", { outlet: index, topic: topic.topic }),
+      name: nameOf(topic),
+      size: shareIn(outlet, topic) / most,
+      figure: h("bdi", { dir: "ltr" }, `${percent(shareIn(outlet, topic))}%`),
+      topic: topic.topic,
+    }),
+  );
+  return [
+    h("p.kicker", null, link("outlets", {}, say("outlets"))),
+    h("h1", null, outletName(index)),
+    h("a.onward", { href: address("search", { outlet: index }) }, say("n_articles", { n: outlet.articles })),
+    most > 0 && panel("own_shares", h("ul.bars", null, bars)),
+    panel("had_first", storyList(only("first_outlets"), 5)),
+    panel("exclusives", storyList(only("outlets"), 5)),
+  ];
+}

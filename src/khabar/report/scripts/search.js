@@ -1,0 +1,80 @@
+// Search as you type. The address keeps the words and the filters, so Back returns to the same results.
+const SNIPPET_WORDS = 27;
+
+const headlineKey = (article) => (article.headlineKey ??= searchable(article.headline));
+const wholeKey = (article) => (article.key ??= headlineKey(article) + searchable(article.body ?? ""));
+
+// Fold ahead in short spells, so that neither the first letter typed nor the page has to wait for it.
+let foldedAhead = 0;
+function foldAhead() {
+  const until = performance.now() + 12;
+  while (foldedAhead < articles.length && performance.now() < until) wholeKey(articles[foldedAhead++]);
+  if (foldedAhead < articles.length) setTimeout(foldAhead);
+}
+
+function findArticles(asked, terms) {
+  const minutes = (day) => Date.parse(day) / 60000;
+  const [since, until] = [minutes(asked.since), minutes(asked.until) + 1440];
+  const exact = ["outlet", "language", "topic"].filter((name) => asked[name]);
+  const found = articles.filter(
+    (article) =>
+      exact.every((name) => String(article[name]) === asked[name]) &&
+      (!asked.since || (article.date != null && article.date >= since)) &&
+      (!asked.until || (article.date != null && article.date < until)) &&
+      (!terms.length || hasAll(wholeKey(article), terms)),
+  );
+  const inHeadline = groupBy(found.sort(latestFirst), (article) => !terms.length || hasAll(headlineKey(article), terms));
+  return [...(inHeadline.get(true) ?? []), ...(inHeadline.get(false) ?? [])];
+}
+
+function filterFields() {
+  const field = (name, control) => h("label", null, say(name), control);
+  function choice(name, nameFor) {
+    const groups = [...groupBy(articles, (article) => article[name])].filter(([value]) => value != null);
+    const values = groups.sort((one, other) => other[1].length - one[1].length).map(([value]) => value);
+    const options = values.map((value) => h("option", { value }, nameFor(value)));
+    return values.length > 1 && field(name, h("select", { name }, h("option", { value: "" }, say("any")), options));
+  }
+  const languages = new Intl.DisplayNames(root.lang, { type: "language" });
+  return present([
+    hasDates && ["since", "until"].map((name) => field(name, h("input", { type: "date", name, dir: "ltr" }))),
+    choice("outlet", (outlet) => data.outlets[outlet][0]),
+    choice("language", (code) => languages.of(code)),
+    choice("topic", (topic) => inOwnLanguage(topics.get(topic).names)[0]),
+  ]);
+}
+
+function searchPage(_, query) {
+  const box = h("input.query", { type: "search", name: "q", dir: "auto", autocomplete: "off", enterkeyhint: "search" });
+  box.placeholder = say("search_hint");
+  box.ariaLabel = say("search");
+  const [count, results, fields] = [h("p.note", { role: "status" }), h("div", { id: "results" }), filterFields()];
+  const form = h("form", { role: "search" }, box, fields.length > 0 && h("div.controls", null, fields));
+  for (const control of form.elements) control.value = query.get(control.name) ?? "";
+  box.dir = box.value ? "auto" : root.dir;
+
+  function search() {
+    const asked = Object.fromEntries(new FormData(form));
+    const terms = termsOf(asked.q);
+    const found = findArticles(asked, terms);
+    const result = (article) => {
+      const target = link(`article/${article.index}`, { q: asked.q }, marked(article.headline, terms));
+      const snippet = article.body && article.body !== article.headline && marked(article.body, terms, SNIPPET_WORDS);
+      return headed(article, target, articleFacts(article), snippet && h("p.summary", setIn(article.body_tongue), snippet));
+    };
+    count.textContent = found.length ? say("n_articles", { n: found.length }) : say("nothing_found");
+    results.replaceChildren(...(paged(found, result, { first: 12 }) ?? []));
+    return asked;
+  }
+  let waiting;
+  form.oninput = () => {
+    box.dir = box.value ? "auto" : root.dir;
+    clearTimeout(waiting);
+    waiting = setTimeout(() => form.isConnected && keepAddress(address("search", search())), 60);
+  };
+  form.onsubmit = (event) => event.preventDefault();
+  box.onkeydown = (event) => event.key === "Enter" && results.querySelector("a")?.focus();
+  search();
+  setTimeout(foldAhead, 50);
+  return [h("h1.unseen", null, say("search")), form, count, results];
+}

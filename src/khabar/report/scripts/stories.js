@@ -1,0 +1,94 @@
+// A story's page, and an article's.
+const LANES = 12;
+
+function kicker(topic, tongue) {
+  const name = topics.has(topic) && link(`topic/${topic}`, {}, nameOf(topics.get(topic)));
+  return name && h("p.kicker", { dir: directionOf(tongue) }, name);
+}
+
+// Each article's sentences stand apart, under its outlet's name, so that no one seems to say another's words.
+function passages(story) {
+  if (!canUnpack) return null;
+  const found = [...groupBy(quotesOf.get(story.story) ?? [], (quote) => quote.place)].map(([place, quotes]) => {
+    const article = articles[place];
+    return h("div.passage", { dir: directionOf(article.body_tongue) }, summaryOf(quotes), articleFacts(article));
+  });
+  return found.length > 0 && panel("summary", found, note("summary_note"));
+}
+
+function timeline(reports) {
+  const dated = reports.filter((article) => article.date != null);
+  const [first, last] = [dated[0]?.date, dated[dated.length - 1]?.date];
+  if (first === last) return null;
+  const dot = (article) =>
+    h(article.date === first ? "a.first" : "a", {
+      href: address(`article/${article.index}`),
+      style: `left: ${(100 * (article.date - first)) / (last - first)}%`,
+      title: `${moment(article.date)}\n${article.headline}`,
+      tabindex: -1, // the same articles are listed below
+    });
+  const lane = (name, content) => h("div.lane", null, h("small", null, name), content);
+  const lanes = [...groupBy(dated, (article) => article.outlet)]
+    .slice(0, LANES)
+    .map(([outlet, own]) => lane(outlet != null && outletName(outlet), h("div.track", null, own.slice(0, 200).map(dot))));
+  const ends = [first, last].map((date) => h("small", null, own(moment(date))));
+  return panel("timeline", h("div.chart", null, lanes, h("div.axis", null, ends)));
+}
+
+function sideBySide(story, reports) {
+  const card = ([outlet, own]) =>
+    h(
+      "section",
+      null,
+      h("p.kicker", null, outletName(outlet), story.first_outlets?.includes(outlet) && badge("first")),
+      paged(own, (article) => articleItem(article, false), { first: 3 }),
+    );
+  return paged([...groupBy(reports, (article) => article.outlet)], card, { first: LANES, list: h("div.cards") });
+}
+
+function storyPage(id) {
+  const story = stories.get(id);
+  if (!story) return null;
+  const head = articles[story.place];
+  const reports = [...articlesOf.get(id)].sort(earliestFirst);
+  const sequels = [...stories.values()].filter((other) => other.follows === id);
+  return [
+    kicker(story.topic, head.tongue),
+    h("h1", setIn(head.tongue), head.headline),
+    h("div", { dir: directionOf(head.tongue) }, storyFacts(story)),
+    passages(story),
+    timeline(reports),
+    story.outlets.length > 1
+      ? panel("side_by_side", sideBySide(story, reports))
+      : panel("reports", paged(reports, (article) => articleItem(article))),
+    story.articles > reports.length && note("unlisted", { n: story.articles - reports.length }),
+    panel("earlier", storyList(present([stories.get(story.follows)]))),
+    panel("later", storyList(sequels.sort((one, other) => one.first_date - other.first_date))),
+  ];
+}
+
+function articleBody(article, query) {
+  if (article.body == null) return note(canUnpack ? "no_text" : "old_browser");
+  if (!article.body || article.body.trim() === article.headline) return null;
+  const [start, end] = ["from", "to"].map((name) => Number(query.get(name)));
+  const part = (from, to) => excerpt(article.body, from, to);
+  const text =
+    end > start
+      ? [part(0, start), h("mark", { id: "quoted" }, part(start, end)), part(end)]
+      : marked(article.body, termsOf(query.get("q") ?? ""));
+  return h("div.body", setIn(article.body_tongue), text);
+}
+
+function articlePage(place, query) {
+  const article = articles[place];
+  if (!article) return null;
+  const story = stories.get(article.story);
+  return [
+    kicker(article.topic, article.tongue),
+    h("h1", setIn(article.tongue), article.headline),
+    h("div", { dir: directionOf(article.tongue) }, articleFacts(article)),
+    articleBody(article, query),
+    article.link && h("a.onward", { href: article.link, target: "_blank", rel: "noopener noreferrer" }, say("original")),
+    story?.articles > 1 && panel("in_story", storyList([story])),
+  ];
+}

@@ -1,0 +1,106 @@
+// The list of topics, and each topic's page.
+function topicsPage() {
+  const all = [...topics.values()];
+  const items = all.map((topic) =>
+    barItem({
+      href: address(`topic/${topic.topic}`),
+      name: [nameOf(topic), " ", topic.trend && h("small", null, badge(topic.trend))],
+      size: topic.articles / all[0].articles,
+      figure: number(topic.articles),
+      topic: topic.topic,
+    }),
+  );
+  return [h("h1", null, say("topics")), h("ul.bars", null, items)];
+}
+
+function trendChart({ shares, topic }) {
+  if (!shares || shares.length < 2) return null;
+  const most = Math.max(...shares);
+  const from = { month: 1, year: 2 }[data.period] ?? 0;
+  const when = (step) => dayParts(data.periods[step]).slice(from).join(" ");
+  const columns = shares.map((share, step) =>
+    share == null
+      ? h("i.none", { title: when(step) })
+      : h("i", { style: `height: ${(100 * share) / most}%`, title: `${when(step)}: ${percent(share)}%` }),
+  );
+  const peak = [h("small", null, `${percent(most)}%`), h("small", null, own(when(shares.indexOf(most))))];
+  return panel(
+    `trend_${data.period}`,
+    h(
+      "div.chart",
+      tint(topic),
+      h("p.facts", null, peak),
+      h("div.columns", { role: "img", "aria-label": say(`trend_${data.period}`) }, columns),
+      h("div.axis", null, [0, shares.length - 1].map((step) => h("small", null, own(when(step))))),
+    ),
+    shares.includes(null) && note("gaps_note"),
+  );
+}
+
+function subtopicBars(topic) {
+  const all = [...subtopics.values()].filter((subtopic) => subtopic.topic === topic.topic);
+  const themes = [...groupBy(all, (subtopic) => subtopic.theme).values()];
+  const items = themes.flatMap((theme) =>
+    theme.map((subtopic, place) => {
+      const item = barItem({
+        href: address(`topic/${topic.topic}`, { sub: subtopic.subtopic }),
+        name: [nameOf(subtopic), " ", subtopic.trend && h("small", null, badge(subtopic.trend))],
+        size: subtopic.articles / all[0].articles,
+        figure: number(subtopic.articles),
+        topic: topic.topic,
+      });
+      const hasHeading = !place && theme.length > 1 && themes.length > 1;
+      if (hasHeading) item.prepend(h("p.theme", null, said(inOwnLanguage(subtopic.themes))));
+      return item;
+    }),
+  );
+  return panel("subtopics", paged(items, (item) => item, { first: 6, list: h("ul.bars") }));
+}
+
+// Its own stories or, if it leads in none, those that have some of its articles.
+function storiesIn(topic, subtopic) {
+  const isInside = (article) => (subtopic ? article.subtopic === subtopic.subtopic : article.topic === topic.topic);
+  const shares = [...stories.values()].map((story) => {
+    const own = articlesOf.get(story.story);
+    return [story, own.filter(isInside).length / own.length];
+  });
+  const isOwn = ([story, share]) => (subtopic ? share >= 0.5 : story.topic === topic.topic);
+  const found = shares.filter(isOwn);
+  return (found.length ? found : shares.filter(([, share]) => share)).map(([story]) => story);
+}
+
+function topicPage(id, query) {
+  const topic = topics.get(id);
+  if (!topic) return null;
+  const subtopic = query.has("sub") ? subtopics.get(Number(query.get("sub"))) : null;
+  const group = subtopic ?? topic;
+  const found = storiesIn(topic, subtopic);
+  const list = h("div");
+  const orders = { biggest: found, latest: [...found].sort((one, other) => other.last_date - one.last_date) };
+  const chips = Object.keys(orders).map((order) =>
+    h("a", { href: location.hash, "data-order": order, onclick: (event) => arrange(order, event) }, say(order)),
+  );
+  function arrange(order, event) {
+    event?.preventDefault();
+    for (const chip of chips) chip.toggleAttribute("aria-current", chip.dataset.order === order);
+    list.replaceChildren(...(paged(orders[order], (story) => storyItem(story, true), { first: 10 }) ?? []));
+  }
+  arrange("biggest");
+  const name = inOwnLanguage(group.names);
+  const keywords = group.keywords.map((word) => link("search", { q: `"${word[0]}"` }, said(word)));
+  return [
+    h("p.kicker", null, subtopic ? link(`topic/${id}`, {}, nameOf(topic)) : link("topics", {}, say("topics"))),
+    h("h1.tinted", tint(id), said(name)),
+    group.names.filter((other) => other !== name).map((other) => h("p.subtitle", null, said(other))),
+    facts(
+      own(say("n_articles", { n: group.articles })),
+      own(say("share_of_news", { n: percent(group.share) })),
+      group.trend && [own(say("grew", { before: percent(group.before), now: percent(group.now) })), badge(group.trend)],
+    ),
+    keywords.length > 0 && h("nav.chips", { "aria-label": say("keywords") }, keywords),
+    trendChart(group),
+    !subtopic && subtopicBars(topic),
+    found.length > 0 && panel("stories", hasDates && found.length > 2 && h("div.chips", null, chips), list),
+    h("a.onward", { href: address("search", { topic: id }) }, say("n_articles", { n: topic.articles })),
+  ];
+}

@@ -1,0 +1,93 @@
+"""Finding words in articles: whatever their spelling, and under any of their aliases."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import polars as pl
+import regex
+
+from khabar.text.normalise import fold
+from khabar.text.words import UNSPACED
+
+_BETWEEN_WORDS = r"[^\p{L}\p{M}\p{N}]+"
+_PIECES = regex.compile(r'["“”]([^"“”]+)["“”]|(\S+)')
+# Pairs that fold to something else than their two letters do.
+_PAIRS = ["ی\u0654", "i\u0307"]
+
+
+def searchable(texts: pl.Series) -> pl.Series:
+    """Folded words with a space on each side, so that a phrase is found by plain search. Han letters count as words."""
+    spaced = (" " + fold(texts) + " ").str.replace_all(UNSPACED, " $0 ")
+    return spaced.str.replace_all(_BETWEEN_WORDS, " ")
+
+
+def searchable_articles(articles: pl.DataFrame) -> pl.Series:
+    return searchable(articles["title"].fill_null("") + " " + articles["text"].fill_null(""))
+
+
+def keys(texts: list[str]) -> list[str]:
+    return searchable(pl.Series(texts, dtype=pl.String)).to_list()
+
+
+@cache
+def browser_rules() -> dict[str, object]:
+    """What a browser must add to NFKC and lower case to get `searchable`, found by trying `fold` on each letter."""
+    letters = pl.Series([*map(chr, [*range(0x80, 0x2100), *range(0xFE00, 0x10000)]), *_PAIRS])
+    padded = "0" + letters + "0"
+    tried = pl.DataFrame({"letter": letters, "folded": fold(padded).str.slice(1).str.strip_suffix("0")})
+    is_standard = padded.str.normalize("NFKC").str.to_lowercase() == padded
+    changed = tried.filter(is_standard & (tried["letter"] != tried["folded"]))
+    return {
+        "letters": dict(changed.rows()),
+        "unspaced": UNSPACED.replace(r"\p{", r"\p{sc="),
+        "between": _BETWEEN_WORDS,
+        "pieces": _PIECES.pattern,
+    }
+
+
+@dataclass(frozen=True)
+class Aliases:
+    """Groups of spellings that are one term."""
+
+    groups: tuple[tuple[str, ...], ...] = ()
+
+    @classmethod
+    def parse(cls, text: str) -> "Aliases":
+        """A group on each line, parted by commas. Lines that share a spelling are one group."""
+        groups: list[dict[str, str]] = []
+        for line in text.splitlines():
+            spellings = [part.strip() for part in regex.split(r"[,،，=\t]", line.partition("#")[0])]
+            own = {key: spelling for key, spelling in zip(keys(spellings), spellings, strict=True) if key.strip()}
+            kin = [group for group in groups if group.keys() & own.keys()]
+            groups = [group for group in groups if group not in kin]
+            groups.append({key: spelling for group in [*kin, own] for key, spelling in group.items()})
+        return cls(tuple(tuple(group.values()) for group in groups if len(group) > 1))
+
+    @cached_property
+    def keys(self) -> list[list[str]]:
+        return [keys(list(group)) for group in self.groups]
+
+    @cached_property
+    def group_of(self) -> dict[str, int]:
+        return {key: number for number, group in enumerate(self.keys) for key in group}
+
+    def used_in(self, articles: pl.DataFrame) -> "Aliases":
+        """The file may name people whom these articles do not, and a report gets forwarded."""
+        if not self.groups:
+            return self
+        found = searchable_articles(articles).str.extract_many(list(self.group_of), overlapping=True)
+        used = {self.group_of[key] for key in found.explode().drop_nulls().unique()}
+        return Aliases(tuple(self.groups[number] for number in sorted(used)))
+
+    def terms(self, query: str) -> list[list[str]]:
+        """An article must have one spelling of each term. Quotes hold a phrase together, and `*` leaves an end open."""
+        pieces = [phrase or word for phrase, word in _PIECES.findall(query)]
+        ends = zip(keys(pieces), pieces, strict=True)
+        words = [key.rstrip() if piece.endswith("*") else key for key, piece in ends if key.strip()]
+        terms = []
+        while words:
+            runs = ["".join(words[:length]).replace("  ", " ") for length in range(1, len(words) + 1)]
+            length = max((length for length, run in enumerate(runs, 1) if run in self.group_of), default=0)
+            terms.append(self.keys[self.group_of[runs[length - 1]]] if length else words[:1])
+            words = words[max(length, 1) :]
+        return terms

@@ -1,0 +1,68 @@
+"""An edition as a workbook, with a sheet each for topics, stories and articles."""
+
+from pathlib import Path
+
+import polars as pl
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.worksheet import Worksheet
+
+from khabar.corpus.spreadsheet import run_on
+from khabar.errors import OutputError
+from khabar.report.edition import Edition
+from khabar.report.words import words_for
+
+_SHEET_ROWS = 1_048_575
+_WIDE = dict.fromkeys(("name", "topic_name", "subtopic_name", "outlets", "first_outlets", "source", "url"), 220)
+_WIDE |= dict.fromkeys(("headline", "title", "summary", "keywords", "phrases", "text"), 460)
+
+
+def write_workbook(edition: Edition, path: Path, language: str | None = None) -> None:
+    sheets = _sheets(edition)
+    if len(sheets["articles"]) > _SHEET_ROWS:
+        raise OutputError(f"{len(sheets['articles']):,} articles do not fit a sheet: narrow them with --since.")
+    try:
+        with Workbook(path, {"in_memory": True, "use_zip64": True}) as book:
+            book.set_properties({"author": "khabar"})
+            for name, table in sheets.items():
+                sheet = book.add_worksheet(name)
+                sheet.add_write_handler(str, Worksheet.write_string)  # never a formula or a link
+                if words_for(language, edition.analyser.languages).direction == "rtl":
+                    sheet.right_to_left()
+                flat = table.with_columns(pl.col(pl.List(pl.String)).list.join("; "))
+                pl.DataFrame([part for column in flat for part in run_on(column)]).write_excel(
+                    book,
+                    sheet,
+                    table_style="Table Style Light 1",
+                    column_formats={"share": "0.0%"} if "share" in table else None,
+                    dtype_formats={pl.Int64: "0", pl.Datetime: "yyyy-mm-dd hh:mm"},
+                    column_widths={column: _WIDE.get(column, 120) for column in table.columns},
+                    freeze_panes=(1, 0),
+                )
+    except FileCreateError as error:
+        raise error.args[0] from None
+
+
+def _sheets(edition: Edition) -> dict[str, pl.DataFrame]:
+    """Panels that the corpus cannot fill, such as dates, have no column."""
+    topics, finer = edition.topics, edition.subtopics
+    topic_name = pl.col("topic").replace_strict(topics["topic"], topics["name"], default=None).alias("topic_name")
+    subtopic_name = pl.col("subtopic").replace_strict(finer["subtopic"], finer["name"], default=None)
+    sheets = {
+        "topics": topics.select(
+            "topic", "name", "articles", "share", "stories", "trend", "keywords", "phrases", "summary"
+        ),
+        "stories": edition.stories.select(
+            *("story", "headline", "topic", topic_name, "articles", "outlets", "first_outlets"),
+            *("first_date", "last_date", "trend", "follows", "summary"),
+        ),
+        "articles": edition.articles.drop_nulls("story").select(
+            *("id", "title", "date", "source", "topic", topic_name, subtopic_name.alias("subtopic_name")),
+            *("story", "language", "copy_of", pl.when(pl.col("url").str.contains("^(?i:https?)://")).then("url")),
+            "text",
+        ),
+    }
+    return {
+        name: table.select(column for column in table if column.null_count() < max(len(table), 1))
+        for name, table in sheets.items()
+    }
