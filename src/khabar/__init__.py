@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from khabar.digest.digest import Digest as Digest
     from khabar.errors import KhabarError as KhabarError
     from khabar.evaluation import evaluate as evaluate
+    from khabar.parallel.hardware import running_on as running_on
     from khabar.summaries.groups import Summary as Summary
     from khabar.summaries.tables import Summaries as Summaries
     from khabar.summaries.tables import summarize as summarize
@@ -35,6 +36,7 @@ _HOMES = {
     "topics": "api",
     "stories": "api",
     "load": "api",
+    "running_on": "parallel.hardware",
     "summarize": "summaries.tables",
     "Summary": "summaries.groups",
     "Summaries": "summaries.tables",

@@ -1,5 +1,6 @@
 """The commands, as functions."""
 
+from contextlib import AbstractContextManager
 from dataclasses import fields
 from os import PathLike
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
 from khabar.digest.digest import Digest
+from khabar.parallel.hardware import running_on
 from khabar.stories.options import StoryOptions
 from khabar.stories.result import Stories, find_stories
 from khabar.topics.find import find_topics
@@ -24,13 +26,15 @@ def topics(source: Any, topics: int | None = None, *, vectors: Any = None, **opt
     with underscores: `text_column="body"`, `embedder="tfidf"`.
     """
     method = _take(TopicOptions, options, topics=topics)
-    return find_topics(read_corpus(source, ReadOptions(needs_dates=False, **options)), method, vectors)
+    with _hardware(options):
+        return find_topics(read_corpus(source, ReadOptions(needs_dates=False, **options)), method, vectors)
 
 
 def stories(source: Any, **options: Any) -> Stories:
     """Group the reports of each event. It takes the same sources as `topics`, and the command's options."""
     method = _take(StoryOptions, options)
-    return find_stories(read_corpus(source, ReadOptions(**options)), method)
+    with _hardware(options):
+        return find_stories(read_corpus(source, ReadOptions(**options)), method)
 
 
 def digest(
@@ -43,12 +47,17 @@ def digest(
 ) -> Digest:
     """The main job. It takes what `topics` takes, and writes the report and tables to the folder `out` if given."""
     method = _take(TopicOptions, options, topics=topics)
-    return Digest.build(source, method, ReadOptions(**options), None if out is None else Path(out), overwrite)
+    with _hardware(options):
+        return Digest.build(source, method, ReadOptions(**options), None if out is None else Path(out), overwrite)
 
 
 def load(folder: str | PathLike[str]) -> Digest:
     """The digest in a folder, with any edits that were made to its `topics.csv`."""
     return Digest.load(Path(folder))
+
+
+def _hardware(options: dict[str, Any]) -> AbstractContextManager[None]:
+    return running_on(options.pop("ray", None), options.pop("device", None))
 
 
 def _take(kind: type[Options], options: dict[str, Any], **given: Any) -> Options:

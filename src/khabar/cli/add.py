@@ -6,6 +6,7 @@ import typer
 
 from khabar.cli.options import with_option_groups
 from khabar.corpus.options import ReadOptions
+from khabar.parallel.hardware import Hardware
 
 
 @with_option_groups
@@ -15,6 +16,7 @@ def add(
     refit: Annotated[bool, typer.Option("--refit", help="Find the topics again, on all the articles.")] = False,
     *,
     reading: ReadOptions,
+    hardware: Hardware,
 ) -> None:
     """Add articles to a digest."""
     from khabar.cli.terminal import counted, say, show_progress

@@ -7,6 +7,7 @@ from khabar.cli.options import Inputs, with_option_groups
 from khabar.cli.stories import summarise_stories
 from khabar.cli.topics import summarise_topics
 from khabar.corpus.options import ReadOptions
+from khabar.parallel.hardware import Hardware
 from khabar.topics.options import TopicOptions
 
 
@@ -20,6 +21,7 @@ def digest(
     *,
     method: TopicOptions,
     reading: ReadOptions,
+    hardware: Hardware,
 ) -> None:
     """Make a report and tables from news: the main job."""
     from khabar.cli.terminal import say, show_progress

@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from khabar.corpus.options import DATE_ORDERS, ROLES, ReadOptions
+from khabar.parallel.hardware import Hardware, running_on
 from khabar.stories.options import StoryOptions
 from khabar.topics.options import TopicOptions
 from khabar.topics.presets import PRESETS
@@ -45,6 +46,10 @@ _GROUPS: dict[type, dict[str, Any]] = {
         "embedder": _option(str, "SPEC", "auto (the default), tfidf for words alone, or hf:MODEL."),
         "precision": _PRECISION,
     },
+    Hardware: {
+        "ray": _option(str | None, "ADDRESS", "Spread the work over the Ray cluster at HOST:PORT, or auto."),
+        "device": _option(str, "KIND", "Where encoders run: cpu (the default) or cuda."),
+    },
     ReadOptions: {
         **{f"{role}_column": _option(str | None, "NAME", f"The column with each article's {role}.") for role in ROLES},
         "date_order": _option(str | None, "ORDER", f"How to read 01/02/2024: {', '.join(DATE_ORDERS)}."),
@@ -56,7 +61,7 @@ _GROUPS: dict[type, dict[str, Any]] = {
 
 
 def with_option_groups(command: Callable[..., Result]) -> Callable[..., Result]:
-    """Show each field of a `ReadOptions` or `TopicOptions` parameter as an option, and gather them again."""
+    """Show each field of a parameter such as `ReadOptions` as an option, and gather them again."""
     own = inspect.signature(command).parameters.values()
     groups = {parameter.name: parameter.annotation for parameter in own if parameter.annotation in _GROUPS}
     spread = [
@@ -69,7 +74,8 @@ def with_option_groups(command: Callable[..., Result]) -> Callable[..., Result]:
     @wraps(command)
     def run(**given: Any) -> Result:
         gathered = {group: kind(**{name: given.pop(name) for name in _GROUPS[kind]}) for group, kind in groups.items()}
-        return command(**given, **gathered)
+        with running_on(**vars(gathered.get("hardware", Hardware()))):
+            return command(**given, **gathered)
 
     vars(run)["__signature__"] = inspect.Signature(parameters)
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

@@ -2,6 +2,7 @@ from typing import TYPE_CHECKING
 
 from khabar.cli.options import Inputs, OutFile, with_option_groups
 from khabar.corpus.options import ReadOptions
+from khabar.parallel.hardware import Hardware
 from khabar.stories.options import StoryOptions
 
 if TYPE_CHECKING:
@@ -9,7 +10,9 @@ if TYPE_CHECKING:
 
 
 @with_option_groups
-def stories(inputs: Inputs, out: OutFile = None, *, method: StoryOptions, reading: ReadOptions) -> None:
+def stories(
+    inputs: Inputs, out: OutFile = None, *, method: StoryOptions, reading: ReadOptions, hardware: Hardware
+) -> None:
     """Group the reports of each event."""
     from khabar.cli.terminal import say, show_progress
     from khabar.corpus.read import read_corpus

@@ -6,6 +6,7 @@ from typer import Option
 
 from khabar.cli.options import Inputs, OutFile, with_option_groups
 from khabar.corpus.options import ReadOptions
+from khabar.parallel.hardware import Hardware
 from khabar.summaries.options import DEFAULT_METHOD, SCORERS
 
 _METHOD = f"{DEFAULT_METHOD} (the default), {', '.join(SCORERS)}."
@@ -23,6 +24,7 @@ def summarize(
     model: Annotated[Path | None, Option(metavar="DIR", help="A model made by `khabar train summarizer`.")] = None,
     *,
     reading: ReadOptions,
+    hardware: Hardware,
 ) -> None:
     """Summarise a text, each article, or each group of articles, in their own sentences."""
     from khabar.cli.terminal import counted, say, show_progress, show_table

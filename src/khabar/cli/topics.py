@@ -7,6 +7,7 @@ import typer
 from khabar.cli.options import Inputs, OutFile, with_option_groups
 from khabar.corpus.options import ReadOptions
 from khabar.errors import InputError
+from khabar.parallel.hardware import Hardware
 from khabar.specs import Spec
 from khabar.topics.options import TopicOptions
 
@@ -21,29 +22,43 @@ MatrixFile = Annotated[
 
 @with_option_groups
 def topics(
-    inputs: Inputs, out: OutFile = None, matrix: MatrixFile = None, *, method: TopicOptions, reading: ReadOptions
+    inputs: Inputs,
+    out: OutFile = None,
+    matrix: MatrixFile = None,
+    *,
+    method: TopicOptions,
+    reading: ReadOptions,
+    hardware: Hardware,
 ) -> None:
     """Give each article a topic."""
     from khabar.cli.terminal import say, show_progress, show_table
-    from khabar.corpus.read import read_corpus
+    from khabar.corpus.read import read_chunks, read_corpus
     from khabar.corpus.write import check_destination, write_table
     from khabar.topics.find import find_topics
+    from khabar.topics.stream import stream_topics
 
     if out:
         check_destination(out, inputs)
     if matrix:
         _check_matrix(matrix, out, inputs, method)
+    reading = replace(reading, needs_dates=False)
     with show_progress():
-        found = find_topics(read_corpus(inputs, replace(reading, needs_dates=False)), method)
+        if out and method.clusterer_spec == "auto":
+            table = stream_topics(read_chunks(inputs, reading, 200_000 if hardware.ray else 20_000), method, out)
+        else:
+            found = find_topics(read_corpus(inputs, reading), method)
+            table = found.topics
+            if matrix:
+                found.write_matrix(matrix)
+            if out:
+                write_table(found.articles, out)
     if matrix:
-        found.write_matrix(matrix)
         say(f"Wrote {matrix}")
     if out:
-        write_table(found.articles, out)
-        summarise_topics(found.topics)
+        summarise_topics(table)
         say(f"Wrote {out}")
     else:
-        rows = found.topics.select("topic", "articles", "name", "keywords").rows()
+        rows = table.select("topic", "articles", "name", "keywords").rows()
         show_table(["Topic", "Articles", "Name", "Keywords"], ((*row, ", ".join(words)) for *row, words in rows))
 
 

@@ -11,7 +11,7 @@ import polars as pl
 
 from khabar.corpus.files import folder_contents, is_pattern, matches
 from khabar.corpus.table import as_text, free_name
-from khabar.corpus.writers import WRITERS
+from khabar.corpus.writers import WRITERS, Parts
 from khabar.errors import OutputError
 from khabar.types import Corpus
 
@@ -37,10 +37,14 @@ def check_destination(out: Path, inputs: Sequence[Path], is_table: bool = True) 
 
 def write_table(frame: pl.DataFrame, path: Path) -> None:
     """Write in the format that the extension names."""
+    write_parts(iter([frame]), path)
+
+
+def write_parts(parts: Parts, path: Path) -> None:
     write = _writer(Path(path))
     with atomic_path(Path(path)) as draft:
         try:
-            write(frame, draft)
+            write(parts, draft)
         except (pl.exceptions.PolarsError, OverflowError) as error:
             raise _unwritable(path, error) from error
 
@@ -80,7 +84,7 @@ def with_results(corpus: Corpus, results: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame(columns)
 
 
-def _writer(path: Path) -> Callable[[pl.DataFrame, Path], None]:
+def _writer(path: Path) -> Callable[[Parts, Path], None]:
     if path.suffix.lower() not in WRITERS:
         raise OutputError(f"{path} has no extension that khabar writes: end it with one of {', '.join(WRITERS)}.")
     return WRITERS[path.suffix.lower()]

@@ -1,33 +1,39 @@
 """One function per output format."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
 
 from khabar.corpus.spreadsheet import guarded, run_on
-from khabar.corpus.table import as_text
+from khabar.corpus.table import BATCH_ROWS, as_text
 from khabar.errors import OutputError
+
+Parts = Iterator[pl.DataFrame]  # at least one, all with the same columns
 
 _SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
 _EXACT_IN_EXCEL = 10**15
 
 
-def _write_csv(frame: pl.DataFrame, path: Path) -> None:
-    header = pl.DataFrame([[name] for name in frame.columns], schema=frame.columns, orient="col")
+def _write_csv(parts: Parts, path: Path) -> None:
+    first = next(parts)
+    header = pl.DataFrame([[name] for name in first.columns], schema=first.columns, orient="col")
+    flat = (pl.DataFrame([_flat(column) for column in part]) for part in chain([first], parts))
     with path.open("wb") as stream:
-        for part in (header, pl.DataFrame([_flat(column) for column in frame])):
+        for part in chain([header], flat):
             safe = part.with_columns(guarded(pl.col(pl.String)).name.keep())
             safe.write_csv(
                 stream, include_header=False, include_bom=part is header, datetime_format="%Y-%m-%d %H:%M:%S%.f"
             )
 
 
-def _write_xlsx(frame: pl.DataFrame, path: Path) -> None:
+def _write_xlsx(parts: Parts, path: Path) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
+    frame = pl.concat(parts)
     columns = [part for column in frame for part in run_on(_for_excel(_flat(column)))]
     if len(frame) >= _SHEET_ROWS or len(columns) > _SHEET_COLUMNS:
         raise OutputError(f"{len(frame):,} rows of {len(columns):,} cells do not fit a sheet: write .csv or .parquet.")
@@ -50,12 +56,24 @@ def _write_xlsx(frame: pl.DataFrame, path: Path) -> None:
         raise error.args[0] from None
 
 
-def _write_json_lines(frame: pl.DataFrame, path: Path) -> None:
-    frame.with_columns(as_text(column) for column in frame if column.dtype in (pl.Binary, pl.Object)).write_ndjson(path)
+def _write_json_lines(parts: Parts, path: Path) -> None:
+    with path.open("wb") as stream:
+        for part in parts:
+            part.with_columns(
+                as_text(column) for column in part if column.dtype in (pl.Binary, pl.Object)
+            ).write_ndjson(stream)
 
 
-def _write_parquet(frame: pl.DataFrame, path: Path) -> None:
-    frame.with_columns(as_text(column) for column in frame if column.dtype == pl.Object).write_parquet(path)
+def _write_parquet(parts: Parts, path: Path) -> None:
+    with tempfile.TemporaryDirectory(prefix=".khabar-", dir=path.parent) as scratch:
+        pieces = []
+        for number, part in enumerate(parts):
+            pieces.append(Path(scratch, str(number)))
+            part.with_columns(as_text(column) for column in part if column.dtype == pl.Object).write_parquet(pieces[-1])
+        if len(pieces) == 1:
+            pieces[0].replace(path)
+        else:
+            pl.scan_parquet(pieces, glob=False).sink_parquet(path, row_group_size=BATCH_ROWS)
 
 
 def _flat(column: pl.Series) -> pl.Series:
@@ -76,7 +94,7 @@ def _for_excel(column: pl.Series) -> pl.Series:
     return as_text(column) if column.dtype.is_temporal() and (column.dt.year() <= 1900).any() else column
 
 
-WRITERS: dict[str, Callable[[pl.DataFrame, Path], None]] = {
+WRITERS: dict[str, Callable[[Parts, Path], None]] = {
     ".csv": _write_csv,
     ".xlsx": _write_xlsx,
     ".jsonl": _write_json_lines,

@@ -9,11 +9,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from khabar.embed.encoder import ENGLISH, MULTILINGUAL, Encoder
+from khabar.parallel import map_chunks
+from khabar.parallel.hardware import chosen
 from khabar.text.analysis import Texts
 from khabar.text.normalise import tidy
 from khabar.types import Flags, Floats
 
 MAX_TOKENS, ENCODED_LETTERS = 128, 4000
+RAY_TEXTS = 500
 
 # The languages on the multilingual model's card, then their near kin that the identifier tells apart.
 _TAUGHT = """ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my nl no
@@ -38,10 +41,16 @@ class EncoderChoice:
         is_known = self.knows(texts.languages)
         news = texts.analyser.without_furniture(texts.articles.filter(is_known))
         joined = news.select((pl.col("title") + " " + pl.col("text")).str.head(ENCODED_LETTERS)).to_series()
-        known = self.encoder.encode(tidy(joined).to_list()).values
+        if chosen().ray and len(joined):
+            known = np.vstack(map_chunks(self._encode, list(joined.to_frame().iter_slices(RAY_TEXTS)), "Encoding"))
+        else:
+            known = self._encode(joined.to_frame())
         vectors = np.zeros((len(texts), known.shape[1]), np.float32)
         vectors[is_known] = known
         return vectors
+
+    def _encode(self, texts: pl.DataFrame) -> Floats:
+        return self.encoder.encode(tidy(texts.to_series()).to_list()).values
 
 
 def is_built_in(spec: str) -> bool:

@@ -12,6 +12,7 @@ from khabar.embed.cached import Deliver, cached_vectors
 from khabar.embed.checkpoint import Checkpoint
 from khabar.embed.processor import safe_weight_bits
 from khabar.errors import InputError
+from khabar.parallel.hardware import chosen
 from khabar.types import Floats, Ints, Vectors
 
 if TYPE_CHECKING:
@@ -40,16 +41,16 @@ class Encoder:
         if self.max_tokens is not None and self.max_tokens < 3:
             raise InputError(f"A limit of {self.max_tokens} tokens leaves no room for a word. Allow at least 3.")
 
-    @cached_property
+    @property
     def space(self) -> str:
         """A fingerprint of all that decides a vector. It needs the model's files, but loads none."""
-        recipe = f"{ARITHMETIC_VERSION} {self._checkpoint.identity()}{'' if self.unit else ' unscaled'}"
+        recipe = f"{ARITHMETIC_VERSION} {self._identity}{'' if self.unit else ' unscaled'}"
         return f"encoder-{self._weight_bits}bit-{hashlib.sha256(recipe.encode()).hexdigest()[:16]}"
 
     @cached_property
     def fingerprint(self) -> str:
         """Like `space`, but the same for every precision and processor: their vectors differ only by rounding."""
-        return hashlib.sha256(self._checkpoint.identity().encode()).hexdigest()[:16]
+        return hashlib.sha256(self._identity.encode()).hexdigest()[:16]
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """A row per text, the same whatever the other texts and the number of threads."""
@@ -58,7 +59,8 @@ class Encoder:
             def keep_unit(rows: Ints, pooled: Floats) -> None:
                 keep(rows, pooled / np.linalg.norm(pooled, axis=1, keepdims=True))
 
-            _load(self._checkpoint, self._weight_bits, self.space).encode(missing, keep_unit if self.unit else keep)
+            network = _load(self._checkpoint, self._weight_bits, chosen().device, self.space)
+            network.encode(missing, keep_unit if self.unit else keep)
 
         return Vectors(cached_vectors(self.space, self._checkpoint.settings.width, texts, encode), self.space)
 
@@ -66,9 +68,14 @@ class Encoder:
     def _checkpoint(self) -> Checkpoint:
         return Checkpoint.find(self.model, self.max_tokens, self.layer, self.pooling)
 
+    @cached_property
+    def _identity(self) -> str:
+        return self._checkpoint.identity()
+
     @property
     def _weight_bits(self) -> int:
-        return safe_weight_bits() if self.precision == "int8" else 32
+        """The 8-bit products have no CUDA kernel."""
+        return safe_weight_bits() if self.precision == "int8" and chosen().device == "cpu" else 32
 
     def __reduce__(self) -> tuple[type, tuple]:
         """A copy sent to another machine finds its own files and weight bits."""
@@ -76,8 +83,8 @@ class Encoder:
 
 
 @lru_cache(maxsize=1)
-def _load(checkpoint: Checkpoint, weight_bits: int, space: str) -> "Network":
+def _load(checkpoint: Checkpoint, weight_bits: int, device: str, space: str) -> "Network":
     """The last network stays loaded for the next call. `space` tells apart files that were replaced in place."""
     from khabar.embed.network import Network
 
-    return Network(checkpoint, weight_bits)
+    return Network(checkpoint, weight_bits, device)

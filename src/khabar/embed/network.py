@@ -14,22 +14,28 @@ from khabar.embed.graph import INPUT, build_graph
 from khabar.embed.hub_errors import damaged
 from khabar.embed.pooling import POOLINGS, equal_length_batches
 from khabar.embed.weights import Weights
+from khabar.errors import ModelError
 from khabar.parallel import thread_map
+from khabar.parallel.hardware import CUDA_PROVIDER, NO_CUDA
 from khabar.types import Ints
 
-BATCH_TOKENS = 256  # a larger batch falls out of the processor's cache
+BATCH_TOKENS = {"cpu": 256, "cuda": 16384}  # on a processor, a larger batch falls out of its cache
 ROUND_TEXTS = 2048  # bounds the memory for tokens and their embeddings
 USUAL_TOKEN_CHARACTERS = 6
 
 
 class Network:
-    def __init__(self, checkpoint: Checkpoint, weight_bits: int) -> None:
-        self._checkpoint, self._settings = checkpoint, checkpoint.settings
+    def __init__(self, checkpoint: Checkpoint, weight_bits: int, device: str) -> None:
+        self._checkpoint, self._settings, self._device = checkpoint, checkpoint.settings, device
         with self._reading(checkpoint.weights):
             self._weights = Weights(checkpoint.weights)
             positions = self._weights["embeddings.position_embeddings.weight"][self._settings.first_position :]
             self._positions = positions + self._weights["embeddings.token_type_embeddings.weight"][0]
-            self._session = _start_session(build_graph(self._weights, self._settings, weight_bits))
+            self._session = _start_session(build_graph(self._weights, self._settings, weight_bits), device)
+        # The runtime falls back to the processor without a word when the driver is missing.
+        if device == "cuda" and CUDA_PROVIDER not in self._session.get_providers():
+            raise ModelError(f"The GPU could not be started: {NO_CUDA}")
+        self._session.disable_fallback()
         with self._reading(checkpoint.tokenizer):
             self._tokenizer = Tokenizer.from_file(str(checkpoint.tokenizer))
         self._tokenizer.no_padding()
@@ -54,7 +60,7 @@ class Network:
                 raise damaged(self._checkpoint.model, self._checkpoint.weights)
             deliver(start + rows, pooled)
 
-        thread_map(encode_batch, equal_length_batches(tokens, BATCH_TOKENS))
+        thread_map(encode_batch, equal_length_batches(tokens, BATCH_TOKENS[self._device]))
 
     def _tokenise(self, texts: Sequence[str], reach: int) -> list[Ints]:
         """Tokenise only each text's opening words, and reach further for those where that leaves room."""
@@ -80,9 +86,10 @@ class Network:
             raise damaged(self._checkpoint.model, file) from error
 
 
-def _start_session(graph: bytes) -> onnxruntime.InferenceSession:
+def _start_session(graph: bytes, device: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # a batch per core is faster, and rounds the same on any number of cores
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # its fusions are slower
     options.log_severity_level = 4
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    provider = CUDA_PROVIDER if device == "cuda" else "CPUExecutionProvider"
+    return onnxruntime.InferenceSession(graph, options, providers=[provider])

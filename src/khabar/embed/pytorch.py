@@ -18,6 +18,7 @@ from khabar.embed.hub_errors import model_error
 from khabar.embed.pooling import POOLINGS, equal_length_batches
 from khabar.errors import KhabarError
 from khabar.extras import require
+from khabar.parallel.hardware import chosen
 from khabar.types import Vectors
 
 SHARDS = "model.safetensors.index.json"
@@ -110,8 +111,9 @@ class HiddenStates(TorchEncoder):
         ]
         for rows in equal_length_batches(tokens, BATCH_TOKENS):
             with torch.inference_mode():
-                states = network(torch.tensor([tokens[row] for row in rows]), output_hidden_states=True).hidden_states
-            yield rows, POOLINGS[pooling](states[layer_number(self.model, self.layer, len(states) - 1)].numpy())
+                ids = torch.tensor([tokens[row] for row in rows], device=network.device)
+                states = network(ids, output_hidden_states=True).hidden_states
+            yield rows, POOLINGS[pooling](states[layer_number(self.model, self.layer, len(states) - 1)].cpu().numpy())
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
@@ -120,7 +122,7 @@ class HiddenStates(TorchEncoder):
         trust: dict[str, Any] = {"trust_remote_code": self.trust_remote_code}
         network = AutoModel.from_pretrained(self._source, use_safetensors=True, dtype="float32", **trust)
         encoder = network.get_encoder() if network.config.is_encoder_decoder else network
-        return AutoTokenizer.from_pretrained(self._source, **trust), encoder
+        return AutoTokenizer.from_pretrained(self._source, **trust), encoder.to(chosen().device)
 
 
 class SentenceModules(TorchEncoder):
@@ -131,7 +133,7 @@ class SentenceModules(TorchEncoder):
     def _loaded(self) -> Any:
         from sentence_transformers import SentenceTransformer
 
-        safe = {"use_safetensors": True}
-        loaded = SentenceTransformer(self._source, trust_remote_code=self.trust_remote_code, model_kwargs=safe)
+        options: dict[str, Any] = {"trust_remote_code": self.trust_remote_code, "device": chosen().device}
+        loaded = SentenceTransformer(self._source, model_kwargs={"use_safetensors": True}, **options)
         loaded.max_seq_length = self.tokens or loaded.max_seq_length
         return loaded

@@ -1,25 +1,26 @@
 """What two reports of one event have in common: words, numbers, names, meaning and a date."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from khabar import progress
 from khabar.cluster.kmeans import membership
 from khabar.embed.centre import LanguageCentres
 from khabar.embed.choice import EncoderChoice
 from khabar.embed.tfidf import hashed_counts, term_keys
-from khabar.text.analysis import Analyser, Texts
+from khabar.parallel import map_chunks
+from khabar.text.analysis import Analyser
 from khabar.text.copies import copy_groups, signatures
 from khabar.text.sounds import consonants
 from khabar.text.weights import rarities, unit_rows, weigh
 from khabar.types import Floats, Ints
 
 LEAD_LETTERS = 2500  # the event is told first; the rest is background, which other events share
-CHUNK_ROWS, PAIRS_AT_ONCE = 5000, 10_000
+CHUNK_ROWS, PAIRS_AT_ONCE = 2500, 10_000
 EVENT_DAYS = 2.5  # reports this far apart keep a third of their likeness, and four days apart next to none
 
 
@@ -77,13 +78,8 @@ class Evidence:
 
     @classmethod
     def gather(cls, articles: pl.DataFrame, analyser: Analyser, encoder: EncoderChoice | None) -> "Evidence":
-        parts = []
-        with progress.task("Reading the events", len(articles)) as advance:
-            for chunk in articles.iter_slices(CHUNK_ROWS):
-                parts.append(
-                    _read(analyser.analyse(chunk.with_columns(pl.col("text").str.head(LEAD_LETTERS))), encoder)
-                )
-                advance(len(chunk))
+        chunks = list(articles.select("title", pl.col("text").str.head(LEAD_LETTERS)).iter_slices(CHUNK_ROWS))
+        parts = map_chunks(partial(_read, analyser, encoder), chunks, "Reading the events", threaded=encoder is None)
         words, clues, meaning, languages, lengths, marks = (
             sp.vstack(part, format="csr") if sp.issparse(part[0]) else np.concatenate(part)
             for part in zip(*parts, strict=True)
@@ -98,7 +94,8 @@ class Evidence:
         return cls(_weighed(words, copies), _weighed(clues, copies), meaning, days, languages, lengths, copies)
 
 
-def _read(texts: Texts, encoder: EncoderChoice | None) -> tuple:
+def _read(analyser: Analyser, encoder: EncoderChoice | None, articles: pl.DataFrame) -> tuple:
+    texts = analyser.analyse(articles)
     main, *others = texts.analyser.languages
     terms = texts.words.terms.to_frame("key").with_row_index("term")
     numbers = terms.filter(pl.col("key").str.contains(r"^\d+$"))

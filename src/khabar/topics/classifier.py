@@ -36,6 +36,11 @@ class Classifier:
     def side_by_side(cls, parts: list["Classifier"]) -> "Classifier":
         return cls(*(np.hstack([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
+    def in_words_alone(self, features: Features) -> "Classifier":
+        """The nearest thing to these scores that the articles' words can give."""
+        words = features.words_alone()
+        return Classifier(words.words.T @ _solve(words, self.scores(features), penalty=1.0), self.meaning_weights[:0])
+
     def largest_first(self, features: Features) -> tuple["Classifier", Ints]:
         """Renumber the groups by how many of these articles they get, drop any with none, and give the old numbers."""
         sizes = np.bincount(self.scores(features).argmax(axis=1))

@@ -6,10 +6,9 @@ from typing import Any
 
 import polars as pl
 
-from khabar import progress
 from khabar.corpus.sample import draw_sample, text_keys
 from khabar.embed.given import check_same_space, with_vectors
-from khabar.parallel import repeatable_arithmetic
+from khabar.parallel import map_chunks, repeatable_arithmetic
 from khabar.remote import Server
 from khabar.topics.fit import Fit, fit_model
 from khabar.topics.guide import guide_seeds
@@ -20,10 +19,11 @@ from khabar.topics.result import Topics
 from khabar.topics.saved import check_model_folder, load_model, save_model
 from khabar.types import Corpus
 
-CHUNK_ROWS = 5000
+CHUNK_ROWS = 2500
 
 
-def find_topics(corpus: Corpus, options: TopicOptions, vectors: Any = None) -> Topics:
+def find_topics(corpus: Corpus, options: TopicOptions, vectors: Any = None, size: int | None = None) -> Topics:
+    """`size` is the number of usable articles in all, where `corpus` is only their sample."""
     if options.model:
         return apply_model(load_model(Path(options.model)), corpus, vectors)
     if options.save_model:
@@ -34,7 +34,7 @@ def find_topics(corpus: Corpus, options: TopicOptions, vectors: Any = None) -> T
     seeds = None if options.guide is None else guide_seeds(options.guide, usable)
     with repeatable_arithmetic():
         if options.clusterer_spec == "auto":
-            fit = fit_model(draw_sample(usable), options, seeds)
+            fit = fit_model(draw_sample(usable), options, seeds, size or len(usable))
         else:
             from khabar.topics.clustered import fit_clustered
 
@@ -60,6 +60,12 @@ def apply_model(model: Model, corpus: Corpus, vectors: Any = None) -> Topics:
     return Topics(corpus, model, placements, [rows_of.get(topic, []) for topic in range(len(model.descriptions))])
 
 
+def place_corpus(model: Model, corpus: Corpus) -> pl.DataFrame:
+    articles = _keyed(corpus, None)
+    check_same_space(model.space.encoder, articles)
+    return _place(model, articles)
+
+
 def _keyed(corpus: Corpus, vectors: Any) -> pl.DataFrame:
     articles = corpus.articles if vectors is None else with_vectors(corpus.articles, vectors)
     return articles.with_columns(text_keys(articles)).with_row_index("row")
@@ -71,10 +77,11 @@ def _place(model: Model, articles: pl.DataFrame, known: pl.DataFrame | None = No
     rest = articles.filter(pl.col("reason").is_null()).filter(pl.col("key").is_first_distinct())
     if known is not None:
         rest = rest.join(known, on="key", how="anti", maintain_order="left")
-    with repeatable_arithmetic(), progress.task("Placing articles", len(rest)) as advance:
-        for chunk in rest.iter_slices(CHUNK_ROWS):
-            placed.append(model.assign(chunk))
-            advance(len(chunk))
+    if len(rest) or not placed:  # with nothing to place, one blank text gives the columns their types
+        chunks = list(rest.iter_slices(CHUNK_ROWS)) or [
+            articles.head(1).with_columns(title=pl.lit(""), text=pl.lit(""))
+        ]
+        placed += map_chunks(model.assign, chunks, "Placing articles", threaded=model.space.encoder is None)
     keys = articles.select(pl.when(pl.col("reason").is_null()).then("key"))
     return keys.join(pl.concat(placed), on="key", how="left", maintain_order="left").drop("key")
 

@@ -9,6 +9,7 @@ import polars as pl
 from khabar import progress
 from khabar.cluster.consensus import consensus
 from khabar.cluster.count import choose_count
+from khabar.embed.choice import EncoderChoice
 from khabar.errors import InputError
 from khabar.text.analysis import Analyser, Texts
 from khabar.topics.classifier import Classifier
@@ -23,6 +24,8 @@ from khabar.topics.views import build_views
 from khabar.topics.votes import thin_copies
 from khabar.types import Floats, Ints
 
+MOST_ENCODED = 25_000
+
 
 @dataclass(frozen=True)
 class Fit:
@@ -33,7 +36,8 @@ class Fit:
     matrix: Callable[[], Floats] | None = None  # what the clusterer ran on, if that was a matrix of all pairs
 
 
-def fit_model(sample: pl.DataFrame, options: TopicOptions, seeds: pl.DataFrame | None = None) -> Fit:
+def fit_model(sample: pl.DataFrame, options: TopicOptions, seeds: pl.DataFrame | None = None, size: int = 0) -> Fit:
+    """`size` is the number of articles that the sample was drawn from."""
     check_count(options.topics, len(sample), 0 if seeds is None else seeds["name"].n_unique())
     with progress.task("Reading the words"):
         texts, voters = thin_copies(Analyser.fit(sample), fewest=options.topics or 1)
@@ -46,13 +50,28 @@ def fit_model(sample: pl.DataFrame, options: TopicOptions, seeds: pl.DataFrame |
     labels, pinned = classifier.scores(features).argmax(axis=1), None
     if not space.is_portable:
         announce_stand_in()
-        space, features = Space(space.tfidfs), replace(features, meaning=features.meaning[:, :0])
+        space, features = Space(space.tfidfs), features.words_alone()
         classifier, pinned = Classifier.fit(features, labels), texts.articles.select("key", pinned=pl.Series(labels))
     guided = {topic: names[label] for topic, label in enumerate(order) if label < len(names)}
     for name in names:
         if name not in guided.values():
             progress.log.warning(f"The guide's topic {name!r} got no article of its own, and is left out.")
-    return describe_groups(texts, space, features, classifier, labels, np.bincount(voters), guided, pinned)
+    fit = describe_groups(texts, space, features, classifier, labels, np.bincount(voters), guided, pinned)
+    is_costly = size > MOST_ENCODED and options.embedder_spec == "auto" and isinstance(space.encoder, EncoderChoice)
+    return _without_encoder(fit, texts, features) if is_costly else fit
+
+
+def _without_encoder(fit: Fit, texts: Texts, features: Features) -> Fit:
+    """The sample has taught which words go with which meaning, so the rest of a large corpus need not be encoded."""
+    progress.log.info(f"The encoder read a sample of {len(texts):,} articles; all are placed by their words.")
+    model, finer = fit.model, fit.model.subtopics
+    model = replace(
+        model,
+        space=Space(model.space.tfidfs),
+        classifier=model.classifier.in_words_alone(features),
+        subtopics=replace(finer, classifier=finer.classifier.in_words_alone(features)),
+    )
+    return replace(fit, model=model, placed=model.placements(texts, features.words_alone()))
 
 
 def describe_groups(

@@ -34,6 +34,9 @@ class Features:
     def take(self, rows: Ints) -> "Features":
         return Features(self.words[rows], self.meaning[rows], self.languages[rows])
 
+    def words_alone(self) -> "Features":
+        return replace(self, meaning=self.meaning[:, :0])
+
 
 @dataclass(frozen=True)
 class Space:

@@ -1,4 +1,4 @@
-"""Work spread over the cores, with results that do not depend on how many there are."""
+"""A thread for each core."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -24,9 +24,9 @@ def repeatable_arithmetic() -> threadpool_limits:
     return threadpool_limits(1)
 
 
-def thread_map(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def thread_map(function: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None) -> list[Result]:
     """`map` on a thread per core, in order. An error or Ctrl-C drops the items that have not started."""
-    pool = ThreadPoolExecutor(core_count())
+    pool = ThreadPoolExecutor(threads or core_count())
     try:
         return list(pool.map(function, items))
     finally:

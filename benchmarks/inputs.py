@@ -1,0 +1,51 @@
+"""Large inputs made from a real corpus: no exact copies, and a vocabulary that grows with the size."""
+
+import numpy as np
+import polars as pl
+
+from khabar.corpus.read import read_corpus
+from khabar.text.sentences import sentence_spans
+
+DAY_ROWS = 1000
+
+
+def recombined(corpus: str, label_column: str, rows: int, seed: int = 0) -> pl.DataFrame:
+    """Each article joins paragraphs, or else sentences, from real articles of one label, and has a made-up name.
+
+    Half come from one article, so that reports of an event recur. A corpus of headlines is drawn from as it is.
+    """
+    read, dice = read_corpus(corpus), np.random.default_rng(seed)
+    real = read.articles.with_columns(label=read.original[label_column].cast(pl.String)).filter(
+        pl.col("reason").is_null()
+    )
+    if real["text"].str.len_chars().median() < 300:
+        made = real.sample(rows, with_replacement=rows > len(real), seed=seed)
+    else:
+        parts = real.select("label", part=pl.Series([_paragraphs(text) for text in real["text"]]))
+        pools = {label: own["part"].explode().drop_nulls().to_list() for (label,), own in parts.group_by("label")}
+        bases, labels, own_parts = dice.integers(len(real), size=rows), real["label"].to_list(), parts["part"].to_list()
+        letters = np.array([letter for letter in set(" ".join(real["title"][:50])) if letter.isalpha()] or ["a"])
+        letters.sort()
+
+        def article(base: int) -> str:
+            own, pool = own_parts[base], pools[labels[base]]
+            kept = [part for part in own if dice.random() < 0.5] or own[:1]
+            borrowed = [pool[place] for place in dice.integers(len(pool), size=len(kept))]
+            return "\n\n".join([*kept, *borrowed]) + " " + "".join(dice.choice(letters, 7))
+
+        made = real[bases].with_columns(text=pl.Series([article(base) for base in bases]))
+    return made.select("title", "text", "label")
+
+
+def as_news(articles: pl.DataFrame) -> pl.DataFrame:
+    """In random order, with outlets, and dates at a steady rate."""
+    row = pl.int_range(pl.len())
+    moment = pl.datetime(2025, 1, 1) + pl.duration(seconds=row * (86_400 // DAY_ROWS))
+    return articles.sample(fraction=1, shuffle=True, seed=0).with_columns(
+        id=row, date=moment, source=pl.format("Outlet {}", row % 9)
+    )
+
+
+def _paragraphs(text: str) -> list[str]:
+    parts = [part for part in text.split("\n\n") if part.strip()]
+    return parts if len(parts) > 2 else [text[start:end].strip() for start, end in sentence_spans(text)] or [text]

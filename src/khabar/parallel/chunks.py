@@ -1,0 +1,32 @@
+"""One function over the chunks of a corpus, here or on a cluster."""
+
+from collections.abc import Callable, Sequence, Sized
+from typing import TypeVar
+
+from khabar import progress
+from khabar.parallel.hardware import chosen
+from khabar.parallel.threads import Result, core_count, repeatable_arithmetic, thread_map
+
+Chunk = TypeVar("Chunk", bound=Sized)
+
+MOST_AT_ONCE = 4  # each takes memory, and Python's lock leaves little for more to gain
+
+
+def map_chunks(
+    function: Callable[[Chunk], Result], chunks: Sequence[Chunk], description: str, threaded: bool = True
+) -> list[Result]:
+    """Results in order. Pass `threaded=False` for a function that keeps every core busy by itself."""
+    with progress.task(description, sum(map(len, chunks))) as advance, repeatable_arithmetic():
+        if chosen().ray and chunks:
+            from khabar.parallel.on_ray import map_on_ray
+
+            return map_on_ray(function, chunks, advance)
+
+        def run(chunk: Chunk) -> Result:
+            result = function(chunk)
+            advance(len(chunk))
+            return result
+
+        if not threaded or len(chunks) == 1:
+            return list(map(run, chunks))
+        return thread_map(run, chunks, min(core_count(), MOST_AT_ONCE))

@@ -1,0 +1,74 @@
+"""Chunks on a Ray cluster, through Ray Data. Ray runs a chunk again if its worker dies."""
+
+import copy
+import logging
+import os
+import socket
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+from khabar import progress
+from khabar.errors import InputError, KhabarError
+from khabar.parallel.hardware import chosen, running_on
+from khabar.parallel.threads import repeatable_arithmetic
+
+CONNECT_SECONDS = 5
+
+
+@contextmanager
+def connected(address: str, device: str) -> Iterator[None]:
+    """A connection that the program has already made is used, and left open."""
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    try:
+        import ray.data
+    except ImportError:
+        raise InputError('--ray needs Ray Data: run pip install ".[ray]".') from None
+    is_ours = not ray.is_initialized()
+    try:
+        if is_ours:
+            if address != "auto":  # Ray itself would go on trying a dead address for minutes
+                place = urlsplit(f"//{address}")
+                socket.create_connection((place.hostname, place.port or 0), CONNECT_SECONDS).close()
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(
+            f"No Ray cluster answers at {address}: give --ray its head node as HOST:PORT, or auto."
+        ) from error
+    try:
+        if device == "cuda" and not ray.cluster_resources().get("GPU"):
+            raise InputError(f"The Ray cluster at {address} has no GPU: leave out --device.")
+        yield
+    finally:
+        if is_ours:
+            ray.shutdown()
+
+
+def map_on_ray(function: Callable[[Any], Any], chunks: Sequence[Any], advance: progress.Advance) -> list[Any]:
+    import ray.data
+
+    context = copy.copy(ray.data.DataContext.get_current())
+    context.enable_progress_bars = context.print_on_execution_start = False
+    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+    device, shared, stored = chosen().device, ray.put(function), [ray.put(chunk) for chunk in chunks]
+
+    def run(row: dict[str, Any]) -> dict[str, Any]:
+        os.environ["KHABAR_THREADS"] = "1"  # Ray gives each task one core
+        try:
+            with running_on(device=device), repeatable_arithmetic():
+                result = ray.get(shared)(ray.get(stored[row["id"]]))
+        except KhabarError as error:
+            result = error
+        return {"id": row["id"], "result": ray.cloudpickle.dumps(result)}
+
+    results = {}
+    with ray.data.DataContext.current(context):
+        numbers = ray.data.range(len(chunks), override_num_blocks=len(chunks))
+        for row in numbers.map(run, num_cpus=1, num_gpus=int(device == "cuda")).iter_rows():
+            # These bytes come from this run's own tasks, by the way that Ray sends every result.
+            results[row["id"]] = result = ray.cloudpickle.loads(row["result"])
+            if isinstance(result, KhabarError):
+                raise result
+            advance(len(chunks[row["id"]]))
+    return [results[number] for number in range(len(chunks))]

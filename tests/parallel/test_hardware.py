@@ -1,0 +1,90 @@
+import os
+import socket
+from functools import partial
+
+import onnxruntime
+import polars as pl
+import pytest
+
+import khabar
+from khabar import KhabarError
+from khabar.errors import ModelError
+from khabar.parallel import map_chunks
+
+# Ray reads these on import. The second makes it take 127.0.0.1 as this machine's address.
+os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    """Two nodes on loopback."""
+    with pytest.MonkeyPatch.context() as patch:
+        from ray.cluster_utils import Cluster
+
+        # Even with the dashboard and statistics off, this server would ask cloud metadata addresses where it runs.
+        patch.setattr("ray._private.node.Node.start_api_server", lambda *arguments, **options: None)
+        node = {
+            "num_cpus": 1,
+            "node_ip_address": "127.0.0.1",
+            "object_store_memory": 200 * 2**20,
+            "include_dashboard": False,
+        }
+        nodes = Cluster(initialize_head=True, head_node_args=node)
+        nodes.add_node(**node)
+        with khabar.running_on(ray=nodes.address):
+            import ray
+
+            yield ray
+        nodes.shutdown()
+
+
+@pytest.mark.skipif("CUDAExecutionProvider" in onnxruntime.get_available_providers(), reason="CUDA is at hand")
+def test_cuda_that_cannot_be_had_is_an_error(command, samples):
+    done = command("topics", samples / "urdu.csv", "--device", "cuda")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "onnxruntime-gpu" in done.stderr
+
+
+def test_a_cluster_that_does_not_answer_is_an_error(english):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        with pytest.raises(KhabarError, match="No Ray cluster"):
+            khabar.topics(english, ray=f"127.0.0.1:{closed.getsockname()[1]}")
+
+
+def test_two_nodes_give_the_local_digest(request, english, monkeypatch):
+    from khabar.corpus import sample
+    from khabar.stories import evidence
+    from khabar.topics import find
+
+    monkeypatch.setattr(sample, "SAMPLE_SIZE", 50)
+    monkeypatch.setattr(find, "CHUNK_ROWS", 10)
+    monkeypatch.setattr(evidence, "CHUNK_ROWS", 20)
+    inputs = english, english.drop("text")
+    local = [khabar.digest(articles) for articles in inputs]
+    assert len(request.getfixturevalue("cluster").nodes()) == 2
+    for articles, expected in zip(inputs, local, strict=True):
+        spread = khabar.digest(articles)
+        assert spread.articles.equals(expected.articles)
+        assert spread.stories.equals(expected.stories)
+
+
+def test_a_killed_worker_loses_nothing(cluster, english, tmp_path):
+    def dying(assign, marker, chunk):
+        if chunk["key"][0] == 30 and not marker.exists():
+            marker.write_text(str(os.getpid()))
+            os.kill(os.getpid(), 9)
+        return assign(chunk)
+
+    model, articles = khabar.topics(english).model, english.with_row_index("key")
+    parts = map_chunks(partial(dying, model.assign, tmp_path / "died"), list(articles.iter_slices(15)), "Placing")
+    assert (tmp_path / "died").exists()
+    assert pl.concat(parts).equals(model.assign(articles))
+
+
+def test_a_workers_error_keeps_its_message(cluster):
+    def failing(chunk):
+        raise ModelError("The model cannot be had.")
+
+    with pytest.raises(ModelError, match=r"^The model cannot be had\.$"):
+        map_chunks(failing, [[1]], "Failing")
