@@ -32,7 +32,7 @@ def server(model_folder):
             hub.requests.append((self.command, file.name))
             content = file.read_bytes() if file.is_file() else b""
             self.send_response(hub.refusal or (200 if content else 404))
-            if not content:
+            if not content and not hub.is_mirror:
                 self.send_header("X-Error-Code", "EntryNotFound")
             self.send_header("X-Repo-Commit", "a" * 40)
             self.send_header("ETag", hashlib.sha256(content).hexdigest())
@@ -44,7 +44,7 @@ def server(model_folder):
         do_HEAD = do_GET
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
-        hub.requests, hub.refusal, hub.garbled = [], None, None
+        hub.requests, hub.refusal, hub.garbled, hub.is_mirror = [], None, None, False
         threading.Thread(target=hub.serve_forever, args=[0.01]).start()
         yield hub
         hub.shutdown()
@@ -68,7 +68,9 @@ def assert_one_line(run, cause):
     assert "--embedder tfidf" in line
 
 
-def test_a_model_is_downloaded_once_with_its_size(server, encode, model_folder):
+@pytest.mark.parametrize("is_mirror", [False, True])  # a mirror's 404 does not say what is missing
+def test_a_model_is_downloaded_once_with_its_size(server, encode, model_folder, is_mirror):
+    server.is_mirror = is_mirror
     (model_folder / "sentence_bert_config.json").unlink()  # its absence must be remembered too
     first = encode()
     assert (first.returncode, first.stderr) == (0, "")
