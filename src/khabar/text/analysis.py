@@ -10,7 +10,7 @@ import polars as pl
 import regex
 from numpy.typing import NDArray
 
-from khabar.text.furniture import Furniture, number_stretches
+from khabar.text.furniture import MIN_ARTICLES, Furniture, number_stretches
 from khabar.text.identify import identifier, language_odds, language_shares, likeliest_languages
 from khabar.text.stopwords import are_stop_words
 from khabar.text.words import Words, split_words
@@ -53,13 +53,18 @@ class Analyser:
         """`articles` has title, text and source, and holds each text once."""
         with ThreadPoolExecutor(1) as background:
             background.submit(identifier)  # unpacking the language model takes as long as all the rest
-            all_words = split_words(articles["title"], articles["text"])
-            furniture = Furniture.find(all_words, articles["source"].fill_null("").rank("dense").to_numpy())
+            all_words, furniture = _words_and_furniture(articles)
         is_furniture = furniture.covers(all_words)
         words = all_words.without(is_furniture)
         odds = language_odds(words.openings(WORDS_FOR_LANGUAGE))
         analyser = cls(furniture, language_shares(odds))
         return Texts(analyser, articles, words, likeliest_languages(odds, analyser.language_shares))
+
+    @classmethod
+    def for_language(cls, articles: pl.DataFrame, language: str) -> "Analyser":
+        """As `fit` would give, for articles that are known to be in one language."""
+        furniture = _words_and_furniture(articles)[1] if len(articles) >= MIN_ARTICLES else Furniture({})
+        return cls(furniture, {language: 1.0})
 
     def analyse(self, articles: pl.DataFrame) -> "Texts":
         all_words = split_words(articles["title"], articles["text"])
@@ -118,6 +123,11 @@ class Texts:
 
 def is_short(texts: Texts) -> bool:
     return bool(np.median(texts.words.lengths) < SHORT_WORDS)
+
+
+def _words_and_furniture(articles: pl.DataFrame) -> tuple[Words, Furniture]:
+    words = split_words(articles["title"], articles["text"])
+    return words, Furniture.find(words, articles["source"].fill_null("").rank("dense").to_numpy())
 
 
 def _locate(text: str, spellings: NDArray[np.object_], unwanted: Flags, in_header: Flags) -> list[Stretch]:
