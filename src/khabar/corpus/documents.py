@@ -1,10 +1,8 @@
 """Plain texts, saved pages and saved feeds."""
 
 import html
-import importlib
 import io
 import re
-import warnings
 from typing import Any
 
 import polars as pl
@@ -17,6 +15,7 @@ from khabar.corpus.options import ReadOptions
 from khabar.corpus.records import frame_of
 from khabar.corpus.table import Table
 from khabar.errors import InputError
+from khabar.extras import require
 
 Article = dict[str, Any]
 # Only a title's value may stand on the next line: after an empty `Link:` comes the text itself.
@@ -97,18 +96,9 @@ def entry_article(entry: Any, feed: Any) -> Article:
     }
 
 
-def require_extra(needer: str, *modules: str) -> None:
-    for module in modules:
-        try:
-            with warnings.catch_warnings(action="ignore"):  # trafilatura probes for SOCKS support, noisily
-                importlib.import_module(module)
-        except ImportError:
-            raise InputError(f'{needer} needs {module}: run pip install ".[collect]".') from None
-
-
 def _markup(file: File, parser: str) -> str:
     check_page(file.name, file.size)
-    require_extra(file.name, parser, "webencodings")
+    require("collect", file.name, parser, "webencodings")
     return page_text(file.path.read_bytes())
 
 

@@ -7,6 +7,7 @@ import polars as pl
 
 from khabar.corpus.sample import text_keys
 from khabar.digest.state import Layer, State
+from khabar.embed.choice import is_built_in
 from khabar.stories.find import group_stories
 from khabar.stories.options import StoryOptions
 from khabar.stories.table import copied_ids
@@ -70,7 +71,7 @@ def _story_options(state: State) -> StoryOptions:
     """Stories follow the choice to run on words alone, or on one encoder. Other embedders are for topics only."""
     options = TopicOptions(**state.options)
     spec = options.embedder_spec
-    is_shared = spec == "tfidf" or (spec.startswith("hf:") and "?" not in spec and options.clusterer_spec == "auto")
+    is_shared = spec == "tfidf" or (options.clusterer_spec == "auto" and is_built_in(spec))
     return StoryOptions(spec if is_shared else "auto", options.precision)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from khabar.digest.state import Layer, State, corpus_of
+from khabar.errors import InputError
 from khabar.topics.find import find_topics
 from khabar.topics.options import TopicOptions
 
@@ -16,7 +17,12 @@ def refitted(state: State) -> State:
     articles = state.articles.filter(pl.col("reason").is_null(), ~pl.col("topic").is_in(state.hidden).fill_null(False))
     if articles.is_empty():
         return state
-    found = find_topics(corpus_of(articles), TopicOptions(**state.options))
+    options = TopicOptions(**state.options)
+    if not options.is_repeatable:
+        raise InputError(
+            f"A refit does not call {options.embedder_spec} unasked: digest articles.csv anew with that --embedder."
+        )
+    found = find_topics(corpus_of(articles), options)
     old_ids = _matches(articles.select(old="topic", new=found.placements["topic"]).drop_nulls())
     unmatched = [topic for topic in range(len(found.model.descriptions)) if topic not in old_ids]
     ids = old_ids | {topic: state.next_topic + place for place, topic in enumerate(unmatched)}

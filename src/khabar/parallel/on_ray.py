@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from khabar import progress
 from khabar.errors import InputError, KhabarError
+from khabar.extras import require
 from khabar.parallel.hardware import chosen, running_on
 from khabar.parallel.threads import repeatable_arithmetic
 
@@ -21,10 +22,9 @@ CONNECT_SECONDS = 5
 def connected(address: str, device: str) -> Iterator[None]:
     """A connection that the program has already made is used, and left open."""
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    try:
-        import ray.data
-    except ImportError:
-        raise InputError('--ray needs Ray Data: run pip install ".[ray]".') from None
+    require("ray", "--ray", "ray", "pyarrow")
+    import ray.data
+
     is_ours = not ray.is_initialized()
     try:
         if is_ours:

@@ -60,6 +60,13 @@ class TopicOptions:
     def embedder_defaults(self) -> dict[str, Any]:
         return {"precision": self.precision, "seed": int(self.seed), "topics": self.topics and int(self.topics)}
 
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether stored options may run again unasked: not if they call a server or run a model's own code."""
+        from khabar.embed.registry import embedder
+
+        return self.embedder_spec == "auto" or embedder(self.embedder_spec).portable
+
     def _check_specs(self) -> None:
         if self.embedder_spec not in ("auto", "tfidf"):
             from khabar.embed.registry import embedder

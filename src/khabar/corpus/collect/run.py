@@ -12,8 +12,8 @@ import polars as pl
 
 from khabar.corpus.collect.options import CollectOptions
 from khabar.corpus.collect.skips import KNOWN, NOT_FAILURES, TOO_OLD
-from khabar.corpus.documents import require_extra
 from khabar.errors import InputError, KhabarError
+from khabar.extras import require
 from khabar.progress import log, task
 
 SAVE_EVERY_SECONDS = 30
@@ -38,7 +38,7 @@ def collect(urls: str | Iterable[str], out: str | PathLike[str] | None = None, *
     The options are the command's, with underscores: `max_articles=1000`, `since="2024-03-31"`, `delay=2`.
     """
     settings = CollectOptions(**options)
-    require_extra("khabar collect", "feedparser", "trafilatura", "protego", "webencodings")
+    require("collect", "khabar collect", "feedparser", "trafilatura", "protego", "webencodings")
     from khabar.corpus.collect.addresses import Start
     from khabar.corpus.collect.crawl import Crawl
     from khabar.corpus.collect.store import Store, frame
