@@ -48,6 +48,8 @@ class Study:
         strata = self.answers if self.answers is not None else pl.repeat("", len(self), eager=True)
         chosen = pl.Series(subset(strata, CleanOptions(size=size, seed=seed)))
         answers = None if self.answers is None else self.answers.filter(chosen)
+        if answers is not None and answers.n_unique() < 2:
+            raise InputError(f"A draw of {size} articles holds only one category: give a larger size.")
         return replace(self, articles=self.articles.filter(chosen), answers=answers)
 
     @cached_property
@@ -77,6 +79,7 @@ def check_enough(articles: int) -> None:
 
 def categories_of(corpus: Corpus, column: str | None) -> pl.Series | None:
     """From the column named, or one called `category` or the like, or else the folders that text files lie in."""
+    check_enough(len(corpus))
     labels = labels_of(corpus, CleanOptions(label_column=column))
     if not column and labels.null_count() == len(labels):
         labels = corpus.articles["id"].str.extract(r"^(?:[^:]*/)?([^/:]+)/[^/]+\.(?:txt|md|html?)$").alias("folder")
