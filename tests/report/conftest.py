@@ -1,7 +1,13 @@
+import base64
+import re
 import shutil
+import zlib
 
+import polars as pl
 import pytest
 from playwright.sync_api import sync_playwright
+
+import khabar
 
 
 @pytest.fixture(scope="package")
@@ -24,3 +30,38 @@ def visit(browser):
     yield lambda path: page.goto(path.as_uri()) and page
     page.close()
     assert not faults
+
+
+@pytest.fixture(scope="package")
+def both(samples):
+    """The Urdu and English samples, on words alone. Tests that change a digest save their own copy of it."""
+    return khabar.digest([samples / "urdu.csv", samples / "english.csv"], embedder="tfidf")
+
+
+@pytest.fixture(scope="package")
+def paper(both, tmp_path_factory):
+    return both.report(tmp_path_factory.mktemp("paper") / "paper.html", language="en")
+
+
+@pytest.fixture(scope="package")
+def _english_folder(english, tmp_path_factory):
+    return (
+        khabar.digest(english.with_columns(note=pl.lit("for our eyes only"))).save(tmp_path_factory.mktemp("d")).parent
+    )
+
+
+@pytest.fixture
+def folder(_english_folder, tmp_path):
+    return shutil.copytree(_english_folder, tmp_path / "digest")
+
+
+@pytest.fixture(scope="package")
+def everything_in():
+    """A report's text, with its packed articles unpacked."""
+
+    def read(path):
+        page = path.read_text("utf-8")
+        packed = re.search(r'id="texts">([^<]*)', page)[1]
+        return re.sub("base64,[^)]*", "", page.replace(packed, zlib.decompress(base64.b64decode(packed)).decode()))
+
+    return read

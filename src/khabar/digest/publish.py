@@ -73,7 +73,9 @@ def notebook_frame(edition: Edition, folder: Path | None) -> str:
     aliases = Aliases.parse(_text(folder, ALIASES))
     page = html.escape(render_report(with_aliases(edition, aliases), aliases, _language(folder)))
     sandbox = "allow-scripts allow-popups allow-popups-to-escape-sandbox"
-    return f'<iframe title="khabar" sandbox="{sandbox}" style="width:100%;height:720px;border:0" srcdoc="{page}"></iframe>'
+    return (
+        f'<iframe title="khabar" sandbox="{sandbox}" style="width:100%;height:720px;border:0" srcdoc="{page}"></iframe>'
+    )
 
 
 def _check(out: Path) -> None:

@@ -31,7 +31,7 @@ def lay_out(articles: pl.DataFrame) -> Points:
     points = _sunflowers(stories)
     with repeatable_arithmetic():
         vectors = _vectors(articles)
-        for children, parents, margin in ((stories, subtopics, 1.5), (subtopics, topics, 1.5), (topics, 0 * topics, 4)):
+        for children, parents, margin in ((stories, subtopics, 1.3), (subtopics, topics, 1), (topics, 0 * topics, 2)):
             points = points + _centres(points, vectors, children, parents, margin)[children]
     return points
 
@@ -67,14 +67,19 @@ def _centres(points: Points, vectors: Floats, children: Ints, parents: Ints, mar
         centres[siblings] += 1.3 * np.linalg.norm(radii[siblings]) * (spots[:, 0] + 1j * spots[:, -1])
         pairs.append(siblings[np.array(np.triu_indices(len(siblings), 1))])
     centres = _packed(centres, radii, np.hstack(pairs))
-    return centres - _means(centres[children], parents)[parent]
+    starts = np.flatnonzero(np.diff(parent, prepend=-1))
+    x, y = (
+        np.minimum.reduceat(axis - radii, starts) + np.maximum.reduceat(axis + radii, starts)
+        for axis in (centres.real, centres.imag)
+    )
+    return centres - (x + 1j * y)[parent] / 2
 
 
 def _packed(centres: Points, radii: Floats, pairs: Ints) -> Points:
     one, other = pairs
     reach, yielding = radii[one] + radii[other], radii[other] ** 2 / (radii[one] ** 2 + radii[other] ** 2)
     for step in range(SQUEEZES + SETTLINGS):
-        centres = centres * (0.98 if step < SQUEEZES else 1)
+        centres = centres * (0.96 if step < SQUEEZES else 1)
         apart = centres[one] - centres[other]
         near = np.flatnonzero(np.abs(apart) < reach)
         push = apart[near] * (reach[near] / np.maximum(np.abs(apart[near]), 1e-9) - 1)

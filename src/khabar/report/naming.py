@@ -79,7 +79,10 @@ def _reworded(edition: Edition, reword: Rewording) -> Edition:
         # A name that someone wrote is a label, not a list of the articles' words.
         is_found = set(row["name"].split(SIDES)) <= {wording["name"] for wording in row["wordings"]}
         name = renamed(row["name"], row["topic"], terms) if is_found else row["name"]
-        return row | {"name": name or f"#{row['topic']}", "wordings": [{"name": side} for side in name.split(SIDES)] * is_found}
+        return row | {
+            "name": name or f"#{row['topic']}",
+            "wordings": [{"name": side} for side in name.split(SIDES)] * is_found,
+        }
 
     topics, subtopics = (
         pl.DataFrame([revised(row) for row in catalogue.rows(named=True)], catalogue.schema)

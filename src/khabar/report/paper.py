@@ -13,7 +13,8 @@ from khabar.report.selection import Selection
 from khabar.report.tongues import tongues
 from khabar.report.trends import Trends
 
-TOP_STORIES, PANEL_ITEMS, SECTION_STORIES, OTHER_HEADLINES = 8, 5, 3, 3
+TOP_STORIES, TOP_HEADLINES = 5, 11  # with summaries, and without; either fills rows of three after a wide lead
+PANEL_ITEMS, SECTION_STORIES, OTHER_HEADLINES = 5, 4, 3
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Paper:
 
     @cached_property
     def top_stories(self) -> list[dict]:
-        stories = self.stories.head(TOP_STORIES).rows(named=True)
+        stories = self.stories.head(TOP_STORIES if len(self.selection.quotes) else TOP_HEADLINES).rows(named=True)
         return [story | {"quotes": self.selection.quotes.filter(story=story["story"]).to_dicts()} for story in stories]
 
     @cached_property
@@ -75,8 +76,9 @@ class Paper:
 
     @cached_property
     def rising(self) -> list[dict]:
-        """Topics and then subtopics, by how much of the news they gained."""
-        grown = [group for group in [*self.topics.values(), *self.subtopics.values()] if group["trend"]]
+        """Topics and then subtopics, by how much of the news they gained. A new subtopic shows as its new stories."""
+        grown = [topic for topic in self.topics.values() if topic["trend"]]
+        grown += [subtopic for subtopic in self.subtopics.values() if subtopic["trend"] == "rising"]
         return sorted(grown, key=lambda group: ("subtopic" in group, group["before"] - group["now"]))[:PANEL_ITEMS]
 
     def trending(self, trend: str) -> list[dict]:
@@ -85,7 +87,7 @@ class Paper:
 
     def section(self, topic: int) -> list[dict]:
         """A topic's biggest stories below the top ones."""
-        return self.stories[TOP_STORIES:].filter(topic=topic).head(SECTION_STORIES).rows(named=True)
+        return self.stories[len(self.top_stories) :].filter(topic=topic).head(SECTION_STORIES).rows(named=True)
 
     def tongued(self, texts: list[str]) -> list[tuple[str, str]]:
         return [(text, self._tongues[text]) for text in texts]
@@ -104,7 +106,19 @@ class Paper:
         for facts in (trends.verdicts("topic"), trends.growth("topic"), shares):
             table = table.drop(set(facts.columns) - {"topic"}, strict=False)
             table = table.join(facts.rename({"topic": level}), on=level, how="left", maintain_order="left")
-        kept = {"topic", "subtopic", "name", "articles", "share", "stories", "theme", "trend", "before", "now", "shares"}
+        kept = {
+            "topic",
+            "subtopic",
+            "name",
+            "articles",
+            "share",
+            "stories",
+            "theme",
+            "trend",
+            "before",
+            "now",
+            "shares",
+        }
         return {
             row[level]: {name: value for name, value in row.items() if name in kept}
             | {

@@ -47,7 +47,8 @@ class Scope:
         if not self:
             return edition
         day, usable = pl.col("date").dt.date(), edition.articles.drop_nulls("story")
-        kept = usable.filter(day >= self.since if self.since else True, day <= self.until if self.until else True)
+        kept = usable.filter(day >= self.since) if self.since else usable
+        kept = kept.filter(day <= self.until) if self.until else kept
         if self.match is not None:
             if not (terms := aliases.terms(self.match)):
                 raise InputError("--match has no word to look for: give it one, or leave it out.")

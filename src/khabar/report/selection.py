@@ -34,7 +34,9 @@ class Selection:
         )
         tops = self._tops(listed.filter("has_room"))
         news = text.str.slice("top")
-        listed = listed.with_columns(top=pl.Series(tops + [0] * (len(listed) - len(tops)), dtype=pl.Int64)).with_columns(
+        listed = listed.with_columns(
+            top=pl.Series(tops + [0] * (len(listed) - len(tops)), dtype=pl.Int64)
+        ).with_columns(
             headline=pl.when(title != "").then(_opening(title, TITLE_LETTERS)).otherwise(_first_sentence(news)),
             body=pl.when("has_room").then(news).when(text == "").then(text),
             link=pl.when(pl.col("url").str.contains(r"^(?i:https?)://[^\s\p{Cc}]+$")).then("url"),
@@ -63,13 +65,17 @@ class Selection:
     def quotes(self) -> pl.DataFrame:
         """The sentences of each whole summary: `start` and `end` in the body at `place`, and whether after a `gap`."""
         sources = self.articles.select("row", "place", "top", "body", "body_tongue", "headline")
-        quotes = self.edition.story_quotes.filter(field="text").join(sources, on="row", how="left", maintain_order="left")
+        quotes = self.edition.story_quotes.filter(field="text").join(
+            sources, on="row", how="left", maintain_order="left"
+        )
         quotes = quotes.with_columns(pl.col("start", "end") - pl.col("top"))
         is_there = (pl.col("end") <= pl.col("body").str.len_chars()).fill_null(False)
         quotes = quotes.filter(is_there.all().over("story"), pl.col("text") != pl.col("headline"))
         last_end = pl.col("end").shift(fill_value=0)
         between = pl.col("body").str.slice(last_end, (pl.col("start") - last_end).clip(0))
-        goes_on = (pl.col("row") == pl.col("row").shift()) & (pl.col("start") >= last_end) & ~between.str.contains(r"\w")
+        goes_on = (
+            (pl.col("row") == pl.col("row").shift()) & (pl.col("start") >= last_end) & ~between.str.contains(r"\w")
+        )
         gap = (pl.col("story") == pl.col("story").shift()) & ~goes_on
         return quotes.select("story", "place", "start", "end", "text", tongue="body_tongue", gap=gap.fill_null(False))
 
@@ -80,11 +86,15 @@ class Selection:
         """
         stories, rank = self.edition.stories, pl.int_range(1, pl.len() + 1)
         latest = pl.col("last_date").rank("ordinal", descending=True)
-        best = pl.min_horizontal(rank, rank.over("topic") * pl.col("topic").n_unique(), 2 * rank.over("trend"), 3 * latest)
+        best = pl.min_horizontal(
+            rank, rank.over("topic") * pl.col("topic").n_unique(), 2 * rank.over("trend"), 3 * latest
+        )
         articles = self.edition.articles.join(stories.select("story", "typical", rank=best), on="story")
         articles = articles.sort("date", "key", "row", nulls_last=True)
         articles = articles.sort(rank.over("story", "source"), maintain_order=True)
-        is_needed = (pl.col("id") == pl.col("typical")) | pl.col("row").is_in(self.edition.story_quotes["row"].implode())
+        is_needed = (pl.col("id") == pl.col("typical")) | pl.col("row").is_in(
+            self.edition.story_quotes["row"].implode()
+        )
         order = pl.col("rank") * pl.when(is_needed).then(1).otherwise(1 + rank.over("story").sqrt())
         return articles.sort(order, "story", maintain_order=True)
 

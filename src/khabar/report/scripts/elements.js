@@ -56,7 +56,8 @@ function address(path, query = {}) {
 const link = (path, query, ...children) => h("a", { href: address(path, query) }, children);
 const note = (name, values) => h("p.note", null, say(name, values));
 const badge = (name) => h("span.badge", null, own(say(name)));
-const facts = (...items) => present(items).length > 0 && h("p.facts", null, items);
+const facts = (...items) =>
+  present(items).length > 0 && h("p.facts", null, present(items).map((item) => h("span", null, item)));
 
 // A panel with nothing to show is left out, heading and all.
 const panel = (title, ...content) =>

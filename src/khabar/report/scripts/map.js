@@ -24,12 +24,16 @@ function mapLabels(groups, level, selector) {
 function placeLabels(labels, onScreen, scale, room) {
   const taken = [];
   for (const label of labels) {
-    const isWanted = label.isMinor ? label.width * scale > 75 && view.zoom > 1.4 : label.width * scale < 1.2 * room || view.zoom < 2;
+    const across = label.width * scale;
+    const isWanted = label.isMinor ? view.zoom > 1.4 && across > 95 : view.zoom < 2 || across < room;
     label.element.style.visibility = "hidden";
     if (!isWanted) continue;
     const [width, height] = (label.size ??= [label.element.offsetWidth, label.element.offsetHeight]);
-    const [x, y] = onScreen(label);
-    if (taken.some((box) => 2 * Math.abs(box.x - x) < box.width + width && 2 * Math.abs(box.y - y) < box.height + height)) continue;
+    const [x, middle] = onScreen(label);
+    const isFree = (y) =>
+      taken.every((box) => 2 * Math.abs(box.x - x) > box.width + width || 2 * Math.abs(box.y - y) > box.height + height);
+    const y = [0, -0.25, 0.25, -0.45, 0.45].map((step) => middle + step * label.height * scale).find(isFree);
+    if (y === undefined) continue;
     taken.push({ x, y, width, height });
     Object.assign(label.element.style, { visibility: "", transform: `translate(${x - width / 2}px, ${y - height / 2}px)` });
   }

@@ -29,7 +29,7 @@ function outletsPage() {
   const lines = compared.map((outlet) => [
     outletLink(outlet),
     h("td", null, number(outlet.articles)),
-    hasFirsts && h("td", null, number(outlet.first), h("small", null, say("of_shared", { n: outlet.shared }))),
+    hasFirsts && h("td", { dir: "ltr" }, number(outlet.first), h("small", null, ` / ${number(outlet.shared)}`)),
     h("td", null, number(outlet.exclusives)),
   ]);
   const headings = ["outlet", "articles", hasFirsts && "had_first", "exclusives"].map((name) => name && say(name));

@@ -28,7 +28,7 @@ function findArticles(asked, terms) {
 }
 
 function filterFields() {
-  const field = (name, control) => h("label", null, say(name), control);
+  const field = (name, control) => h(control.type === "date" ? "label.day" : "label", null, say(name), control);
   function choice(name, nameFor) {
     const groups = [...groupBy(articles, (article) => article[name])].filter(([value]) => value != null);
     const values = groups.sort((one, other) => other[1].length - one[1].length).map(([value]) => value);
@@ -73,7 +73,13 @@ function searchPage(_, query) {
     waiting = setTimeout(() => form.isConnected && keepAddress(address("search", search())), 60);
   };
   form.onsubmit = (event) => event.preventDefault();
-  box.onkeydown = (event) => event.key === "Enter" && results.querySelector("a")?.focus();
+  box.onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    clearTimeout(waiting);
+    keepAddress(address("search", search()));
+    results.querySelector("a")?.focus({ preventScroll: true }); // which also puts a phone's keyboard away
+  };
   search();
   setTimeout(foldAhead, 50);
   return [h("h1.unseen", null, say("search")), form, count, results];

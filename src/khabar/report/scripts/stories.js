@@ -1,6 +1,8 @@
 // A story's page, and an article's.
 const LANES = 12;
 
+const heading = ({ headline, tongue }) => h(headline.length > 90 ? "h1.long" : "h1", setIn(tongue), headline);
+
 function kicker(topic, tongue) {
   const name = topics.has(topic) && link(`topic/${topic}`, {}, nameOf(topics.get(topic)));
   return name && h("p.kicker", { dir: directionOf(tongue) }, name);
@@ -54,7 +56,7 @@ function storyPage(id) {
   const sequels = [...stories.values()].filter((other) => other.follows === id);
   return [
     kicker(story.topic, head.tongue),
-    h("h1", setIn(head.tongue), head.headline),
+    heading(head),
     h("div", { dir: directionOf(head.tongue) }, storyFacts(story)),
     passages(story),
     timeline(reports),
@@ -85,7 +87,7 @@ function articlePage(place, query) {
   const story = stories.get(article.story);
   return [
     kicker(article.topic, article.tongue),
-    h("h1", setIn(article.tongue), article.headline),
+    heading(article),
     h("div", { dir: directionOf(article.tongue) }, articleFacts(article)),
     articleBody(article, query),
     article.link && h("a.onward", { href: article.link, target: "_blank", rel: "noopener noreferrer" }, say("original")),

@@ -23,13 +23,12 @@ function trendChart({ shares, topic }) {
       ? h("i.none", { title: when(step) })
       : h("i", { style: `height: ${(100 * share) / most}%`, title: `${when(step)}: ${percent(share)}%` }),
   );
-  const peak = [h("small", null, `${percent(most)}%`), h("small", null, own(when(shares.indexOf(most))))];
   return panel(
     `trend_${data.period}`,
     h(
       "div.chart",
       tint(topic),
-      h("p.facts", null, peak),
+      h("small", null, own(say("peak", { n: percent(most), date: when(shares.indexOf(most)) }))),
       h("div.columns", { role: "img", "aria-label": say(`trend_${data.period}`) }, columns),
       h("div.axis", null, [0, shares.length - 1].map((step) => h("small", null, own(when(step))))),
     ),

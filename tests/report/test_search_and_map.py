@@ -1,0 +1,120 @@
+import json
+import random
+import re
+from importlib.resources import files
+
+import numpy as np
+import polars as pl
+import pytest
+from playwright.sync_api import expect
+
+import khabar
+from khabar.report.layout import lay_out
+from khabar.report.naming import with_aliases
+from khabar.report.selection import Selection
+from khabar.report.terms import Aliases, browser_rules, keys
+
+PARTY = [
+    "پی ٹی آئی نے جلسے کا اعلان کیا اور کارکن پاکستانی پرچم لائے۔",
+    "تحریک انصاف کے رہنما نے عدالت میں درخواست دی۔",
+    "PTI leaders met the speaker on Monday.",
+    "انصاف میں تاخیر پر وکلا کی تحریک جاری ہے۔",
+    "The optician opened a new shop.",
+]
+
+
+def search(page, words, count):
+    page.fill(".query", words)
+    expect(page).to_have_url(re.compile("q=" if words else "search"))
+    expect(page.locator("[role=status]")).to_have_text(re.compile(f"^{count} "))
+
+
+@pytest.fixture
+def party(tmp_path):
+    khabar.digest(PARTY, embedder="tfidf").save(tmp_path)
+    with (tmp_path / "aliases.txt").open("a", encoding="utf-8") as file:
+        file.write("پی ٹی آئی، تحریک انصاف, PTI\nOur Secret Source, Deep Well\n")
+    return khabar.load(tmp_path)
+
+
+def test_search_ignores_spelling_variants_and_follows_aliases(visit, party):
+    page = visit(party.report(language="en"))
+    page.click("a[href='#/search']")
+    for words, count in [("پاكستانِي", 1), ("pti", 3), ("opti", 1), ("تحريك انصاف", 3), ("انصاف", 2), ("پی ٹی آئی", 3)]:
+        search(page, words, count)
+    assert "PTI" in page.locator("#results mark").all_inner_texts()
+    assert "secret" not in page.content().lower()
+
+
+def test_match_follows_aliases_and_takes_whole_words(party, tmp_path):
+    def found(words):
+        return set(pl.read_excel(party.report(tmp_path / "part.xlsx", match=words), sheet_name="articles")["text"])
+
+    assert found("PTI") == found("تحريك انصاف") == set(PARTY[:3])
+    assert found("pti Monday") == found("lead*") == {PARTY[2]}
+    assert found('"وکلا کی"') == {PARTY[3]}
+
+
+def test_aliases_are_one_keyword(folder):
+    edition = khabar.load(folder).tables.edition
+    first, second, *others = edition.topics["keywords"][0]
+    merged = with_aliases(edition, Aliases.parse(f"Zeta, {first}\n{second}, {first.upper()}")).topics
+    assert merged["keywords"][0].to_list() == ["Zeta", *others]
+
+
+def test_the_browser_folds_as_python_does(browser):
+    dice = random.Random(0)
+    letters = [*"يىهةۃۀۂأإٱكۓئیاآبΣςßİIé'’-. ۔٣۴x北京ก😀ﻻﷲ", *"\u0654\u064e\u0670\u0640\u200c\u200f\u00ad\u200b\n"]
+    texts = ["".join(dice.choices(letters, k=dice.randint(1, 3))) + " b" for _ in range(1500)]
+    texts = [text for text in texts if not re.search("[\u0640\u200c\u200f\u00ad\u064e\u0670].?\u0654", text)]
+    source = (files("khabar.report") / "scripts/terms.js").read_text("utf-8")
+    data = json.dumps({"folding": browser_rules(), "aliases": []})
+    page = browser.new_page()
+    assert page.evaluate(f"texts => {{ const data = {data}; {source}; return texts.map(searchable) }}", texts) == keys(
+        texts
+    )
+    page.close()
+
+
+def test_filters_narrow_by_date_outlet_and_language(visit, paper, english):
+    page = visit(paper)
+    page.click("a[href='#/search']")
+    search(page, "", 150)
+    page.select_option("[name=language]", "en")
+    search(page, "", 75)
+    page.fill("[name=since]", "2026-03-04")
+    page.fill("[name=until]", "2026-03-09")
+    days = english.filter(pl.col("date").str.head(10).is_between(pl.lit("2026-03-04"), pl.lit("2026-03-09")))
+    search(page, "", len(days))
+    page.select_option("[name=outlet]", label="Indus Courier")
+    search(page, "", len(days.filter(source="Indus Courier")))
+    page.reload()
+    search(page, "", len(days.filter(source="Indus Courier")))
+
+
+def test_the_map_is_labelled_zooms_and_opens_an_article(visit, both, paper):
+    page = visit(paper)
+    page.click("a[href='#/map']")
+    expect(page.locator(".label:not(.minor)")).to_have_count(len(both.topics))
+    data = json.loads(page.text_content("#data"))
+    spots, box = np.array([data["map"]["x"], data["map"]["y"]]).T, page.locator("canvas").bounding_box()
+    size = np.array([box["width"], box["height"]])
+    offsets = (spots - (spots.min(0) + spots.max(0)) / 2) * min(size / (np.ptp(spots, axis=0) + 8))
+    place = int(np.linalg.norm(offsets, axis=1).argmin())
+    page.get_by_label("Zoom in").click()
+    x, y = size / 2 + 1.7 * offsets[place]
+    page.mouse.click(box["x"] + x, box["y"] + y)
+    expect(page.locator("#view h1")).to_have_text(data["articles"]["headline"][place])
+    page.go_back()
+    page.locator("canvas").press("Enter")
+    expect(page.locator("#view h1")).to_have_text(data["articles"]["headline"][place])
+
+
+def test_the_map_keeps_a_topic_together_across_languages(both):
+    articles = Selection(both.tables.edition).articles
+    articles = articles.with_columns(topic=pl.col("story") % 3, subtopic=pl.col("story") % 7)
+    points, topics = lay_out(articles), articles["topic"].to_numpy()
+    distances = np.abs(points[:, None] - points) + np.diag(np.full(len(points), np.inf))
+    assert distances.min() > 1.5
+    other_language = articles["language"].to_numpy()[:, None] != articles["language"].to_numpy()
+    assert (topics[np.where(other_language, distances, np.inf).argmin(axis=1)] == topics).mean() > 0.95
