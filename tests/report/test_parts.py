@@ -40,15 +40,12 @@ def test_what_is_filtered_out_is_absent(folder, english, everything_in, tmp_path
     is_kept = (pl.col("title") + pl.col("text")).str.contains("(?i)polio")
     kept = " ".join(english.filter(is_kept).select(pl.concat_str("title", "text", "source", "url")).to_series()).lower()
     keywords = pl.concat([digest.topics["keywords"], digest.subtopics["keywords"]]).explode().str.to_lowercase()
-    gone = {word for word in keywords if word not in kept} - set(re.findall(r"\w+", kind == "html" and _chrome() or ""))
+    own_words = str(page_words("en").phrases).lower()
+    gone = {word for word in keywords if word not in kept and word not in own_words}
     assert len(gone) > 30 and "polio" in text
-    assert not gone & set(re.findall(r"\w+", text)) - {"first", "share"}
+    assert not gone & set(re.findall(r"\w+", text))
     assert not [title for title in english.filter(~is_kept)["title"] if title.lower() in text]
     assert "for our eyes only" not in text and tmp_path.name not in text
-
-
-def _chrome():
-    return str(page_words("en").phrases).lower()
 
 
 def test_report_takes_up_edits_and_a_hidden_topic_is_absent(command, folder, everything_in):

@@ -57,7 +57,12 @@ const link = (path, query, ...children) => h("a", { href: address(path, query) }
 const note = (name, values) => h("p.note", null, say(name, values));
 const badge = (name) => h("span.badge", null, own(say(name)));
 const facts = (...items) =>
-  present(items).length > 0 && h("p.facts", null, present(items).map((item) => h("span", null, item)));
+  present(items).length > 0 &&
+  h(
+    "p.facts",
+    null,
+    present(items).map((item) => h("span", null, item)),
+  );
 
 // A panel with nothing to show is left out, heading and all.
 const panel = (title, ...content) =>

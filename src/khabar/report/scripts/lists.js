@@ -4,7 +4,12 @@ const PAGE = 20;
 // Nastaliq is slow to lay out, so a long list comes a few items at a time.
 function paged(items, draw, { first = PAGE, list = h("ul.briefs") } = {}) {
   if (!items.length) return null;
-  const more = h("button.button", { onclick: () => show(2 * PAGE).querySelector("a")?.focus({ preventScroll: true }) });
+  const more = h("button.button", {
+    onclick: () =>
+      show(2 * PAGE)
+        .querySelector("a")
+        ?.focus({ preventScroll: true }),
+  });
   function show(count) {
     const shown = list.children.length;
     list.append(...items.slice(shown, shown + count).map(draw));

@@ -21,21 +21,33 @@ function mapLabels(groups, level, selector) {
 }
 
 // Larger groups come first, and a label that would cover another is left out. Topics give way to their subtopics.
-function placeLabels(labels, onScreen, scale, room) {
+function placeLabels(labels, onScreen, scale, frame) {
   const taken = [];
   for (const label of labels) {
     const across = label.width * scale;
-    const isWanted = label.isMinor ? view.zoom > 1.4 && across > 95 : view.zoom < 2 || across < room;
+    const isWanted = label.isMinor ? view.zoom > 1.4 && across > 95 : view.zoom < 2 || across < Math.min(...frame);
     label.element.style.visibility = "hidden";
     if (!isWanted) continue;
     const [width, height] = (label.size ??= [label.element.offsetWidth, label.element.offsetHeight]);
-    const [x, middle] = onScreen(label);
+    const [centre, middle] = onScreen(label);
+    const x = view.zoom > 1 ? centre : Math.min(Math.max(centre, width / 2 + 2), frame[0] - width / 2 - 2);
     const isFree = (y) =>
-      taken.every((box) => 2 * Math.abs(box.x - x) > box.width + width || 2 * Math.abs(box.y - y) > box.height + height);
-    const y = [0, -0.25, 0.25, -0.45, 0.45].map((step) => middle + step * label.height * scale).find(isFree);
+      taken.every(
+        (box) => 2 * Math.abs(box.x - x) > box.width + width || 2 * Math.abs(box.y - y) > box.height + height,
+      );
+    const isInFrame = (y) => view.zoom > 1 || (y > height / 2 && y < frame[1] - height / 2);
+    // A label stands beside a group that it would mostly hide.
+    const tall = label.height * scale;
+    const edge = (tall + height) / 2 - 2.5 * scale;
+    const inside = [0, -tall / 4, tall / 4];
+    const steps = width * height > 0.2 * across * tall ? [-edge, edge, ...inside] : [...inside, -edge, edge];
+    const y = steps.map((step) => middle + step).find((y) => isFree(y) && isInFrame(y));
     if (y === undefined) continue;
     taken.push({ x, y, width, height });
-    Object.assign(label.element.style, { visibility: "", transform: `translate(${x - width / 2}px, ${y - height / 2}px)` });
+    Object.assign(label.element.style, {
+      visibility: "",
+      transform: `translate(${x - width / 2}px, ${y - height / 2}px)`,
+    });
   }
 }
 
@@ -66,7 +78,7 @@ function mapPage() {
         pen.fill();
       }
     }
-    placeLabels(labels, onScreen, scale(), Math.min(width, height));
+    placeLabels(labels, onScreen, scale(), [width, height]);
   }
   function move(right, down, factor = 1, [x, y] = [width / 2, height / 2]) {
     const before = scale();
@@ -102,6 +114,13 @@ function mapPage() {
     button("zoom_out", "−", () => move(0, 0, 1 / 1.7)),
     button("zoom_reset", "↺", () => reset() && draw()),
   ];
-  const map = h("div.map", null, canvas, labels.map((label) => label.element), h("div.zoom", null, zoom), tip);
+  const map = h(
+    "div.map",
+    null,
+    canvas,
+    labels.map((label) => label.element),
+    h("div.zoom", null, zoom),
+    tip,
+  );
   return [h("h1.unseen", null, say("map")), map, note("map_note")];
 }

@@ -6,7 +6,11 @@ const outletLink = (outlet) => link(`outlet/${outlet.index}`, {}, outletName(out
 const shareIn = (outlet, topic) => (outlet.counts[outlet.topics.indexOf(topic.topic)] ?? 0) / topic.articles;
 
 function table(selector, title, headings, lines) {
-  const head = h("tr", null, present(headings).map((heading) => h("th", { scope: "col" }, heading)));
+  const head = h(
+    "tr",
+    null,
+    present(headings).map((heading) => h("th", { scope: "col" }, heading)),
+  );
   const body = lines.map(([name, ...cells]) => h("tr", null, h("th", { scope: "row" }, name), cells));
   const whole = h(selector, null, h("thead", null, head), h("tbody", null, body));
   return h("div.scroller", { tabindex: 0, role: "region", "aria-label": say(title) }, whole);
@@ -17,8 +21,16 @@ function shareTable() {
   const hasOthers = data.outlets.length > largest.length;
   const lines = [...topics.values()].map((topic) => {
     const shares = largest.map((outlet) => shareIn(outlet, topic));
-    if (hasOthers) shares.push(Math.max(0, shares.reduce((left, share) => left - share, 1)));
-    const cells = shares.map((share) => h("td", { style: `--share: ${share}`, dir: "ltr" }, share ? `${percent(share)}%` : "–"));
+    if (hasOthers)
+      shares.push(
+        Math.max(
+          0,
+          shares.reduce((left, share) => left - share, 1),
+        ),
+      );
+    const cells = shares.map((share) =>
+      h("td", { style: `--share: ${share}`, dir: "ltr" }, share ? `${percent(share)}%` : "–"),
+    );
     return [link(`topic/${topic.topic}`, {}, nameOf(topic)), cells];
   });
   const headings = [say("topic"), largest.map(outletLink), hasOthers && say("others")];
@@ -46,7 +58,8 @@ function outletsPage() {
 function outletPage(index) {
   const outlet = compared[index];
   if (!outlet) return null;
-  const only = (column) => [...stories.values()].filter((story) => story[column]?.length === 1 && story[column][0] === index);
+  const only = (column) =>
+    [...stories.values()].filter((story) => story[column]?.length === 1 && story[column][0] === index);
   const most = Math.max(...[...topics.values()].map((topic) => shareIn(outlet, topic)));
   const bars = [...topics.values()].map((topic) =>
     barItem({

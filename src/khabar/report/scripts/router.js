@@ -1,8 +1,14 @@
 // Which page shows, by the address after the #.
 const PAGES = new Map(
   Object.entries({
-    topics: topicsPage, topic: topicPage, story: storyPage, article: articlePage,
-    outlets: outletsPage, outlet: outletPage, map: mapPage, search: searchPage,
+    topics: topicsPage,
+    topic: topicPage,
+    story: storyPage,
+    article: articlePage,
+    outlets: outletsPage,
+    outlet: outletPage,
+    map: mapPage,
+    search: searchPage,
   }),
 );
 const TABS = { topic: "topics", outlet: "outlets" };

@@ -23,7 +23,10 @@ function findArticles(asked, terms) {
       (!asked.until || (article.date != null && article.date < until)) &&
       (!terms.length || hasAll(wholeKey(article), terms)),
   );
-  const inHeadline = groupBy(found.sort(latestFirst), (article) => !terms.length || hasAll(headlineKey(article), terms));
+  const inHeadline = groupBy(
+    found.sort(latestFirst),
+    (article) => !terms.length || hasAll(headlineKey(article), terms),
+  );
   return [...(inHeadline.get(true) ?? []), ...(inHeadline.get(false) ?? [])];
 }
 
@@ -60,7 +63,12 @@ function searchPage(_, query) {
     const result = (article) => {
       const target = link(`article/${article.index}`, { q: asked.q }, marked(article.headline, terms));
       const snippet = article.body && article.body !== article.headline && marked(article.body, terms, SNIPPET_WORDS);
-      return headed(article, target, articleFacts(article), snippet && h("p.summary", setIn(article.body_tongue), snippet));
+      return headed(
+        article,
+        target,
+        articleFacts(article),
+        snippet && h("p.summary", setIn(article.body_tongue), snippet),
+      );
     };
     count.textContent = found.length ? say("n_articles", { n: found.length }) : say("nothing_found");
     results.replaceChildren(...(paged(found, result, { first: 12 }) ?? []));

@@ -32,8 +32,14 @@ function steer(canvas, { move, pick, open }) {
     move(0, 0, Math.exp(-event.deltaY / (event.ctrlKey || event.deltaMode ? 60 : 400)), spot(event));
   };
   const steps = {
-    ArrowLeft: [30, 0], ArrowRight: [-30, 0], ArrowUp: [0, 30], ArrowDown: [0, -30],
-    "+": [0, 0, 1.5], "=": [0, 0, 1.5], "-": [0, 0, 1 / 1.5], Enter: [0, 0],
+    ArrowLeft: [30, 0],
+    ArrowRight: [-30, 0],
+    ArrowUp: [0, 30],
+    ArrowDown: [0, -30],
+    "+": [0, 0, 1.5],
+    "=": [0, 0, 1.5],
+    "-": [0, 0, 1 / 1.5],
+    Enter: [0, 0],
   };
   canvas.onkeydown = (event) => {
     if (!steps[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;

@@ -32,7 +32,9 @@ function timeline(reports) {
   const lane = (name, content) => h("div.lane", null, h("small", null, name), content);
   const lanes = [...groupBy(dated, (article) => article.outlet)]
     .slice(0, LANES)
-    .map(([outlet, own]) => lane(outlet != null && outletName(outlet), h("div.track", null, own.slice(0, 200).map(dot))));
+    .map(([outlet, own]) =>
+      lane(outlet != null && outletName(outlet), h("div.track", null, own.slice(0, 200).map(dot))),
+    );
   const ends = [first, last].map((date) => h("small", null, own(moment(date))));
   return panel("timeline", h("div.chart", null, lanes, h("div.axis", null, ends)));
 }
@@ -62,7 +64,10 @@ function storyPage(id) {
     timeline(reports),
     story.outlets.length > 1
       ? panel("side_by_side", sideBySide(story, reports))
-      : panel("reports", paged(reports, (article) => articleItem(article))),
+      : panel(
+          "reports",
+          paged(reports, (article) => articleItem(article)),
+        ),
     story.articles > reports.length && note("unlisted", { n: story.articles - reports.length }),
     panel("earlier", storyList(present([stories.get(story.follows)]))),
     panel("later", storyList(sequels.sort((one, other) => one.first_date - other.first_date))),
@@ -90,7 +95,8 @@ function articlePage(place, query) {
     heading(article),
     h("div", { dir: directionOf(article.tongue) }, articleFacts(article)),
     articleBody(article, query),
-    article.link && h("a.onward", { href: article.link, target: "_blank", rel: "noopener noreferrer" }, say("original")),
+    article.link &&
+      h("a.onward", { href: article.link, target: "_blank", rel: "noopener noreferrer" }, say("original")),
     story?.articles > 1 && panel("in_story", storyList([story])),
   ];
 }

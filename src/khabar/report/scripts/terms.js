@@ -8,7 +8,10 @@ const WORD = new RegExp(`(${unspaced}|(?:(?!${unspaced})[\\p{L}\\p{M}\\p{N}\\p{C
 const aliasesOf = new Map(data.aliases.flatMap((group) => group.map((key) => [key, group])));
 
 function searchable(text) {
-  const folded = text.normalize("NFKC").toLowerCase().replace(VARIANT, (letter) => letters[letter]);
+  const folded = text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(VARIANT, (letter) => letters[letter]);
   return ` ${folded.normalize("NFC")} `.replace(UNSPACED, " $& ").replace(BETWEEN, " ");
 }
 
@@ -21,7 +24,12 @@ function termsOf(query) {
   const words = found.filter(({ key }) => key.trim());
   const terms = [];
   while (words.length) {
-    const run = (length) => words.slice(0, length).map(({ key }) => key).join("").replaceAll("  ", " ");
+    const run = (length) =>
+      words
+        .slice(0, length)
+        .map(({ key }) => key)
+        .join("")
+        .replaceAll("  ", " ");
     let length = words.length;
     while (length && !aliasesOf.has(run(length))) length--;
     terms.push(length ? aliasesOf.get(run(length)) : [words[0].isOpen ? words[0].key.trimEnd() : words[0].key]);

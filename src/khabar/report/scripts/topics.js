@@ -30,7 +30,11 @@ function trendChart({ shares, topic }) {
       tint(topic),
       h("small", null, own(say("peak", { n: percent(most), date: when(shares.indexOf(most)) }))),
       h("div.columns", { role: "img", "aria-label": say(`trend_${data.period}`) }, columns),
-      h("div.axis", null, [0, shares.length - 1].map((step) => h("small", null, own(when(step))))),
+      h(
+        "div.axis",
+        null,
+        [0, shares.length - 1].map((step) => h("small", null, own(when(step)))),
+      ),
     ),
     shares.includes(null) && note("gaps_note"),
   );
@@ -53,7 +57,10 @@ function subtopicBars(topic) {
       return item;
     }),
   );
-  return panel("subtopics", paged(items, (item) => item, { first: 6, list: h("ul.bars") }));
+  return panel(
+    "subtopics",
+    paged(items, (item) => item, { first: 6, list: h("ul.bars") }),
+  );
 }
 
 // Its own stories or, if it leads in none, those that have some of its articles.
