@@ -20,11 +20,8 @@ def with_new_topics(state: State, first_new_row: int) -> State:
     options = replace(TopicOptions(**state.options), topics=None, guide=None)
     is_new = pl.col("row") >= first_new_row
     fewest = max(FEWEST, FEWEST_SHARE * len(articles))
-    if (
-        articles.filter(is_new, "is_unsure")["key"].n_unique() < fewest
-        or options.clusterer_spec != "auto"
-        or not options.is_repeatable
-    ):
+    misfits = articles.filter(is_new, "is_unsure")["key"].n_unique()
+    if misfits < fewest or options.clusterer_spec != "auto" or not options.is_repeatable:
         return state
     compared = pl.concat([articles.filter(~is_new).bottom_k(COMPARED, by="key"), articles.filter(is_new)]).sort("row")
     found = find_topics(corpus_of(compared), options)
