@@ -8,7 +8,7 @@ demo: .venv/.core
 	$(BIN)/khabar digest samples/english.csv --out demo/english --overwrite
 
 test: .venv/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import khabar
-from khabar.summaries import groups
+from khabar.summaries import batches
 
 TEXT = (
     "The port of Gwadar handled a record cargo in March. Customs cleared wheat and fertiliser within a day. "
@@ -46,7 +46,7 @@ def test_the_title_guides_the_choice_and_is_quoted_only_without_a_body():
 
 def test_batches_change_no_summary(english, monkeypatch):
     together = khabar.summarize(english).summaries
-    monkeypatch.setattr(groups, "BATCH_LETTERS", 9000)
+    monkeypatch.setattr(batches, "BATCH_LETTERS", 9000)
     assert khabar.summarize(english).summaries == together
 
 

@@ -7,6 +7,7 @@ import typer
 
 from khabar.cli import add, bench, clean, collect, digest, evaluate, report, stories, summarize, topics, train
 from khabar.errors import KhabarError
+from khabar.text.language_model import language_model
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -35,9 +36,12 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _about(
+    context: typer.Context,
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
-    """Turn a pile of news, in any language, into topics and a report."""
+    """Turn a pile of news, in any language, into topics, stories, summaries and a report."""
+    if context.invoked_subcommand in ("digest", "add", "topics", "stories") and "--help" not in sys.argv:
+        language_model()  # it unpacks while the command's imports run
 
 
 def main() -> None:

@@ -1,23 +1,21 @@
 """A summary for each group of articles."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import polars as pl
 
-from khabar.progress import task
+from khabar.parallel import map_chunks
+from khabar.summaries.batches import Batch, Groups, group_batches
 from khabar.summaries.options import Length
 from khabar.summaries.overlap import ExpectedOverlap
-from khabar.summaries.preparation import prepare
 from khabar.summaries.selection import Worth, choose
-from khabar.summaries.sentences import Sentences, split_groups
+from khabar.summaries.sentences import Sentences
 from khabar.text.analysis import Analyser
 
 Method = Callable[[Sentences, Length], Worth]
-Groups = Sequence[Sequence[int]]
 
-BATCH_LETTERS = 2_000_000
 _THREE_SENTENCES = Length()
 
 
@@ -51,6 +49,9 @@ class Summary(str):
         return str(self)
 
 
+_NO_WORDS = Summary.of((), reason="no words")
+
+
 def summarise_groups(
     articles: pl.DataFrame,
     groups: Groups,
@@ -62,13 +63,17 @@ def summarise_groups(
 
     A `language` column is used if there is one. A summary keeps to the commonest language of its group.
     """
-    summaries = [Summary.of((), reason="no words")] * len(groups)
-    with task("Summarising", len(groups)) as advance:
-        for numbers, sentences in sentence_batches(articles, groups, analyser):
-            for group, summary in summarise_sentences(sentences, method(sentences, length), length).items():
-                summaries[numbers[group]] = summary
-            advance(len(numbers))
-    return summaries
+    batches = list(group_batches(articles, groups, analyser))
+    found = [
+        summary for part in map_chunks(partial(_summarise, length, method), batches, "Summarising") for summary in part
+    ]
+    return found + [_NO_WORDS] * (len(groups) - len(found))
+
+
+def _summarise(length: Length, method: Method, batch: Batch) -> list[Summary]:
+    sentences = batch.sentences()
+    found = summarise_sentences(sentences, method(sentences, length), length)
+    return [found.get(group, _NO_WORDS) for group in range(len(batch))]
 
 
 def summarise_sentences(sentences: Sentences, worth: Worth, length: Length) -> dict[int, Summary]:
@@ -83,26 +88,6 @@ def summarise_sentences(sentences: Sentences, worth: Worth, length: Length) -> d
         quotes.sort(key=lambda quote: depths[quote.row])
         summaries[int(sentences.groups[found[0]])] = Summary.of(quotes, languages[found[0]])
     return summaries
-
-
-def sentence_batches(
-    articles: pl.DataFrame, groups: Groups, analyser: Analyser | None = None, most_letters: float | None = None
-) -> Iterator[tuple[range, Sentences]]:
-    """The numbers of some groups, and their sentences. Batches keep memory bounded."""
-    prose = articles.select(pl.when(pl.col("text").str.contains(r"\p{L}")).then("text").otherwise("title")).to_series()
-    has_words, letters = prose.str.contains(r"\p{L}").to_list(), prose.str.len_chars().to_list()
-    if not any(has_words):
-        return
-    analyser, languages = prepare(articles, prose, analyser)
-    waiting, size = [], 0
-    for number, group in enumerate(groups, 1):
-        rows = [int(row) for row in dict.fromkeys(group) if has_words[row]]
-        commonest = Counter(languages[row] for row in rows).most_common(1)
-        waiting.append([row for row in rows if languages[row] == commonest[0][0]])
-        size += sum(letters[row] for row in waiting[-1])
-        if size >= (most_letters or BATCH_LETTERS) or (size and number == len(groups)):
-            yield range(number - len(waiting), number), split_groups(articles, waiting, languages, analyser)
-            waiting, size = [], 0
 
 
 def _gap(before: Quote | None, after: Quote) -> str:

@@ -1,6 +1,5 @@
 """One pass over the articles that finds their words, furniture and languages, for every later step to share."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +10,8 @@ import regex
 from numpy.typing import NDArray
 
 from khabar.text.furniture import MIN_ARTICLES, Furniture, number_stretches
-from khabar.text.identify import identifier, language_odds, language_shares, likeliest_languages
+from khabar.text.identify import language_odds, language_shares, likeliest_languages
+from khabar.text.language_model import language_model
 from khabar.text.stopwords import are_stop_words
 from khabar.text.words import Words, split_words
 from khabar.types import Flags, Ints
@@ -51,9 +51,8 @@ class Analyser:
     @classmethod
     def fit(cls, articles: pl.DataFrame) -> "Texts":
         """`articles` has title, text and source, and holds each text once."""
-        with ThreadPoolExecutor(1) as background:
-            background.submit(identifier)  # unpacking the language model takes as long as all the rest
-            all_words, furniture = _words_and_furniture(articles)
+        language_model()
+        all_words, furniture = _words_and_furniture(articles)
         is_furniture = furniture.covers(all_words)
         words = all_words.without(is_furniture)
         odds = language_odds(words.openings(WORDS_FOR_LANGUAGE))

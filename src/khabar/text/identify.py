@@ -1,17 +1,13 @@
 """The language of each text, from py3langid's model run over all the texts at once."""
 
-import io
-import lzma
 from collections.abc import Mapping
-from functools import cache
-from typing import Any
 
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
 from numpy.typing import NDArray
-from py3langid.langid import MODEL_DIR, MODEL_FILE
 
+from khabar.text.language_model import language_model
 from khabar.text.normalise import tidy
 from khabar.types import Floats
 
@@ -19,13 +15,6 @@ HEAD_BYTES = 320
 BATCH = 4096
 # A language that the corpus has not shown needs this much better odds than its main one.
 UNSEEN_SHARE = 1e-4
-
-
-@cache
-def identifier() -> dict[str, Any]:
-    """The model's tables. Its own loader goes through a temporary file and Python lists, which is slower."""
-    with np.load(io.BytesIO(lzma.decompress((MODEL_DIR / MODEL_FILE).read_bytes()))) as tables:
-        return dict(tables)
 
 
 def language_odds(texts: pl.Series) -> Floats:
@@ -52,12 +41,12 @@ def likeliest_languages(odds: Floats, shares: Mapping[str, float]) -> NDArray[np
 
 
 def _codes() -> NDArray[np.str_]:
-    return identifier()["classes"]
+    return language_model().result()["classes"]
 
 
 def _odds(heads: list[bytes]) -> Floats:
     """The model's own byte automaton, stepped for every text together: twenty times faster than text by text."""
-    model = identifier()
+    model = language_model().result()
     moves, row_of, feature_of = model["nextmove"], model["nextmove_row"], model["out_feat"]
     letters = np.array(heads, f"S{HEAD_BYTES}").view(np.uint8).reshape(len(heads), HEAD_BYTES)
     states, features = np.zeros(len(heads), np.int64), np.empty(letters.shape, np.int32)

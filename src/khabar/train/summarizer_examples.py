@@ -12,8 +12,8 @@ import polars as pl
 from khabar.errors import InputError
 from khabar.metrics.rouge import rouge_words, runs
 from khabar.progress import log
+from khabar.summaries.batches import group_batches
 from khabar.summaries.features import sentence_features
-from khabar.summaries.groups import sentence_batches
 from khabar.summaries.sentences import Sentences
 from khabar.summaries.tables import column_named, rows_by
 from khabar.text.tagging import CrfTagger
@@ -79,7 +79,8 @@ def read_examples(
         log.warning(
             f"Left out {len(groups) - len(kept):,} of {len(groups):,} articles, which lack a text or a summary."
         )
-    ((_, sentences),) = sentence_batches(articles, [groups[n] for n in kept], most_letters=inf)
+    (batch,) = group_batches(articles, [groups[n] for n in kept], most_letters=inf)
+    sentences = batch.sentences()
     references = [[reference for reference in references[n] if reference.strip()] for n in kept]
     return Examples(sentences, references, label_sentences(sentences, references), tagger)
 
