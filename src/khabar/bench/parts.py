@@ -18,6 +18,7 @@ _TITLES = {
     **{name: name.upper() for name in ("ari", "nmi", "mcc", "mse", "f1")},
     **{f"rouge{size}": f"ROUGE-{size}" for size in "12L"},
     **{name: name.title().replace("_", "-") for name in ("davies_bouldin", "calinski_harabasz", "fowlkes_mallows")},
+    "ari (sees the labels)": "ARI (sees the labels)",
     "shared_silhouette": "Silhouette (shared)",
     **{"v_measure": "V-measure", "sd": "SD", "p": "p", "t": "t", "holm": "(Holm)", "kept": "(kept)", "id": "ID"},
 }

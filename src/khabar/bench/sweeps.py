@@ -14,6 +14,11 @@ from khabar.bench.runner import Runner
 from khabar.metrics.internal import elbow
 
 CRITERIA = ("inertia", "silhouette", "calinski_harabasz", "davies_bouldin", "ari")
+_NAMES = {
+    "inertia": ("Inertia, as a share of its highest", "elbow"),
+    "calinski_harabasz": ("Calinski-Harabasz, as a share of its highest", "calinski_harabasz"),
+    "ari": ("ARI (sees the labels)", "ari (sees the labels)"),
+}
 
 
 def sweep_specs(sweep: Sweep) -> list[tuple[str, str]]:
@@ -54,14 +59,13 @@ def sweep_section(number: int, sweep: Sweep, runner: Runner, lines: dict[str, di
             steps, values = known["value"].to_numpy(), known[score].to_numpy()
             if score == "inertia" and VALUE in line:
                 continue  # each value has its own space, so inertia has no common unit
-            title = {"inertia": "Elbow (share of most inertia)", "ari": "ARI (sees the labels)"}.get(
-                score, heading(score)
-            )
-            panels.setdefault(title, {})[line] = steps, values / (values.max() or 1) if score == "inertia" else values
-            stars[title, line] = steps[_choice(score, steps, values)].item()
-            choices[-1][{"inertia": "elbow", "ari": "ari (sees the labels)"}.get(score, score)] = str(
-                stars[title, line]
-            )
+            title, column = _NAMES.get(score, (heading(score), score))
+            # These two differ by orders of magnitude between embedders, and one curve would flatten the rest.
+            scale = (values.max() or 1) if score in ("inertia", "calinski_harabasz") else 1
+            panels.setdefault(title, {})[line] = steps, values / scale
+            if np.ptp(values) > 1e-12:
+                stars[title, line] = steps[_choice(score, steps, values)].item()
+                choices[-1][column] = str(stars[title, line])
     name = f"sweep_{number}"
     parts: list[Table | Chart] = [Table(name, "Every value", table.select(c for c in table if c.count()), bool(panels))]
     if panels:
