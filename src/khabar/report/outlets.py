@@ -5,8 +5,10 @@ import polars as pl
 from khabar.report.edition import Edition
 
 _OUTLETS = pl.col("outlets").list.len()
-# Being first means something only if another outlet came later.
-FIRST_OUTLETS = pl.when(pl.col("first_outlets").list.len().is_between(1, _OUTLETS - 1)).then("first_outlets")
+_TIED = pl.col("first_outlets").list.len()
+MOST_TIED = 3
+# Being first means something only if another outlet came later, and the dates tell most of them apart.
+FIRST_OUTLETS = pl.when(_TIED.is_between(1, MOST_TIED) & (_TIED < _OUTLETS)).then("first_outlets")
 
 
 def outlet_table(edition: Edition) -> pl.DataFrame:
