@@ -1,0 +1,65 @@
+"""Files that khabar 0.1.0 wrote from samples/. Every later khabar must open them, so they are never made again."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import khabar
+
+STORED = Path(__file__).parent
+RESULTS = json.loads((STORED / "results.json").read_bytes())
+
+
+@pytest.fixture
+def texts(english):
+    """Articles that the digest and the models have not seen."""
+    by_id = dict(english.select("id", "text").rows())
+    return [by_id[name] for name in RESULTS["ids"]]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(STORED / "digest", tmp_path / "digest")
+
+
+def rows(table, *columns):
+    return [list(row) for row in table.select(columns).rows()]
+
+
+def test_the_digest_opens_whole_with_its_edit(folder, english):
+    digest, stored = khabar.load(folder), RESULTS["digest"]
+    assert rows(digest.articles, "id", "topic", "subtopic", "story") == stored["articles"]
+    assert rows(digest.topics, "topic", "name", "articles", "summary") == stored["topics"]
+    assert rows(digest.stories, "story", "headline", "summary") == stored["stories"]
+    assert set(digest.articles["text"]) < set(english["text"])
+    assert "Renamed by the editor" in digest.report().read_text("utf-8")
+
+
+def test_the_digest_takes_more_articles_and_moves_none(folder, english):
+    digest, stored = khabar.load(folder).add(english), RESULTS["digest"]["articles"]
+    assert (digest.changes.repeats, digest.changes.added) == (len(stored), len(english) - len(stored))
+    digest.save()
+    assert rows(khabar.load(folder).articles[: len(stored)], "id", "topic", "subtopic", "story") == stored
+
+
+@pytest.mark.parametrize("kind", ["topics", "hybrid"])
+def test_a_topic_model_gives_its_stored_shares(kind, texts):
+    model = khabar.TopicModel.load(STORED / kind)
+    assert model.topics_["name"].to_list() == RESULTS[kind]["names"]
+    assert np.allclose(model.transform(texts), RESULTS[kind]["shares"], atol=1e-3)
+
+
+def test_the_summariser_chooses_its_stored_sentences(texts):
+    assert [khabar.summarize(text, model=STORED / "summarizer", sentences=1) for text in texts] == RESULTS["summaries"]
+
+
+def test_the_tagger_gives_its_stored_tags():
+    tagged = khabar.tag([word for word, _ in RESULTS["tags"]], tagger=STORED)
+    assert list(map(list, tagged)) == RESULTS["tags"]
+
+
+def test_the_segmenter_gives_its_stored_spaces():
+    assert khabar.segment(RESULTS["segmented"].replace(" ", ""), STORED) == RESULTS["segmented"]
