@@ -1,0 +1,60 @@
+"""The manual's examples run, and its references are complete."""
+
+import re
+import runpy
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import khabar
+from khabar.cli import app
+
+ROOT = Path(__file__).parents[1]
+RUN = ["guides/editor", "guides/researcher", "guides/developer", "urdu-quick-start", "topics", "digest", "python"]
+FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
+
+# A shell line or a Python block is left out if it sets up, or names a file, server or device of the reader's own.
+SETUP = re.compile(r"(\.venv/bin/)?(make|pip|git|cd|source|python3? -m venv)\b")
+READERS_OWN = re.compile(r"""(^|[\s"])(news|monday|tuesday)\.(csv|xlsx)\b|://|--ray|ray=|cuda""")
+
+
+def examples(page):
+    for language, code in FENCE.findall(page.read_text("utf-8")):
+        if language == "sh":
+            lines = code.replace("\\\n", " ").splitlines()
+            commands = [shlex.join(words) for line in lines if (words := shlex.split(line, comments=True))]
+            yield from (("sh", line) for line in commands if not SETUP.match(line) and not READERS_OWN.search(line))
+        elif language == "python" and not READERS_OWN.search(code):
+            yield language, code
+
+
+@pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in RUN)])
+def test_the_examples_run(page, samples, tmp_path, monkeypatch):
+    shutil.copytree(samples, tmp_path / "samples")
+    monkeypatch.chdir(tmp_path)
+    found, names = list(examples(ROOT / page)), {}
+    assert found
+    for language, code in found:
+        if language == "python":
+            exec(compile(code, page, "exec"), names)
+        else:
+            program, *arguments = shlex.split(code)
+            assert Path(program).name == "khabar", code
+            result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+            assert result.exit_code == 0, f"{code}\n{result.output}"
+
+
+def prose(page):
+    return FENCE.sub("", page.read_text("utf-8"))
+
+
+def test_the_command_reference_is_current():
+    script = runpy.run_path(str(ROOT / "docs" / "commands.py"))
+    assert script["PAGE"].read_text("utf-8") == script["page"](), "run python docs/commands.py"
+
+
+def test_the_python_reference_has_every_public_name():
+    assert set(khabar.__all__) <= set(re.findall(r"`(\w+)[`(]", prose(ROOT / "docs" / "python.md")))
