@@ -12,7 +12,7 @@ from khabar.cluster.kmeans import membership
 from khabar.embed.centre import LanguageCentres
 from khabar.embed.choice import EncoderChoice
 from khabar.embed.tfidf import hashed_counts, term_keys
-from khabar.parallel import map_chunks
+from khabar.parallel import map_chunks, thread_map
 from khabar.text.analysis import Analyser
 from khabar.text.copies import copy_groups, signatures
 from khabar.text.sounds import consonants
@@ -20,7 +20,8 @@ from khabar.text.weights import rarities, unit_rows, weigh
 from khabar.types import Floats, Ints
 
 LEAD_LETTERS = 2500  # the event is told first; the rest is background, which other events share
-CHUNK_ROWS, PAIRS_AT_ONCE = 2500, 10_000
+CHUNK_ROWS, PAIRS_AT_ONCE = 2500, 2000
+LONG_ROW, TELLING = 150, 1.4  # in columns; and as a multiple of the row's usual weight
 EVENT_DAYS = 2.5  # reports this far apart keep a third of their likeness, and four days apart next to none
 
 
@@ -38,20 +39,35 @@ class Points:
     def take(self, rows: Ints) -> "Points":
         return Points(self.words[rows], self.meaning[rows], self.days[rows])
 
-    def means(self, labels: Ints) -> "Points":
-        sizes = np.bincount(labels)
-        average = (membership(labels, len(sizes)) * (1 / sizes[labels]).astype(np.float32)).tocsr()
-        middle = pl.DataFrame({"label": labels, "day": self.days}, nan_to_null=True).group_by("label").median()
-        return Points(average @ self.words, average @ self.meaning, middle.sort("label")["day"].to_numpy())
+    def means(self, labels: Ints, sizes: Ints | None = None) -> "Points":
+        """`sizes` says how many articles each point stands for, if it is a mean already."""
+        sizes = np.ones(len(labels), int) if sizes is None else sizes
+        shares = (sizes / np.bincount(labels, sizes)[labels]).astype(np.float32)
+        average = (membership(labels, labels.max() + 1) * shares).tocsr()
+        dated = pl.DataFrame({"label": labels, "day": self.days}, nan_to_null=True)[np.repeat(np.arange(len(sizes)), sizes)]
+        days = dated.group_by("label").median().sort("label")["day"].to_numpy()
+        words = average @ self.words
+        words.sort_indices()  # sorted rows multiply several times faster
+        return Points(words, average @ self.meaning, days)
+
+    def most_telling(self) -> "Points":
+        """Only the heaviest words of each long text: a tenth of them, which finds the same neighbours far sooner."""
+        words, lengths = self.words.copy(), np.diff(self.words.indptr)
+        least = TELLING * np.sqrt(words.power(2).sum(axis=1) / lengths.clip(1)) * (lengths > LONG_ROW)
+        words.data[words.data < np.repeat(least.astype(np.float32), lengths)] = 0
+        words.eliminate_zeros()
+        return Points(words, self.meaning, self.days)
 
     def likeness(self, first: Ints, second: Ints, other: "Points | None" = None) -> Floats:
         """For pairs of rows, whatever their dates. The second rows are `other`'s, if given."""
-        other, found = other or self, np.zeros(len(first), np.float32)
-        for start in range(0, len(first), PAIRS_AT_ONCE):
+        partner = self if other is None else other
+
+        def compare(start: int) -> Floats:
             ours, theirs = first[start : start + PAIRS_AT_ONCE], second[start : start + PAIRS_AT_ONCE]
-            by_meaning = np.einsum("ij,ij->i", self.meaning[ours], other.meaning[theirs])
-            found[start : start + PAIRS_AT_ONCE] = (self.words[ours] * other.words[theirs]).sum(axis=1) + by_meaning
-        return found
+            by_meaning = np.einsum("ij,ij->i", self.meaning[ours], partner.meaning[theirs])
+            return (self.words[ours] * partner.words[theirs]).sum(axis=1) + by_meaning
+
+        return np.concatenate([np.zeros(0, np.float32), *thread_map(compare, range(0, len(first), PAIRS_AT_ONCE))])
 
 
 def closeness_in_time(days_apart: NDArray[np.floating]) -> Floats:

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from khabar.neighbours import nearest, similar_blocks
-from khabar.stories.evidence import EVENT_DAYS, Points, closeness_in_time
+from khabar.stories.evidence import EVENT_DAYS, LONG_ROW, Points, closeness_in_time
 from khabar.types import Flags, Floats, Ints
 
 BLOCK_ROWS = 8192
 NEIGHBOURS = 8
+EXACT_ROWS = 1000  # past this, long texts find neighbours by their telling words, and only those are compared in full
+ROUGH_SHARE = 0.3  # the least of a pair's likeness that those words are taken to carry
 
 
 def neighbour_pairs(
@@ -17,8 +19,10 @@ def neighbour_pairs(
 ) -> tuple[Ints, Floats]:
     """Distinct pairs (two rows of indices) that are at least so alike, and how alike. None is within one side."""
     found, likeness = [np.zeros((2, 0), int)], [np.zeros(0, np.float32)]
-    for rows in _blocks(points) if len(points) > 1 else ():
-        part = points.take(rows)
+    is_rough = len(points) > EXACT_ROWS and points.words.nnz > LONG_ROW * len(points)
+    searched = points.most_telling() if is_rough else points
+    for rows in _blocks(searched) if len(points) > 1 else ():
+        part = searched.take(rows)
         days = (part.days - np.nan_to_num(part.days).max()).astype(np.float32)
 
         def scale(block: slice, days: Floats = days, rows: Ints = rows) -> Floats:
@@ -26,10 +30,13 @@ def neighbour_pairs(
             return factors if sides is None else factors * (sides[rows[block], None] != sides[rows])
 
         neighbours, alike = nearest(part.words, part.meaning, min(NEIGHBOURS, len(rows) - 1), scale)
-        sources, places = np.nonzero(alike >= least)
+        sources, places = np.nonzero(alike >= least * (ROUGH_SHARE if is_rough else 1))
         found.append(np.stack([rows[sources], rows[neighbours[sources, places]]]))
         likeness.append(alike[sources, places])
-    return distinct_pairs(np.hstack(found), np.concatenate(likeness))
+    pairs, alike = distinct_pairs(np.hstack(found), np.concatenate(likeness))
+    if is_rough:
+        alike = points.likeness(*pairs) * closeness_in_time(timed * np.subtract(*points.days[pairs]))
+    return pairs[:, alike >= least], alike[alike >= least]
 
 
 def distinct_pairs(pairs: Ints, likeness: Floats) -> tuple[Ints, Floats]:

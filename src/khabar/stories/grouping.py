@@ -11,7 +11,7 @@ from khabar.stories.evidence import Points, closeness_in_time
 from khabar.stories.graph import best_partners, distinct_pairs, neighbour_pairs
 from khabar.types import Flags, Floats, Ints
 
-LEVELS = np.geomspace(0.9, 0.14, 25)
+LEVELS = np.concatenate([[0.85, 0.7, 0.6, 0.52], np.geomspace(0.448, 0.14, 16)])
 STRICTEST = 0.34  # a cut above this parts reports that any reader would join
 UNRELATED = 0.1  # the likeness of a rival group too distant to be in the graph
 
@@ -55,8 +55,8 @@ def _levels(points: Points, labels: Ints, is_settled: Flags, lowest: float) -> I
             if not (moves := (alike >= least) & ~settled).any():
                 break
             merged = joined(np.where(moves, partners, np.arange(len(groups))))
+            groups = groups.means(merged, np.bincount(labels))
             labels, has_grown = merged[labels], np.bincount(merged) > 1
-            groups = points.means(labels)
             pairs, likeness = distinct_pairs(merged[pairs], likeness)
             first, second = pairs[:, stale := has_grown[pairs].any(axis=0)]
             likeness[stale] = groups.likeness(first, second) * closeness_in_time(
