@@ -27,14 +27,14 @@ def topics(source: Any, topics: int | None = None, *, vectors: Any = None, **opt
     """
     method = _take(TopicOptions, options, topics=topics)
     with _hardware(options):
-        return find_topics(read_corpus(source, ReadOptions(needs_dates=False, **options)), method, vectors)
+        return find_topics(read_corpus(source, ReadOptions.of(options | {"needs_dates": False})), method, vectors)
 
 
 def stories(source: Any, **options: Any) -> Stories:
     """Group the reports of each event. It takes the same sources as `topics`, and the command's options."""
     method = _take(StoryOptions, options)
     with _hardware(options):
-        return find_stories(read_corpus(source, ReadOptions(**options)), method)
+        return find_stories(read_corpus(source, ReadOptions.of(options)), method)
 
 
 def digest(
@@ -48,7 +48,7 @@ def digest(
     """The main job. It takes what `topics` takes, and writes the report and tables to the folder `out` if given."""
     method = _take(TopicOptions, options, topics=topics)
     with _hardware(options):
-        return Digest.build(source, method, ReadOptions(**options), None if out is None else Path(out), overwrite)
+        return Digest.build(source, method, ReadOptions.of(options), None if out is None else Path(out), overwrite)
 
 
 def load(folder: str | PathLike[str]) -> Digest:

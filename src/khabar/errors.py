@@ -9,6 +9,10 @@ class InputError(KhabarError, ValueError):
     """The articles or the options cannot be used as given."""
 
 
+class NoRows(InputError):
+    """The input is a table with nothing in it."""
+
+
 class NoUsableArticle(InputError):
     def __init__(self, message: str, rows: int = 0) -> None:
         super().__init__(message)

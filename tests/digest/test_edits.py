@@ -62,11 +62,11 @@ def test_edits_show_in_the_report_and_survive_add_and_refit(folder, topic, news,
     assert "polio" in digest.save().read_text("utf-8").lower()
 
 
-def test_the_same_name_merges_and_a_deleted_row_hides(folder, topic):
+def test_the_same_name_merges_and_a_missing_row_changes_nothing(folder, topic):
     edit(folder, (topic["cricket"], "name", "Leisure"), (topic["film"], "name", "leisure"))
     pl.read_csv(folder / "topics.csv").filter(pl.col("topic") != topic["health"]).write_csv(folder / "topics.csv")
     shown = khabar.load(folder).tables.edition.topics
-    assert len(shown) == 3
+    assert len(shown) == 4
     assert shown["name"][0].lower() == "leisure"
 
 

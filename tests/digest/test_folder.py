@@ -53,9 +53,10 @@ def test_two_adds_at_once_both_land(command, folder):
 def test_a_digest_that_was_added_to_is_not_replaced_unasked(folder, english):
     stale = khabar.load(folder)
     khabar.load(folder).add(english[55:]).save()
-    for overwrite in (lambda: khabar.digest(english, folder), stale.save):
-        with pytest.raises(KhabarError, match="khabar add"):
-            overwrite()
+    with pytest.raises(KhabarError, match="khabar add"):
+        khabar.digest(english, folder)
+    with pytest.raises(KhabarError, match="load it again"):
+        stale.save()
     assert len(khabar.load(folder).articles) == 75
 
 
@@ -83,7 +84,7 @@ def test_killed_while_saving_it_is_the_old_digest_or_the_new_and_a_rerun_finishe
 
 
 @pytest.mark.skipif(os.name != "posix", reason="limits the size of files as only POSIX can")
-@pytest.mark.parametrize("kilobytes", [20, 400])
+@pytest.mark.parametrize("kilobytes", [20, 150])
 def test_out_of_space_leaves_the_old_digest(folder, kilobytes):
     before, khabar_command = contents(folder), Path(sys.executable).with_name("khabar")
     limited = [

@@ -43,6 +43,9 @@ def cell_texts(column: pl.Series) -> pl.Series:
 
 def find_columns(frame: pl.DataFrame, name: str, options: ReadOptions) -> dict[str, str]:
     roles = {role: asked_for(column, role, frame.columns, name) for role, column in options.named_columns().items()}
+    for role, column in options.remembered_columns.items():
+        if column in frame.columns and column not in roles.values():
+            roles.setdefault(role, column)
     profiles = [_profile(column) for column in frame.head(SAMPLE_ROWS)]
 
     def free(kind: str | None, *holds: str) -> list[_Profile]:

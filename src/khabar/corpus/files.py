@@ -29,6 +29,9 @@ UTF8 = ("utf_8", "ascii")
 BLOCK_BYTES = 1 << 18
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
+DIGEST_STATE = "digest.sqlite"  # marks a folder of khabar's own output, which is not news
+DIGEST_TABLES = ("articles.csv", "topics.csv", "subtopics.csv", "stories.csv")
+
 
 @dataclass(frozen=True)
 class File:
@@ -66,6 +69,7 @@ def folder_contents(folder: Path, *planned: Path) -> tuple[list[Path], list[Path
     found = set(planned)
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        folders[:] = [name for name in folders if not Path(parent, name, DIGEST_STATE).exists()]
         found |= {Path(parent, name) for name in names if not name.startswith((".", "~$"))}
     wanted = [path for path in found if path.stem.lower() not in ("readme", "license")]
     documents, tables = ({path for path in wanted if suffix_of(path) in kind} for kind in (DOCUMENTS, TABLES))

@@ -1,6 +1,8 @@
 """What a user can tell the reader. It imports nothing heavy, so that `--help` stays fast."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
 from zoneinfo import available_timezones
 
 from khabar.errors import InputError
@@ -27,6 +29,20 @@ class ReadOptions:
     needs_dates: bool = True
     # An earlier run's `Corpus.date_order`. Unlike `date_order`, it yields to a column that settles its own.
     remembered_date_order: str | None = None
+    remembered_columns: Mapping[str, str] = field(default_factory=dict, hash=False)  # used where the input has them
+    needs_an_article: bool = True
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> "ReadOptions":
+        """From a Python caller's keyword arguments."""
+        if unknown := sorted(options.keys() - {known.name for known in fields(cls)}):
+            raise InputError(f"There is no option {unknown[0]!r} here: the command's --help lists them.")
+        return cls(**options)
+
+    def after(self, columns: Mapping[str, str], date_order: str | None, timezone: str | None) -> "ReadOptions":
+        """For a later batch of the same news."""
+        remembered: dict[str, Any] = {"remembered_columns": columns, "remembered_date_order": date_order}
+        return replace(self, **remembered, timezone=timezone, needs_an_article=False)
 
     def __post_init__(self) -> None:
         if self.date_order and self.date_order.lower() not in DATE_ORDERS:

@@ -13,7 +13,7 @@ from khabar.corpus.limits import ARTICLE_BYTES, article_too_long
 from khabar.corpus.options import ROLES, ReadOptions
 from khabar.corpus.sources import tables_of
 from khabar.corpus.table import BROKEN, Table, stack
-from khabar.errors import InputError, NoUsableArticle
+from khabar.errors import NoRows, NoUsableArticle
 from khabar.progress import log
 from khabar.types import Corpus
 
@@ -49,9 +49,9 @@ def _parts(source: Any, options: ReadOptions) -> Iterator[Corpus]:
             yield part
     where = ", ".join(names[:3]) + (" and the other inputs" if len(names) > 3 else "") or str(source)
     if not reasons:
-        raise InputError(f"{where} has no rows: give an input with at least one article.")
+        raise NoRows(f"{where} has no rows: give an input with at least one article.")
     skipped = ", ".join(f"{reason}: {count:,}" for reason, count in sorted(i for i in reasons.items() if i[0]))
-    if not reasons[None]:
+    if not reasons[None] and options.needs_an_article:
         message = f"{where} has no usable article ({skipped}): check the input, or give --text-column."
         raise NoUsableArticle(message, reasons.total())
     if skipped:

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 
 import polars as pl
 
-from khabar.corpus.files import folder_contents, is_pattern, matches
+from khabar.corpus.files import DIGEST_STATE, DIGEST_TABLES, folder_contents, is_pattern, matches
 from khabar.corpus.table import as_text, free_name
 from khabar.corpus.writers import WRITERS, Parts
 from khabar.errors import OutputError
@@ -23,6 +23,8 @@ def check_destination(out: Path, inputs: Sequence[Path], is_table: bool = True) 
             raise OutputError(f"{out} is a folder: give --out a file name, such as {out / 'result.csv'}.")
         if is_table:
             _writer(out)
+        if out.name.lower() in DIGEST_TABLES and out.resolve().with_name(DIGEST_STATE).exists():
+            raise OutputError(f"{out} is one of a digest's own files: give --out another name.")
         for given in inputs:
             if _would_read(Path(given), out):
                 raise OutputError(f"{out} is, or would become, part of the input {given}: give --out another path.")

@@ -47,8 +47,9 @@ def _with_arrivals(state: State, incoming: Corpus, arrivals: Arrivals) -> State:
     articles = articles.with_columns(pl.coalesce("date", "later_date")).select(old.articles.columns)
     placed = state.placed.with_row_index("row").update(versions.select("row", "key"), on="row").drop("row")
 
-    theirs = incoming.original.drop(incoming.columns.get("id", ""), strict=False)[updates["place"]]
-    original = stack([old.original, incoming.original[new["place"]], theirs])
+    names = _same_names(old, incoming)
+    theirs = _changed_cells(old, incoming, updates).rename(names, strict=False)
+    original = stack([old.original, incoming.original[new["place"]].rename(names), theirs])
     kept = len(old) + len(new)
     if len(updates):
         original = (
@@ -68,6 +69,29 @@ def _with_arrivals(state: State, incoming: Corpus, arrivals: Arrivals) -> State:
     return replace(state, corpus=corpus, placed=placed, replaced=state.replaced + replaced, has_grown=True)
 
 
+def _same_names(old: Corpus, incoming: Corpus) -> dict[str, str]:
+    """The digest's name for each incoming column that has a role, so that `articles.csv` keeps one column for each."""
+    return {
+        name: ours
+        for role, name in incoming.columns.items()
+        if name in incoming.original.columns
+        and (ours := old.columns.get(role))
+        and ours not in incoming.original.columns
+    }
+
+
+def _changed_cells(old: Corpus, incoming: Corpus, updates: pl.DataFrame) -> pl.DataFrame:
+    """The user's columns for the updated rows, null wherever the stored cell stays."""
+    cells, given = incoming.original[updates["place"]], incoming.articles[updates["place"]]
+    is_wanted: dict[str, bool | pl.Series] = {
+        "id": False,
+        "date": old.articles["date"].gather(updates["row"]).is_null(),
+    }
+    is_wanted |= {role: given[role] != "" for role in ("title", "text")}
+    roles = {name: role for role, name in incoming.columns.items() if role in is_wanted and name in cells.columns}
+    return cells.with_columns(pl.when(is_wanted[role]).then(pl.col(name)).alias(name) for name, role in roles.items())
+
+
 def _placements(state: State, new: pl.DataFrame) -> pl.DataFrame:
     """The last layer that has a say in an article places it."""
     if new["reason"].null_count() == 0:
@@ -75,6 +99,7 @@ def _placements(state: State, new: pl.DataFrame) -> pl.DataFrame:
     first, *later = (
         layer.in_digest_terms(apply_model(layer.model, corpus_of(new)).placements) for layer in state.layers
     )
-    for placements in later:
-        first = first.with_row_index().update(placements.with_row_index().drop_nulls("topic"), on="index").drop("index")
+    for layer, placements in zip(state.layers[1:], later, strict=True):
+        known = placements.with_row_index().filter(pl.col("language").is_in(layer.model.analyser.languages))
+        first = first.with_row_index().update(known.drop_nulls("topic"), on="index").drop("index")
     return unstoried(first, new["key"])

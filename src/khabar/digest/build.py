@@ -56,10 +56,10 @@ def with_stories(state: State, rewritten: list[int] | None = None) -> State:
         found = group_stories(compared, state.analyser, _story_options(state), first_id)
         copy_of = copied_ids(compared.with_columns(found["story"], found["copies"]))
         is_fresh = compared["story"].is_null()
-        # An old article's typicality is renewed too, since its story may have grown; all else about it stays.
+        # An old article may be less typical now, or turn out to be the copy of an earlier one. All else about it stays.
         found = found.select("story", "follows", copy_of, "typicality", compared["row"])
         placed = placed.with_row_index("row").update(found.filter(is_fresh), on="row")
-        placed = placed.update(found.select("row", "typicality"), on="row").drop("row")
+        placed = placed.update(found.select("row", "typicality", "copy_of"), on="row", include_nulls=True).drop("row")
         changed = pl.concat([changed, found["story"].filter(is_fresh)])
     state = replace(state, placed=placed)
     is_changed = pl.col("story").is_in(changed.implode())

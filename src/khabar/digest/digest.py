@@ -11,6 +11,7 @@ import polars as pl
 from khabar import progress
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
+from khabar.corpus.sources import is_path
 from khabar.corpus.write import write_table
 from khabar.digest import folder as files
 from khabar.digest import publish
@@ -20,7 +21,7 @@ from khabar.digest.database import Stamp, read_stamp, read_state, write_state
 from khabar.digest.edits import editable_topics, read_edits
 from khabar.digest.state import State
 from khabar.digest.tables import Tables
-from khabar.errors import InputError, OutputError
+from khabar.errors import InputError, NoRows, OutputError
 from khabar.report.scope import Day, Scope
 from khabar.topics.options import TopicOptions
 
@@ -37,6 +38,9 @@ class Digest:
     @classmethod
     def build(cls, source: Any, method: TopicOptions, reading: ReadOptions, out: Path | None, overwrite: bool) -> Self:
         if out is not None:
+            given = source if isinstance(source, list | tuple) else [source]
+            files.check_apart(out, [Path(path) for path in given[:1000] if is_path(path)], "an input")
+            files.check_apart(out, [Path(method.save_model)] if method.save_model else [], "for the model")
             files.check_folder(out, overwrite)
         digest = cls(build_state(read_corpus(source, reading), method, reading.timezone))
         if out is not None:
@@ -82,10 +86,14 @@ class Digest:
         state = self.tables.state
         if options.get("timezone") not in (None, zone := state.timezone or "UTC"):
             raise InputError(f"This digest's days end in {zone}: leave out --timezone, or make a new digest.")
-        reading = replace(
-            ReadOptions(**options), timezone=state.timezone, remembered_date_order=state.corpus.date_order
-        )
-        grown, self.changes = add_articles(state, None if source is None else read_corpus(source, reading), refit)
+        reading = ReadOptions.of(options).after(state.corpus.columns, state.corpus.date_order, state.timezone)
+        try:
+            incoming = None if source is None else read_corpus(source, reading)
+        except NoRows:  # a day without news
+            incoming = None
+        if incoming is not None and not reading.date_order:  # one odd batch does not change what is remembered
+            incoming = replace(incoming, date_order=state.corpus.date_order or incoming.date_order)
+        grown, self.changes = add_articles(state, incoming, refit)
         self.tables = self.tables if grown is state else Tables(grown)
         return self
 
@@ -101,6 +109,8 @@ class Digest:
                 self._take_edits(target, changed)
                 for name in set(changed) - {files.TOPICS}:
                     files.keep_copy(target / name, draft)
+            elif stamp and self.folder and self.folder.resolve() == target.resolve():
+                raise OutputError(f"The digest in {target} has changed since it was loaded: load it again.")
             else:
                 files.check_folder(target, overwrite)
             revision = self._write(draft)
@@ -134,7 +144,8 @@ class Digest:
         return publish.notebook_frame(self.tables.edition, self.folder)
 
     def __repr__(self) -> str:
-        return f"A digest of {len(self.articles):,} articles in {len(self.topics)} topics and {len(self.stories):,} stories"
+        sizes = f"{len(self.articles):,} articles in {len(self.topics)} topics and {len(self.stories):,} stories"
+        return f"A digest of {sizes}"
 
     def _take_edits(self, folder: Path, changed: list[str]) -> None:
         if files.TOPICS in changed:

@@ -1,6 +1,5 @@
 """An editor's changes to `topics.csv`: names, merges, hidden topics and notes."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -38,6 +37,9 @@ def read_edits(path: Path, tables: Tables) -> dict[int, Edit]:
             raise InputError(
                 f"{path} lacks one of the columns topic, name, merge_into and hide: put it back, {_START_OVER}"
             )
+        if (cell := ours["topic"]).isdecimal() and int(cell) < tables.state.next_topic and int(cell) not in found_names:
+            log.warning(f"{path.name} has a row for topic {cell}, which a refit replaced. That row is left out.")
+            continue
         topic = _topic(ours["topic"], found_names, path, "topic")
         if topic in edits:
             raise InputError(f"{path} has two rows for topic {topic}: delete one.")
@@ -54,9 +56,12 @@ def read_edits(path: Path, tables: Tables) -> dict[int, Edit]:
         edits[topic] = Edit(
             name if name not in ("", found_names[topic]) else None, into if into != topic else None, hide in _YES, notes
         )
-    for topic in found_names.keys() - edits.keys():
-        log.info(f"Topic {topic} was deleted from {path.name}, so it is hidden. Clear its `hide` to show it again.")
-        edits[topic] = replace(tables.state.edits.get(topic, Edit()), hide=True)
+    # The file may have stood open in a spreadsheet while `add` found new topics.
+    for topic in sorted(found_names.keys() - edits.keys()):
+        log.warning(
+            f"{path.name} has no row for topic {topic}, so it stays as it was. To hide it, write yes under hide."
+        )
+        edits[topic] = tables.state.edits.get(topic, Edit())
     _merge_namesakes(edits, found_names)
     _refuse_circles(edits, path)
     return {topic: edit for topic, edit in edits.items() if edit != Edit()}

@@ -11,11 +11,12 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from khabar.corpus.files import DIGEST_STATE, matches
 from khabar.digest.database import Stamp, read_stamp
 from khabar.errors import InputError, OutputError
 from khabar.progress import log
 
-STATE, REPORT, TOPICS = "digest.sqlite", "report.html", "topics.csv"
+STATE, REPORT, TOPICS = DIGEST_STATE, "report.html", "topics.csv"
 # New files are written in DRAFT. Renaming it to READY commits them; whoever next holds the lock moves them in.
 LOCK, DRAFT, READY = ".khabar-lock", ".khabar-draft", ".khabar-ready"
 
@@ -43,6 +44,12 @@ def check_folder(folder: Path, overwrite: bool) -> None:
                         f"The digest in {folder} was added to or edited: "
                         "use `khabar add` to keep that, or give --overwrite to replace it."
                     )
+
+
+def check_apart(folder: Path, paths: list[Path], role: str) -> None:
+    for path in (match for given in paths for match in matches(given)):
+        if path.resolve().is_relative_to(folder.resolve()):
+            raise OutputError(f"{path} is {role}, and is inside {folder}: give --out another folder.")
 
 
 @contextmanager

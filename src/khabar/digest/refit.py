@@ -22,7 +22,7 @@ def refitted(state: State) -> State:
         raise InputError(
             f"A refit does not call {options.embedder_spec} unasked: digest articles.csv anew with that --embedder."
         )
-    found = find_topics(corpus_of(articles), options)
+    found = find_topics(corpus_of(articles), _without_hidden(options, state, articles["key"].n_unique()))
     old_ids = _matches(articles.select(old="topic", new=found.placements["topic"]).drop_nulls())
     unmatched = [topic for topic in range(len(found.model.descriptions)) if topic not in old_ids]
     ids = old_ids | {topic: state.next_topic + place for place, topic in enumerate(unmatched)}
@@ -54,6 +54,20 @@ def refitted(state: State) -> State:
         next_topic=state.next_topic + len(unmatched),
         fitted_rows=len(state.corpus),
     )
+
+
+def _without_hidden(options: TopicOptions, state: State, articles: int) -> TopicOptions:
+    hidden = {
+        description.name
+        for layer in state.layers
+        for topic, description in zip(layer.topic_ids, layer.model.descriptions, strict=True)
+        if topic in state.hidden
+    }
+    guide = (
+        {name: seeds for name, seeds in state.options["guide"].items() if name not in hidden} if options.guide else {}
+    )
+    count = options.topics and min(max(options.topics - len(state.hidden), len(guide), 1), articles)
+    return replace(options, topics=count, guide=guide or None)
 
 
 def _matches(pairs: pl.DataFrame) -> dict[int, int]:

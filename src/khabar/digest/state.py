@@ -1,11 +1,11 @@
 """Everything that a digest knows. Its tables and its report are drawn from this alone."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
 
-from khabar.text.analysis import Analyser
+from khabar.text.analysis import STRAY_SHARE, Analyser
 from khabar.topics.model import Model
 from khabar.topics.result import Topics
 from khabar.types import Corpus, Ints
@@ -70,7 +70,14 @@ class State:
 
     @property
     def analyser(self) -> Analyser:
-        return self.layers[0].model.analyser
+        """The first model's, with the languages that came later."""
+        first = self.layers[0].model.analyser
+        later = {code: STRAY_SHARE for layer in self.layers for code in layer.model.analyser.languages}
+        return replace(
+            first,
+            language_shares=first.language_shares
+            | {code: share for code, share in later.items() if code not in first.languages},
+        )
 
     @property
     def articles(self) -> pl.DataFrame:

@@ -44,7 +44,9 @@ class Points:
         sizes = np.ones(len(labels), int) if sizes is None else sizes
         shares = (sizes / np.bincount(labels, sizes)[labels]).astype(np.float32)
         average = (membership(labels, labels.max() + 1) * shares).tocsr()
-        dated = pl.DataFrame({"label": labels, "day": self.days}, nan_to_null=True)[np.repeat(np.arange(len(sizes)), sizes)]
+        dated = pl.DataFrame({"label": labels, "day": self.days}, nan_to_null=True)[
+            np.repeat(np.arange(len(sizes)), sizes)
+        ]
         days = dated.group_by("label").median().sort("label")["day"].to_numpy()
         words = average @ self.words
         words.sort_indices()  # sorted rows multiply several times faster
