@@ -4,6 +4,7 @@ from datetime import datetime
 
 import pytest
 
+from khabar import KhabarError
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
 
@@ -74,6 +75,7 @@ def test_a_saved_feed(save, refusal):
     assert "cut short" in refusal(save(FEED[:-30], "sun.rss"))
 
 
-def test_a_missing_extra_names_its_install_command(save, refusal, monkeypatch):
+def test_a_missing_extra_names_its_install_command(save, monkeypatch):
     monkeypatch.setitem(sys.modules, "trafilatura", None)
-    assert 'pip install ".[collect]"' in refusal(save(PAGE, "rain.html"))
+    with pytest.raises(KhabarError, match=r'pip install "\.\[collect\]"'):
+        read_corpus(save(PAGE, "rain.html"))

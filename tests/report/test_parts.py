@@ -78,7 +78,8 @@ def test_the_language_and_the_aliases_outlast_an_add(folder, english):
         ({"match": "?!"}, "no word"),
         ({"language": "fr"}, "--language en or ur"),
         ({"match": "polio", "out": "report.html"}, "digest's own files"),
-        ({"out": "topics.csv"}, ".html, .md, .xlsx"),
+        ({"out": "topics.csv"}, "digest's own files"),
+        ({"out": "brief.csv"}, ".html, .md, .xlsx"),
         ({"out": "news.xlsx"}, "not a report that khabar wrote"),
     ],
 )

@@ -3,8 +3,8 @@ import polars as pl
 import pytest
 
 import khabar
+from khabar.summaries.batches import group_batches
 from khabar.summaries.features import rank_features, sentence_features
-from khabar.summaries.groups import sentence_batches
 from khabar.summaries.methods import find_scorer
 from khabar.summaries.options import RANKINGS, SCORERS
 
@@ -16,8 +16,8 @@ CANAL = (
 
 def sentences_of(*texts, title=""):
     articles = pl.DataFrame({"title": title, "text": list(texts), "source": ""})
-    ((_, sentences),) = sentence_batches(articles, [[row] for row in range(len(texts))])
-    return sentences
+    (batch,) = group_batches(articles, [[row] for row in range(len(texts))])
+    return batch.sentences()
 
 
 @pytest.mark.parametrize("method", SCORERS)

@@ -1,0 +1,24 @@
+"""How many translations are each other's nearest neighbour in the space that joins stories across languages.
+
+Usage: python benchmarks/translations.py CORPUS LANGUAGE LANGUAGE, where CORPUS has `text`, `lang` and `sentence`.
+"""
+
+import sys
+
+import numpy as np
+import polars as pl
+
+from khabar.corpus.read import read_corpus
+from khabar.embed.choice import choose_encoder
+from khabar.stories.bridge import shared_space
+from khabar.stories.evidence import Evidence
+from khabar.text.analysis import Analyser
+
+pairs = read_corpus(sys.argv[1]).original.filter(pl.col("lang").is_in(sys.argv[2:4])).sort("lang", "sentence")
+articles, half = read_corpus(pairs.select("text")).articles, len(pairs) // 2
+analyser = Analyser.fit(articles).analyser
+evidence = Evidence.gather(articles, analyser, choose_encoder("auto", "int8", analyser.languages, is_short=True))
+space = shared_space(evidence, np.arange(len(pairs)))
+likeness = ((space.words @ space.words.T).toarray() + space.meaning @ space.meaning.T)[:half, half:]
+is_mutual = (likeness.argmax(axis=0) == np.arange(half)) & (likeness.argmax(axis=1) == np.arange(half))
+print(f"{is_mutual.mean():.1%} of {half:,} pairs")
