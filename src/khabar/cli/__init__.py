@@ -40,7 +40,7 @@ def _about(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
     """Turn a pile of news, in any language, into topics, stories, summaries and a report."""
-    if context.invoked_subcommand in ("digest", "add", "topics", "stories") and "--help" not in sys.argv:
+    if context.invoked_subcommand in ("digest", "add", "topics", "stories", "bench") and "--help" not in sys.argv:
         language_model()  # it unpacks while the command's imports run
 
 

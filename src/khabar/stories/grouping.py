@@ -11,9 +11,9 @@ from khabar.stories.evidence import Points, closeness_in_time
 from khabar.stories.graph import best_partners, distinct_pairs, neighbour_pairs
 from khabar.types import Flags, Floats, Ints
 
-LEVELS = np.concatenate([[0.85, 0.7, 0.6, 0.52], np.geomspace(0.448, 0.14, 16)])
+LEVELS = np.concatenate([[0.85, 0.75, 0.66, 0.58, 0.51], np.geomspace(0.448, 0.14, 16)])
 STRICTEST = 0.34  # a cut above this parts reports that any reader would join
-UNRELATED = 0.1  # the likeness of a rival group too distant to be in the graph
+UNRELATED = 0.05  # the likeness of a rival group too distant to be in the graph
 
 
 @dataclass(frozen=True)

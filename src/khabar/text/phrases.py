@@ -1,6 +1,8 @@
 """The words and phrases of one language's articles that could serve as keywords."""
 
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -55,17 +57,25 @@ class Phrases:
         return cls(words, counts[:, whole], sizes, is_lone_letter, by_phrase[whole])
 
     def terms(self, phrase: int) -> list[str]:
-        return self.words.terms.gather(self.words.term_ids[self._uses(phrase)[0]]).to_list()
+        return [self._terms[term] for term in self.words.term_ids[self._uses(phrase, 1)[0]]]
 
     def spelling(self, phrase: int) -> str:
         """The way that the articles most often write it."""
-        ways, uses = np.unique(self.words.spelling_ids[self._uses(phrase)[:200]], axis=0, return_counts=True)
-        return _UNSPACED_GAP.sub("", _NOT_SHOWN.sub("", " ".join(self.words.spellings.gather(ways[uses.argmax()]))))
+        ways = Counter(map(tuple, self.words.spelling_ids[self._uses(phrase, 200)].tolist()))
+        commonest = min(ways, key=lambda way: (-ways[way], way))
+        return _UNSPACED_GAP.sub("", _NOT_SHOWN.sub("", " ".join(self._spellings[word] for word in commonest)))
 
-    def _uses(self, phrase: int) -> Ints:
-        return self.places.indices[slice(*self.places.indptr[phrase : phrase + 2]), None] + np.arange(
-            self.lengths[phrase]
-        )
+    @cached_property
+    def _terms(self) -> list[str]:
+        return self.words.terms.to_list()
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        return self.words.spellings.to_list()
+
+    def _uses(self, phrase: int, most: int) -> Ints:
+        starts = self.places.indices[slice(*self.places.indptr[phrase : phrase + 2])]
+        return starts[:most, None] + np.arange(self.lengths[phrase])
 
 
 def _starts(texts: Texts, language: str) -> list[Ints]:

@@ -112,6 +112,8 @@ def _distinct(phrases: Phrases, ranked: Ints, count: int, shared_words: int) -> 
 
 def _akin(first: str, second: str) -> bool:
     """Forms of one word, near enough for a list of keywords: film and films, اداکار and اداکارہ."""
+    if first[:3] != second[:3]:
+        return False
     stem = sum(first[:end] == second[:end] for end in range(1, min(len(first), len(second)) + 1))
     shorter, longer = sorted([len(first), len(second)])
     return first == second or (stem >= 3 and longer - stem <= 2 and stem >= min(shorter, 4))
