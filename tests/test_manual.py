@@ -1,4 +1,4 @@
-"""The manual's examples run, and its references are complete."""
+"""The manual's examples run, its links lead somewhere, and its references are complete."""
 
 import re
 import runpy
@@ -13,6 +13,7 @@ import khabar
 from khabar.cli import app
 
 ROOT = Path(__file__).parents[1]
+PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")]
 RUN = ["guides/editor", "guides/researcher", "guides/developer", "urdu-quick-start", "topics", "digest", "python"]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 
@@ -49,6 +50,22 @@ def test_the_examples_run(page, samples, tmp_path, monkeypatch):
 
 def prose(page):
     return FENCE.sub("", page.read_text("utf-8"))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_relative_link_resolves():
+    broken = []
+    for page in PAGES:
+        for link in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", prose(page)):
+            path, _, anchor = link.partition("#")
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.relative_to(ROOT)}: {link}")
+    assert not broken, "\n".join(broken)
 
 
 def test_the_command_reference_is_current():

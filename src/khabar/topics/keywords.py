@@ -81,7 +81,7 @@ def _rankings(phrases: Phrases, labels: Ints, votes: Ints, sizes: np.ndarray) ->
         row = slice(*inside.indptr[label : label + 2])
         columns, used = inside.indices[row], inside.data[row]
         share, elsewhere = used / size, (everywhere[columns] - used) / max(sizes.sum() - size, 1)
-        scores = share * np.log((share + 0.01) / (elsewhere + 0.01)) * (used / (size + 2) / highest[columns]) ** 2
+        scores = share * np.log((share + 0.01) / (elsewhere + 0.01)) * (used / (size + 2) / highest[columns]) ** 1.5
         scores[phrases.is_lone_letter[columns]] /= 4  # one Han letter is as often a scrap of a name as a word
         order = np.lexsort((columns, -scores))
         yield columns[order[scores[order] > 0] if (scores > 0).any() else order]
