@@ -38,8 +38,11 @@ class Server:
                 f"The server's address is not valid: give one such as {OPENAI} or http://localhost:11434/v1."
             )
         is_openai = address.rstrip("/") == OPENAI
-        key = os.environ.get("KHABAR_API_KEY") or (is_openai and os.environ.get("OPENAI_API_KEY")) or "none"
-        theirs = {} if is_openai else dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.Omit())
+        key = (is_openai and os.environ.get("OPENAI_API_KEY")) or os.environ.get("KHABAR_API_KEY") or "none"
+        # The client adds these headers from the environment, where they were set for OpenAI.
+        custom = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
+        omitted = dict.fromkeys(["OpenAI-Organization", "OpenAI-Project", *filter(None, custom)], openai.Omit())
+        theirs = {} if is_openai else omitted | {"Authorization": f"Bearer {key}"}
         options: dict[str, Any] = {"max_retries": RETRIES, "timeout": TIMEOUT_SECONDS, "default_headers": theirs}
         self._client = openai.OpenAI(base_url=address, api_key=key, **options)
 

@@ -75,3 +75,14 @@ def test_a_password_is_kept_out_of_specs(vector_server):
     with pytest.raises(InputError, match="KHABAR_API_KEY") as failure:
         embedder(f"openai:toy?server={vector_server.address.replace('//', '//me:secret@')}")
     assert "secret" not in str(failure.value)
+
+
+def test_each_server_gets_only_the_key_and_headers_meant_for_it(vector_server, monkeypatch):
+    monkeypatch.setattr("khabar.remote.OPENAI", f"{vector_server.address}/v1")
+    monkeypatch.setenv("OPENAI_API_KEY", "openai-key")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway: openai-token")
+    monkeypatch.setenv("KHABAR_API_KEY", "other-key")
+    embedder(f"openai:toy?server={vector_server.address}/v1").fit(["a"])
+    embedder(f"ollama:toy?server={vector_server.address}").fit(["a"])
+    seen = [(headers["Authorization"], headers["X-Gateway"]) for _, headers, _ in vector_server.asked]
+    assert seen == [("Bearer openai-key", "openai-token"), ("Bearer other-key", None)]

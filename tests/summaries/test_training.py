@@ -130,3 +130,17 @@ def test_training_that_cannot_work_says_why_and_writes_nothing(edit, options, hi
     with pytest.raises(khabar.KhabarError, match=hint):
         khabar.train_summarizer(edit(figures), tmp_path / "model", **options)
     assert not (tmp_path / "model").exists()
+
+
+def test_a_network_trains_on_one_thread_and_gives_pytorch_its_threads_back(monkeypatch):
+    import torch
+
+    from khabar.embed.pytorch import torch_threads
+    from khabar.summaries.learners.network_training import Network
+
+    counts, forward = set(), Network.forward
+    monkeypatch.setattr(Network, "forward", lambda *given: counts.add(torch.get_num_threads()) or forward(*given))
+    rows = Rows(np.eye(6, dtype=np.float32), np.zeros(6, int), np.arange(6) < 3)
+    with torch_threads(3):
+        network.fit("cnn-gru-article", rows, rows, 0)
+        assert (counts, torch.get_num_threads()) == ({1}, 3)

@@ -18,12 +18,26 @@ from khabar.embed.hub_errors import model_error
 from khabar.embed.pooling import POOLINGS, equal_length_batches
 from khabar.errors import KhabarError
 from khabar.extras import require
+from khabar.parallel import core_count
 from khabar.parallel.hardware import chosen
 from khabar.types import Vectors
 
 SHARDS = "model.safetensors.index.json"
 USUAL_TOKENS = 512  # for a model that sets no limit of its own for sentences: a decoder's context can be 128,000
 BATCH_TOKENS, ROUND_TEXTS = 2048, 256
+
+
+@contextmanager
+def torch_threads(count: int) -> Iterator[None]:
+    """Left alone, PyTorch's count depends on whether it was loaded before or after BLAS was limited."""
+    import torch
+
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 @dataclass(frozen=True)
@@ -38,7 +52,7 @@ class TorchEncoder(ABC):
 
             logging.set_verbosity_error()
             logging.disable_progress_bar()
-            with self._failures_explained():
+            with self._failures_explained(), torch_threads(core_count()):
                 for start in range(0, len(missing), ROUND_TEXTS):
                     for rows, values in self._batches(missing[start : start + ROUND_TEXTS]):
                         keep(start + rows, values)

@@ -16,12 +16,14 @@ RATES = (0.001, 0.005)
 
 def fit(method: str, training: Rows, validation: Rows, seed: int) -> Fit:
     require("torch", f"Training {method}", "torch")
+    from khabar.embed.pytorch import torch_threads
     from khabar.summaries.learners.network_training import epochs
 
     fits = (
         stop_early(epochs(method, training, rate, seed), predict, training, validation, rate=rate) for rate in RATES
     )
-    return best_fit(fits, predict, validation)
+    with torch_threads(1):  # the weights' rounding changes with the count
+        return best_fit(fits, predict, validation)
 
 
 def predict(weights: Weights, rows: Rows) -> np.ndarray:
