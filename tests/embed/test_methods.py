@@ -1,4 +1,7 @@
 import json
+import pickle
+from contextlib import nullcontext
+from contextvars import Context
 
 import numpy as np
 import pytest
@@ -7,6 +10,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from khabar.embed.encoder import ENGLISH
 from khabar.embed.registry import embedder
 from khabar.errors import InputError, ModelError
+from khabar.parallel.hardware import running_on
 
 TEXTS = ["Heavy rain closes the mountain road.", "The bank cuts its rate again, and shares rise for a third day."]
 
@@ -69,3 +73,18 @@ def test_the_hybrid_joins_weighted_topic_shares_to_bert_and_its_autoencoder_lear
     assert latent.values.shape == (30, 32)
     assert list(fitted.losses) == ["training", "validation"]
     assert all(len(curve) == 200 and curve[-1] < curve[0] / 2 for curve in fitted.losses.values())
+
+
+def test_with_ray_a_named_model_is_sent_in_chunks_and_gives_the_same_vectors(invent, monkeypatch):
+    def on_workers(function, chunks, advance):
+        sizes.extend(map(len, chunks))
+        return [Context().run(pickle.loads(pickle.dumps(function)), chunk) for chunk in chunks]
+
+    texts, sizes = invent(3)[0][:7], []
+    local = embedder(f"hf:{ENGLISH}?tokens=16").fit(texts)[1]
+    monkeypatch.setattr("khabar.embed.transformer.RAY_TEXTS", 3)
+    monkeypatch.setattr("khabar.parallel.on_ray.connected", lambda *given: nullcontext())
+    monkeypatch.setattr("khabar.parallel.on_ray.map_on_ray", on_workers)
+    with running_on(ray="never-dialled"):
+        spread = embedder(f"hf:{ENGLISH}?tokens=16").fit(texts)[1]
+    assert sizes == [3, 3, 1] and spread.space == local.space and np.array_equal(spread.values, local.values)

@@ -1,15 +1,19 @@
 """A model from the Hugging Face hub or a folder: on ONNX Runtime where that reproduces it, else on PyTorch."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Literal
+
+import numpy as np
 
 from khabar.embed import hub
 from khabar.embed.base import Norm, Pretrained, digest, normalised
 from khabar.embed.checkpoint import Unsupported, read_settings
 from khabar.embed.encoder import Encoder
 from khabar.embed.pooling import Pooling
+from khabar.parallel import map_chunks
+from khabar.parallel.hardware import chosen
 from khabar.types import Vectors
 
 if TYPE_CHECKING:
@@ -17,6 +21,7 @@ if TYPE_CHECKING:
 
 Tokens = Annotated[int, 3, 1_000_000]
 Precision = Literal["int8", "float32"]
+RAY_TEXTS = 1000
 
 
 def runs_on_onnx(model: str) -> bool:
@@ -42,6 +47,10 @@ class Transformer(Pretrained):
     trust_remote_code: bool = False
 
     def transform(self, texts: Sequence[str]) -> Vectors:
+        if chosen().ray and len(texts) > RAY_TEXTS:
+            chunks = [texts[start : start + RAY_TEXTS] for start in range(0, len(texts), RAY_TEXTS)]
+            parts = map_chunks(replace(self).transform, chunks, "Encoding")  # a copy, so no loaded model is sent
+            return Vectors(np.vstack([part.values for part in parts]), self.fingerprint)
         pooled = self._encoder.encode([self.prefix + text for text in texts]).values
         return Vectors(normalised(pooled, self.norm), self.fingerprint)
 
