@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from khabar.corpus.clean.options import Names, listed
+from khabar.corpus.columns import asked_for
 from khabar.corpus.options import ROLES, ReadOptions
 from khabar.corpus.sources import tables_of
 from khabar.corpus.table import BROKEN, as_text, stack
@@ -48,24 +49,34 @@ def evaluate(
     wanted = [column for _, columns in asked for column in columns]
     # Named columns tell the reader which row is the header, where labels such as "news" could pass for one.
     hints: dict[str, Any] = {f"{role}_column": name for role, name in zip(ROLES, wanted, strict=False)}
-    table = _read_columns(source, wanted, ReadOptions(**hints, encoding=encoding, sheet=sheet))
+    roles = {summary_column: "summary", topic_column: "topic", label_column or "": "label"}
+    roles |= dict.fromkeys(listed(reference_column), "reference") | dict.fromkeys(listed(raters), "raters")
+    table = _read_columns(
+        source, {name: roles[name] for name in wanted}, ReadOptions(**hints, encoding=encoding, sheet=sheet)
+    )
     return pl.DataFrame([row for score, columns in asked for row in score(table, columns)], _SCORES, orient="row")
 
 
-def _read_columns(source: Any, names: list[str], options: ReadOptions) -> pl.DataFrame:
+def _read_columns(source: Any, names: dict[str, str], options: ReadOptions) -> pl.DataFrame:
     batches = []
     for table in tables_of(source, options):
         for batch in table.batches():
-            if missing := [name for name in names if name not in batch.columns]:
-                known = ", ".join(repr(name) for name in batch.columns[:30] if name != BROKEN)
-                raise InputError(f"{table.name} has no column {missing[0]!r}: choose from {known}.")
+            known = [name for name in batch.columns if name != BROKEN]
+            found = {name: _column(name, option, known, table.name) for name, option in names.items()}
             whole = batch.filter(~batch[BROKEN].fill_null(False)) if BROKEN in batch.columns else batch
             if len(whole) < len(batch):
                 log.warning(f"{table.name}: left out {len(batch) - len(whole):,} broken rows.")
-            batches.append(whole.select(*dict.fromkeys(names)))
+            batches.append(whole.select(pl.col(own).alias(name) for name, own in found.items()))
     if not sum(map(len, batches)):
         raise InputError("The input has no rows: give a table with a row for each item.")
     return stack(batches)
+
+
+def _column(name: str, role: str, known: list[str], table: str) -> str:
+    try:
+        return asked_for(name, role, known, table)
+    except InputError as error:
+        raise InputError(str(error).replace("--raters-column one", "--raters some")) from None
 
 
 def _label_scores(table: pl.DataFrame, columns: list[str]) -> Iterator[Score]:
@@ -78,7 +89,7 @@ def _label_scores(table: pl.DataFrame, columns: list[str]) -> Iterator[Score]:
         log.warning(f"Left out {labels.null_count():,} of {len(table):,} rows, which have no {columns[1]}.")
     found, truth = (
         column.filter(labels.is_not_null()).rank("dense").fill_null(0).to_numpy().astype(int) - 1
-        for column in (topics.replace("-1", None), labels)
+        for column in (topics.replace(["-1", "-1.0"], [None, None]), labels)
     )
     kept = found >= 0
     yield "clusters", None, float(found.max() + 1), len(found)

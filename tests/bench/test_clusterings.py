@@ -48,6 +48,28 @@ def test_every_configuration_has_a_row_and_a_missing_model_is_skipped_with_its_r
     assert found.answer[0].startswith(rows["method"][0]) and "chance" in " ".join(found.answer)
 
 
+def test_the_answer_also_compares_the_grids_own_methods_when_khabars_default_wins(found):
+    first, second = found.results.filter(pl.col("embedder").is_not_null(), articles=75).head(2).rows(named=True)
+    (sentence,) = [it for it in found.answer if it.startswith("The best of the grid's")]
+    assert f"is {first['method']}, " in sentence
+    assert f"leads {second['method']} by {first['ari'] - second['ari']:.3f}" in sentence
+
+
+def test_a_missing_model_is_explained_once_and_without_advice_for_other_commands(found):
+    ((methods, reason),) = found.tables["skipped"].rows()
+    assert methods.count(" + ") == 2 and "--embedder" not in reason
+
+
+def test_hdbscans_grid_says_what_it_chose_and_clusters_get_their_keywords(news):
+    found = khabar.bench(news, grid=QUICK | {"clusterers": ["hdbscan-grid"], "extras": ["errors"]})
+    chose, ari = found.results.filter(clusterer="hdbscan-grid").select("chose", "ari").row(0)
+    again = khabar.bench(news, grid=QUICK | {"clusterers": [f"hdbscan?{chose}"]})
+    assert again.results.filter(embedder="tfidf")["ari"].item() == ari
+    for cluster, words in found.tables["keywords_1"].select("cluster", "keywords").rows():
+        rows = found.tables["typical_1"].filter(cluster=cluster)["id"].cast(int) - 1
+        assert words.split()[0] in " ".join(news["text"].gather(rows)).lower()
+
+
 def test_noise_counts_against_the_ranked_score_and_not_the_kept_one(found):
     row = found.results.filter(method="tfidf + hdbscan?size=4&samples=1").row(0, named=True)
     cells = found.tables["contingency"].filter(method=row["method"])

@@ -72,3 +72,10 @@ def test_evaluate_scores_another_tools_labels_with_and_without_its_noise(command
     assert (scores["noise"][0], scores["accuracy"][0]) == pytest.approx((1 / 3, 2 / 3))
     with pytest.raises(khabar.KhabarError, match="against itself"):
         khabar.evaluate(table, label_column="topic")
+
+
+def test_evaluate_finds_columns_in_any_case_and_takes_pandas_floats_for_noise():
+    table = pl.DataFrame({"Topic": ["0.0", "1.0", "-1.0", None], "Desk": ["a", "b", "a", "b"]})
+    assert khabar.evaluate(table, label_column="desk").filter(score="noise")["value"].item() == 0.5
+    with pytest.raises(khabar.KhabarError, match="give --topic-column one of 'Topic', 'Desk'"):
+        khabar.evaluate(table, label_column="desk", topic_column="cluster")

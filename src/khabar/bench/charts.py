@@ -10,10 +10,11 @@ from khabar.bench.outcome import Outcome
 from khabar.bench.parts import LOW_IS_GOOD, Chart, Section, Table, chart, heading, score_bars
 
 MOST_SERIES, MOST_BARS = 6, 30
+NMI = " NMI divides by the arithmetic mean of the two entropies."
 
 
 def ranking_section(results: pl.DataFrame, order: Sequence[Outcome], score: str, charts: Sequence[str]) -> Section:
-    wanted = ["method", score, f"{score}_sd", f"{score}_kept", "noise", "clusters", *charts, "coherence"]
+    wanted = ["method", score, f"{score}_sd", f"{score}_kept", "noise", "clusters", *charts, "coherence", "chose"]
     shown = [name for name in dict.fromkeys(wanted) if name in results.columns]
     rows = results.filter(pl.col("method").is_in([outcome.method for outcome in order])).select(shown)
     note = (
@@ -54,10 +55,10 @@ def score_section(pairings: Sequence[Outcome], scores: Sequence[str]) -> Section
         which = f", for the {MOST_SERIES} best clusterers" * (len(grid) > MOST_SERIES)
         parts.append(chart(f"bars_{score}", caption + which, bars, names=embedders, series=series, axis=heading(score)))
         drawn = {"rows": clusterers, "columns": embedders, "cells": cells, "low_is_good": score in LOW_IS_GOOD}
-        parts.append(chart(f"heat_{score}", caption, heat_map, **drawn))
+        parts.append(chart(f"heat_{score}", caption, heat_map, **drawn, axis=heading(score)))
     own = [heading(score) for score in scores if score in OWN_SPACE_SCORES]
     note = f" Measured in each embedder's own space, and so unfair between embedders: {', '.join(own)}." * bool(own)
-    return Section("Embedders by clusterers", f"Each score is over all articles.{note}", parts)
+    return Section("Embedders by clusterers", f"Each score is over all articles.{NMI * ('nmi' in scores)}{note}", parts)
 
 
 def size_section(by_size: dict[int, list[Outcome]], order: Sequence[Outcome], scores: Sequence[str]) -> Section:

@@ -81,6 +81,9 @@ def _pair(found: Findings, clusterers: list[str], grid: Grid | None, score: str,
     study = embedding.runner.study
     outcomes = embedding.outcomes([(spec, embedding.runner.count) for spec in clusterers])
     found.by_size[len(study)] += outcomes
+    for outcome in outcomes:
+        if grid and outcome.reason and not embedding.failure:
+            log.warning(f"Skipped {outcome.method}: {outcome.reason}")
     if not grid or not (order := ranked(outcomes, score)):
         return
     found.facts[embedding.spec] = facts = dict(embedding.facts)

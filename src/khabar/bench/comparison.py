@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -14,6 +13,7 @@ from khabar.types import Ints
 
 BEST = 5
 LEVEL = 0.05
+TIED = 5e-4  # a lead that would print as 0.000
 Rescorer = Callable[[Ints], float]  # a run's score on some of the items
 
 
@@ -38,12 +38,13 @@ def compare(
     leads = pairs.head(len(order) - 1).drop("method")
     note = (
         f"The lead is in {heading(score)}, with its 95% interval from {DRAWS} resamplings of the articles, and of the "
-        f"seeds where there are several. Holm's correction counts all {len(pairs):,} pairs of methods. The t-tests and "
+        f"seeds where there are several. Holm's correction counts all {len(pairs):,} pairs of methods. The interval is "
+        "not corrected, so it can exclude 0 where the lead could still be chance. The t-tests and "
         f"the ANOVA are over the runs, and are blank where no score varies. {runs_are}."
     )
     tables = [Table("leads", f"The lead of {order[0].method} over each other method", leads)]
     tables += [Table("pairs", "Every pair", pairs, folded=True), *_seed_tests(order[:BEST], score)]
-    return _answer(order, score, leads), Section("Is it chance?", note, tables)
+    return _answer(order, score, pairs), Section("Is it chance?", note, tables)
 
 
 def _corrected(tests: pl.DataFrame) -> pl.DataFrame:
@@ -63,29 +64,36 @@ def _seed_tests(best: Sequence[Outcome], score: str) -> list[Table]:
     ]
 
 
-def _answer(order: Sequence[Outcome], score: str, leads: pl.DataFrame) -> list[str]:
-    winner, against = order[0], {row["against"]: row for row in leads.rows(named=True)}
-    second = leads.row(0, named=True)
-    level = [name for name, row in against.items() if row["p_holm"] >= LEVEL]
-    tied = second["lead"] < 5e-4
+def _answer(order: Sequence[Outcome], score: str, pairs: pl.DataFrame) -> list[str]:
+    tests = {(row["method"], row["against"]): row for row in pairs.rows(named=True)}
+
+    def lead(first: Outcome, second: Outcome) -> str:
+        test = tests[first.method, second.method]
+        if test["lead"] < TIED:
+            return f"It is level with {second.method}."
+        p = "p < 0.001" if test["p_holm"] < 0.001 else f"p = {test['p_holm']:.3f}"
+        return (
+            f"It leads {second.method} by {test['lead']:.3f} (95% interval {test['low']:z.3f} to {test['high']:z.3f}), "
+            f"which {'is more than' if test['p_holm'] < LEVEL else 'could be'} chance "
+            f"({p}, corrected for {len(tests):,} pairs)."
+        )
+
+    def scored(outcome: Outcome) -> str:
+        return f"with {heading(score)} {outcome.mean(score):z.3f}"
+
+    winner, *others = order
+    asked = [outcome for outcome in order if outcome.settings]
+    tied = tests[winner.method, others[0].method]["lead"] < TIED
+    level = sum(tests[winner.method, it.method]["p_holm"] >= LEVEL for it in others)
+    marks = [lead(winner, it) for it in others[1:] if it.method in (DEFAULT, BASELINE) or it in asked[:1]]
     answer = [
-        f"{winner.method} {'shares first place' if tied else 'won'}, with {heading(score)} {winner.mean(score):z.3f}.",
-        f"It is level with {second['against']}."
-        if tied
-        else f"It leads {second['against']} by {second['lead']:.3f} (95% interval {second['low']:z.3f} to "
-        f"{second['high']:z.3f}), which {_chance(second)}.",
+        f"{winner.method} {'shares first place' if tied else 'won'}, {scored(winner)}.",
+        lead(winner, others[0])
+        + f" In all, {level} of the {len(others)} others are within chance of it." * (level > 1),
+        *marks,
     ]
-    if level and level != [second["against"]]:
-        answer[-1] += f" Other methods that cannot be told apart from it: {len(level)} of {len(against)}."
-    best_asked = next((it for it in order if it.settings), None)
-    marks = [
-        f"Its lead over {it.method} is {against[it.method]['lead']:.3f}, which {_chance(against[it.method])}."
-        for it in order[2:]
-        if it.method in (DEFAULT, BASELINE) or it is best_asked
-    ]
-    return answer + [" ".join(marks)] * bool(marks)
-
-
-def _chance(test: dict[str, Any]) -> str:
-    p = "p < 0.001" if test["p_holm"] < 0.001 else f"p = {test['p_holm']:.3f}"
-    return f"{'is more than chance' if test['p_holm'] < LEVEL else 'could be chance'} (corrected {p})"
+    if len(asked) > 1 and not winner.settings:
+        answer.append(
+            f"The best of the grid's own methods is {asked[0].method}, {scored(asked[0])}. {lead(*asked[:2])}"
+        )
+    return answer

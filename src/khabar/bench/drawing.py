@@ -44,7 +44,7 @@ def fonts_for(label: str) -> list[str]:
     for name in sorted(fonts, key=lambda name: ((*_FIRST_FONTS, name).index(name), name)):
         if not name.startswith("Last Resort") and wanted <= _letters(fonts[name]):
             return [name, _FIRST_FONTS[0]]
-    log.warning(f"No font here has the letters of {label!r}: install the Noto fonts, and the figures will show it.")
+    log.warning(f"No font here has the letters of {label[:30]!r}: install the Noto fonts to see them in print.")
     return [_FIRST_FONTS[0]]
 
 

@@ -34,6 +34,7 @@ class Embedding:
         self.runner, self.spec, self.failure = runner, spec, withheld
         self.store = runner.store.within(spec, runner.count, runner.seeds[0])
         self._trees: dict[Agglomerative, np.ndarray] = {}
+        self._choices: dict[str, dict[str, str]] = {}
 
     @cached_property
     def space(self) -> Space:
@@ -88,7 +89,8 @@ class Embedding:
         try:
             # OpenMP's limit is each thread's own, so it is set again here.
             with _ALONE if self._must_run_alone(key[0]) else nullcontext(), repeatable_arithmetic():
-                return self.store.kept(key, lambda: timed_run(key[2], partial(self._labels, *key), judge))
+                run = partial(timed_run, key[2], partial(self._labels, *key), judge)
+                return self.store.kept(key, lambda: run() | self._choices.get(key[0], {}))
         except REFUSALS as error:
             return reason_for(error)
         finally:
@@ -101,6 +103,10 @@ class Embedding:
 
     def _labels(self, spec: str, count: int, seed: int) -> Ints:
         method, values = clusterer(spec), self.space.values
+        if isinstance(method, HdbscanGrid):
+            best = method.best(values, seed)
+            self._choices[spec] = {"chose": f"size={best.size}&samples={best.samples}"}
+            return best.labels
         if not isinstance(method, Agglomerative) or (method.needs_count and count > values.shape[0]):
             return method.cluster(values, count, seed)
         if (uncut := replace(method, cut=None)) not in self._trees:
@@ -109,6 +115,7 @@ class Embedding:
 
     def _outcome(self, spec: str, runs: list[Any]) -> Outcome:
         reason = next((run for run in runs if isinstance(run, str)), None)
-        return Outcome(
-            f"{self.spec} + {spec}", {"embedder": self.spec, "clusterer": spec}, [] if reason else runs, reason
-        )
+        name, settings = f"{self.spec} + {spec}", {"embedder": self.spec, "clusterer": spec}
+        if reason:
+            return Outcome(name, settings, reason=reason)
+        return Outcome(name, settings | {key: runs[0][key] for key in ["chose"] if key in runs[0]}, runs)

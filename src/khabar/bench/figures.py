@@ -37,10 +37,12 @@ def bars(figure: "Figure", names: Sequence[str], series: Series, axis: str) -> N
         figure.legend(drawn, [_wrapped(name) for name in series], loc="outside upper center", ncols=2)
 
 
-def heat_map(figure: "Figure", rows: Sequence[str], columns: Sequence[str], cells: Any, low_is_good: bool) -> None:
+def heat_map(
+    figure: "Figure", rows: Sequence[str], columns: Sequence[str], cells: Any, low_is_good: bool, axis: str
+) -> None:
     cells = np.array(cells, float)
     figure.set_size_inches(max(WIDTH, 3.5 + 0.5 * len(columns)), 2.4 + 0.42 * len(rows))
-    axes = figure.subplots()
+    axes = figure.add_subplot(title=axis)
     image = axes.imshow(cells, cmap="Blues_r" if low_is_good else "Blues", aspect="auto")
     axes.set_yticks(range(len(rows)), map(_wrapped, rows))
     axes.set_xticks(range(len(columns)), [_wrapped(name, 60) for name in columns])
@@ -60,6 +62,7 @@ def curves(figure: "Figure", panels: Mapping[str, Series], axis: str, stars: Map
     lines = {}
     for place, (title, series) in enumerate(panels.items(), 1):
         axes = figure.add_subplot(rows, columns, place, xlabel=_wrapped(axis), title=_wrapped(title))
+        axes.locator_params("x", integer=True)  # where the steps span whole numbers
         for shade, (name, (steps, values)) in enumerate(series.items()):
             marker = "." if len(steps) <= 40 else ""
             (lines[name],) = axes.plot(steps, np.array(values, float), marker=marker, color=f"C{shade}")

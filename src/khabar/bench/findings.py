@@ -61,7 +61,7 @@ def report(
     answer, tests = compare(order, score, rescorers, items, "Runs differ only in their seed, not in their articles")
     known = f"{len(study.categories):,} categories" if study.categories else "no categories, so this is only a guide"
     skipped = [outcome for outcome in outcomes if not outcome.runs]
-    left = f", and {len(skipped)} could not" * bool(skipped)
+    left = f", and {len(skipped)} could not (see Skipped in the report)" * bool(skipped)
     noise = f" The winner left {share:.0%} as noise." if (share := order[0].mean("noise")) else ""
     answer.append(f"{len(order)} methods ran on {len(study):,} articles with {known}{left}.{noise}")
     ceilings = [Table("ceiling", "Five-fold cross-validation", pl.concat(found.ceilings))] if found.ceilings else []
@@ -73,7 +73,11 @@ def report(
         *swept,
         Section("Ceiling", "These classifiers learn from the labels, so they are not ranked.", ceilings),
         Section("The vectors", "A map shows which articles are near each other, and not how far.", found.pictures),
-        *([contingencies(study, pairings)] if "contingency" in grid.extras else []),
+        *(
+            [contingencies(study, pairings, 0 if "errors" in grid.extras else 2)]
+            if "contingency" in grid.extras
+            else []
+        ),
         *([error_analysis(study, pairings, grid.seed)] if "errors" in grid.extras else []),
         skipped_section([*skipped, *found.omitted]),
     ]

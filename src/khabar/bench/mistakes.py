@@ -10,6 +10,7 @@ from khabar.bench.judge import largest_clusters
 from khabar.bench.outcome import Outcome
 from khabar.bench.parts import Chart, Section, Table, chart
 from khabar.bench.study import Study
+from khabar.cluster.bertopic import class_keywords
 from khabar.metrics.external import contingency, matched_categories
 from khabar.types import Ints
 
@@ -24,14 +25,14 @@ def error_analysis(study: Study, pairings: Sequence[Outcome], seed: int) -> Sect
         if rank <= BEST or rank == len(pairings):
             if study.truth is not None:
                 parts += _mistakes(study, study.truth, outcome, rank, seed)
-            parts.append(_typical(study, outcome, rank))
+            parts += [_keywords(study, outcome, rank), _typical(study, outcome, rank)]
     note = "The three best pairings and the weakest, each in its first run."
     if study.truth is not None:
         note += " An article is misplaced if it is noise, or if its cluster is not the one matched to its category."
     return Section("Inside the clusters", note, parts)
 
 
-def contingencies(study: Study, outcomes: Sequence[Outcome]) -> Section:
+def contingencies(study: Study, outcomes: Sequence[Outcome], drawn: int) -> Section:
     if study.truth is None:
         return Section("", "", [])
     cells = [
@@ -41,7 +42,7 @@ def contingencies(study: Study, outcomes: Sequence[Outcome]) -> Section:
         if size
     ]
     rows = pl.DataFrame(cells, ["method", "category", "cluster", "articles"], orient="row")
-    charts = [part for rank, it in enumerate(outcomes[:2], 1) for part in _drawn(study, it, f"contingency_{rank}")]
+    charts = [part for rank, it in enumerate(outcomes[:drawn], 1) for part in _drawn(study, it, f"contingency_{rank}")]
     table = Table("contingency", "Every method's table; cluster -1 is noise", rows, folded=True)
     return Section("Contingency tables", "Categories by clusters, in each method's first run.", [*charts, table])
 
@@ -58,7 +59,8 @@ def _drawn(study: Study, outcome: Outcome, name: str) -> list[Chart]:
     columns |= {"rest": table[:, 1:].sum(axis=1) - sum(columns.values()), "noise": table[:, 0]}
     shown = {title: cells for title, cells in columns.items() if cells.any()}
     data = {"rows": study.categories, "columns": list(shown), "cells": np.array(list(shown.values())).T}
-    return [chart(name, f"{outcome.method}: categories by clusters", heat_map, **data, low_is_good=False)]
+    caption = f"{outcome.method}: categories by clusters"
+    return [chart(name, caption, heat_map, **data, low_is_good=False, axis="Articles in each cluster")]
 
 
 def _mistakes(study: Study, truth: Ints, outcome: Outcome, rank: int, seed: int) -> list[Table | Chart]:
@@ -79,6 +81,14 @@ def _mistakes(study: Study, truth: Ints, outcome: Outcome, rank: int, seed: int)
         Table(f"confused_{rank}", f"{outcome.method}: the most confused pairs", confused.head(CONFUSED), True),
         Table(f"misplaced_{rank}", f"{outcome.method}: {len(drawn)} of {len(wrong):,} misplaced", misplaced, True),
     ]
+
+
+def _keywords(study: Study, outcome: Outcome, rank: int) -> Table:
+    labels = np.array(outcome.runs[0]["labels"])
+    found = class_keywords(study.texts, labels)
+    rows = [(it, (labels == it).sum(), " ".join(word for word, _ in found[it])) for it in largest_clusters(labels)]
+    table = pl.DataFrame(rows, {"cluster": pl.Int64, "articles": pl.Int64, "keywords": pl.String}, orient="row")
+    return Table(f"keywords_{rank}", f"{outcome.method}: keywords by class-based TF-IDF", table, True)
 
 
 def _typical(study: Study, outcome: Outcome, rank: int) -> Table:

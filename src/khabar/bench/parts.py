@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from khabar.bench.figures import bars
+from khabar.bench.figures import bars, number
 from khabar.bench.outcome import Outcome
 
 if TYPE_CHECKING:
@@ -66,7 +66,21 @@ def heading(column: str) -> str:
     return f"{heading(first)} {_TITLES.get(last, last)}" if first else column.capitalize()
 
 
+def cells(rows: pl.DataFrame) -> list[list[str]]:
+    return [[_cell(column, value) for column, value in row.items()] for row in rows.rows(named=True)]
+
+
+def _cell(column: str, value: Any) -> str:
+    if not isinstance(value, float):
+        return "" if value is None else f"{value:,}" if type(value) is int else str(value)
+    if column in ("p", "p_holm") and value < 0.001:
+        return "<0.001"
+    return f"{value:g}" if column in ("clusters", "value") else f"{value:.0%}" if column == "noise" else number(value)
+
+
 def skipped_section(skipped: Sequence[Outcome]) -> Section:
-    rows = pl.DataFrame({"method": [it.method for it in skipped], "reason": [it.reason for it in skipped]})
-    tables = [Table("skipped", "What did not run, and why", rows)] if skipped else []
+    """A row for each reason, so that an embedder that cannot be had is not listed again for every clusterer."""
+    rows = pl.DataFrame([(it.method, it.reason) for it in skipped], ["methods", "reason"], orient="row")
+    rows = rows.group_by("reason", maintain_order=True).agg(pl.col("methods").cast(pl.String).str.join("; "))
+    tables = [Table("skipped", "What did not run, and why", rows.select("methods", "reason"))] if skipped else []
     return Section("Skipped", "No other method stands in for one that cannot run.", tables)

@@ -5,17 +5,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 
 from khabar.bench.grid import Grid
-from khabar.bench.page import cells, latex_table, render_page
-from khabar.bench.parts import Chart, Section, Table, heading
+from khabar.bench.latex import latex_document, latex_table
+from khabar.bench.page import render_page
+from khabar.bench.parts import Chart, Section, Table, cells, heading
 from khabar.bench.store import replacing_outputs, versions
 from khabar.bench.study import Study
 from khabar.corpus.write import write_table
 from khabar.progress import task
+
+Part = TypeVar("Part", Table, Chart)
 
 
 def run_record(study: Study, grid: Grid) -> dict[str, Any]:
@@ -41,7 +44,7 @@ class Bench:
 
     @property
     def tables(self) -> dict[str, pl.DataFrame]:
-        return {part.name: part.rows for it in self.sections for part in it.parts if isinstance(part, Table)}
+        return {table.name: table.rows for table in self._parts(Table)}
 
     def leaders(self, count: int) -> tuple[list[str], list[list[str]]]:
         """The headings and rows at the top of the ranking, as the report words them."""
@@ -52,12 +55,13 @@ class Bench:
         """Write the report, tables and figures, and return the report's path."""
         from khabar.bench.drawing import save_chart
 
-        charts = [part for section in self.sections for part in section.parts if isinstance(part, Chart)]
+        charts = self._parts(Chart)
         with replacing_outputs(Path(folder)) as draft, task("Drawing the report", len(charts)) as advance:
             write_table(self.results, draft / "results.csv")
             for name, rows in self.tables.items():
                 write_table(rows, draft / "tables" / f"{name}.csv")
                 (draft / "tables" / f"{name}.tex").write_text(latex_table(rows), "utf-8")
+            (draft / "tables" / "all.tex").write_text(latex_document(self._parts(Table)), "utf-8")
             for name, write in self.exports.items():
                 write(draft / name)
             (draft / "figures").mkdir()
@@ -68,6 +72,9 @@ class Bench:
             page = render_page(self.title, self.answer, self.sections, self.record, draft / "figures")
             (draft / "report.html").write_text(page, "utf-8")
         return Path(folder, "report.html")
+
+    def _parts(self, kind: type[Part]) -> list[Part]:
+        return [part for section in self.sections for part in section.parts if isinstance(part, kind)]
 
     def __repr__(self) -> str:
         return "\n".join(self.answer)

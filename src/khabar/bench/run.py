@@ -17,6 +17,8 @@ from khabar.corpus.read import read_corpus
 from khabar.corpus.sources import is_path
 from khabar.errors import InputError
 from khabar.extras import require
+from khabar.parallel.hardware import chosen, running_on
+from khabar.progress import log
 
 
 def bench(
@@ -33,6 +35,8 @@ def bench(
     topics: int | None = None,
     repeats: int | None = None,
     seed: int | None = None,
+    ray: str | None = None,
+    device: str | None = None,
     **reading: Any,
 ) -> Bench:
     """Compare methods on `source`, which is anything that `topics` takes, and write the report to `out` if given.
@@ -40,23 +44,28 @@ def bench(
     `grid` is a TOML file, or a dict with the same keys. `embedders` are added to its own, or with `only` replace them.
     """
     changes: dict[str, Any] = {"size": size, "topics": topics, "repeats": repeats, "seed": seed}
+    out = None if out is None else Path(out).expanduser()
     plan = read_grid(paper, grid, "summaries" if reference_column and not label_column else "topics")
     plan = replace(plan, **{name: value for name, value in changes.items() if value is not None})
-    plan = _with_embedders(plan, [embedders] if isinstance(embedders, str) else list(embedders), only)
+    plan = _with_embedders(plan, expanded([embedders] if isinstance(embedders, str) else embedders), only)
     _check(plan, label_column, reference_column)
     if out is not None:
         require("bench", "The bench's report", "matplotlib")
         given: list[Any] = [grid, *(source if isinstance(source, list | tuple) else [source])]
-        check_folder(Path(out), [Path(path) for path in given if is_path(path)])
+        check_folder(out, [Path(path) for path in given if is_path(path)])
     corpus = read_corpus(source, replace(ReadOptions(**reading), needs_dates=False))
-    store = Store(None if out is None else Path(out))
-    if plan.summarizers:
-        from khabar.bench.summarising import bench_summaries
+    with running_on(ray, device):
+        # A GPU runs encoders in float32, so its runs are kept apart.
+        store = Store(out, chosen().device.removeprefix("cpu"))
+        if store.has_runs:
+            log.info(f"Resuming in {out}: a run that finished on the same articles and settings is not made again.")
+        if plan.summarizers:
+            from khabar.bench.summarising import bench_summaries
 
-        result = bench_summaries(corpus, listed(reference_column or "summary"), plan, store)
-    else:
-        study = Study.of(corpus, categories_of(corpus, label_column), plan.text_options())
-        result = bench_clustering(study.drawn(plan.size, plan.seed), plan, store)
+            result = bench_summaries(corpus, listed(reference_column or "summary"), plan, store)
+        else:
+            study = Study.of(corpus, categories_of(corpus, label_column), plan.text_options())
+            result = bench_clustering(study.drawn(plan.size, plan.seed), plan, store)
     if out is not None:
         result.save(out)
     return result

@@ -13,6 +13,7 @@ from khabar.bench.judge import Judge
 from khabar.bench.outcome import BASELINE, DEFAULT, TOLD_COUNT, Outcome
 from khabar.bench.store import Store
 from khabar.bench.study import Study
+from khabar.embed.hub_errors import WORDS_ALONE
 from khabar.errors import InputError, KhabarError, ModelError
 from khabar.parallel import repeatable_arithmetic
 from khabar.topics.find import find_topics
@@ -24,7 +25,9 @@ REFUSALS = (InputError, ModelError, MemoryError)
 
 
 def reason_for(error: Exception) -> str:
-    return str(error) if isinstance(error, KhabarError) else "There is too little memory: give a smaller --size."
+    if not isinstance(error, KhabarError):
+        return "There is too little memory: give a smaller --size."
+    return str(error).replace(WORDS_ALONE, "")  # in a bench, --embedder adds a method and replaces none
 
 
 def timed_run(seed: int | None, group: Callable[[], Ints], judge: Callable[[Ints], Run]) -> Run:

@@ -47,6 +47,10 @@ class Store:
     folder: Path | None
     scope: str = ""
 
+    @property
+    def has_runs(self) -> bool:
+        return bool(self.folder and any((self.folder / WORK).glob("*.json")))
+
     def within(self, *scope: object) -> "Store":
         return Store(self.folder, json.dumps([self.scope, *scope], default=sorted))
 

@@ -9,6 +9,7 @@ import polars as pl
 
 from khabar.corpus.clean.categories import labels_of, subset
 from khabar.corpus.clean.options import CleanOptions
+from khabar.embed.named import whole_texts
 from khabar.errors import InputError
 from khabar.progress import log
 from khabar.text.cleaning import clean_text
@@ -55,8 +56,8 @@ class Study:
     @cached_property
     def texts(self) -> list[str]:
         """What an embedder reads: the title, then the text, cleaned as the grid says."""
-        joined = (self.articles["title"] + "\n" + self.articles["text"]).str.strip_chars()
-        return (clean_text(joined, self.cleaning) if self.cleaning else joined).to_list()
+        joined = whole_texts(self.articles)
+        return clean_text(pl.Series(joined), self.cleaning).to_list() if self.cleaning else joined
 
     @cached_property
     def categories(self) -> list[str]:
@@ -84,7 +85,9 @@ def categories_of(corpus: Corpus, column: str | None) -> pl.Series | None:
     if not column and labels.null_count() == len(labels):
         labels = corpus.articles["id"].str.extract(r"^(?:[^:]*/)?([^/:]+)/[^/]+\.(?:txt|md|html?)$").alias("folder")
         if labels.null_count() or labels.n_unique() < 2:
-            log.info("There are no categories, so only internal scores are given. --label-column names them.")
+            spare = [repr(name) for name in corpus.original.columns if name not in corpus.columns.values()]
+            way = f"Give --label-column if they are in {' or '.join(spare[:8])}." if spare else "See --label-column."
+            log.warning(f"Found no categories, so only internal scores are given. {way}")
             return None
         log.info("Categories are from the folders' names.")
     if not 2 <= labels.drop_nulls().n_unique() <= len(labels) / 2:

@@ -6,6 +6,7 @@ import typer
 
 from khabar.cli.options import Inputs, with_option_groups
 from khabar.corpus.options import ReadOptions
+from khabar.parallel.hardware import Hardware
 
 SHOWN_METHODS = 12
 
@@ -28,6 +29,7 @@ def bench(
     seed: Annotated[int | None, typer.Option(metavar="N", help="The first seed (0).")] = None,
     *,
     reading: ReadOptions,
+    hardware: Hardware,
 ) -> None:
     """Compare methods on your own corpus, with statistics and figures."""
     from khabar.bench import run
@@ -50,6 +52,8 @@ def bench(
             **asdict(reading),
         )
     show_table(*result.leaders(SHOWN_METHODS))
+    if (more := len(result.tables["ranking"]) - SHOWN_METHODS) > 0:
+        say(f"and {more} more in results.csv")
     for sentence in result.answer:
         say(sentence)
     say(f"Report: {(out / 'report.html').resolve()}")

@@ -40,8 +40,11 @@ def evaluate(
             encoding=encoding,
             sheet=sheet,
         )
-    rows = ((score, label, round(value, 3), items) for score, label, value, items in scores.rows())
-    show_table(["Score", "Label", "Value", "Items"], rows)
+    shown = scores.select(column for column in scores if column.count())
+    if not scores.filter(score="noise")["value"].sum():
+        shown = shown.filter(~shown["score"].str.ends_with("_kept"))  # they repeat the others
+    rows = ((*names, int(it) if it.is_integer() else round(it, 3), items) for *names, it, items in shown.rows())
+    show_table([name.capitalize() for name in shown.columns], rows)
     if out:
         write_table(scores, out)
         say(f"Wrote {out}")

@@ -64,15 +64,16 @@ class Trial:
 class HdbscanGrid(_Density):
     """The size and samples with the best mean silhouette, where noise counts as 0. It never sees a label."""
 
-    def trials(self, values: Values, seed: int) -> list[Trial]:
+    def best(self, values: Values, seed: int) -> Trial:
         values, settings = self._scaled(values), [(size, samples) for size in SIZES for samples in SAMPLES]
         scored = np.random.RandomState(seed).permutation(values.shape[0])[:SCORED_ROWS]
         square = distances(for_scikit_learn(values)[scored], "euclidean")
         runs = zip(settings, self._runs(values, settings), strict=True)
-        return [Trial(*setting, _score(square, labels[scored]), labels) for setting, labels in runs]
+        trials = (Trial(*setting, _score(square, labels[scored]), labels) for setting, labels in runs)
+        return max(trials, key=lambda trial: trial.score)
 
     def _labels(self, values: Values, count: int, seed: int) -> Ints:
-        best = max(self.trials(values, seed), key=lambda trial: trial.score)
+        best = self.best(values, seed)
         progress.log.info(f"HDBSCAN's grid chose size={best.size} and samples={best.samples}, by silhouette.")
         return best.labels
 

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from khabar.errors import ModelError
 
+WORDS_ALONE = ", or run on words alone with --embedder tfidf"
+
 
 def model_error(model: str, cause: str, remedy: str) -> ModelError:
-    return ModelError(f"Cannot use the model {model}: {cause}. {remedy}, or run on words alone with --embedder tfidf.")
+    return ModelError(f"Cannot use the model {model}: {cause}. {remedy}{WORDS_ALONE}.")
 
 
 def damaged(model: str, file: Path) -> ModelError:
