@@ -70,3 +70,9 @@ def test_unusable_rows_stay_and_one_line_counts_them(save, said):
     assert corpus.articles["id"].to_list() == ["1", "1", "2", "3", "4", "6"]
     assert corpus.articles["reason"].to_list() == [None, "empty", "empty", "no words", "empty", None]
     assert said.messages[1:] == ["4 of 6 rows cannot be used (empty: 3, no words: 1)."]
+
+
+def test_outlets_that_are_written_as_sites_stay_outlets():
+    sites = ["www.sun.example", "https://post.example/", "www.mail.example"]
+    frame = pl.DataFrame({"Newspaper": sites, "text": ["Rain fell all day"] * 3})
+    assert read_corpus(frame).columns == {"text": "text", "source": "Newspaper"}

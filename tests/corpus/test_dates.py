@@ -75,3 +75,22 @@ from khabar.corpus import read, write
 read.read_corpus({str(path)!r})
 assert not {{"dateparser", "pandas", "fastexcel", "xlsxwriter", "trafilatura"}} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_days_that_a_spreadsheet_took_for_months_are_put_back(said):
+    converted = [f"2026-{day:02}-03 00:00:00" for day in (9, 10, 11, 12)]
+    assert read(*converted, "13/03/2026") == [datetime(2026, 3, day) for day in range(9, 14)]
+    assert "03 September is read as 09 March" in said.text
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ["2026-03-09", "2026-03-10", "2026-03-11", "13/03/2026"],
+        ["2026-09-03", "2026-10-03", "2026-11-03", "2026-11-14", "13/03/2026"],
+        ["2026-09-03", "2026-10-03", "2026-11-03", "13/03/2026", "01/03/2026"],
+        ["2026-09-03", "13/03/2026"],
+    ],
+)
+def test_dates_are_not_swapped_without_the_whole_pattern(dates):
+    assert read(*dates)[0] == datetime.fromisoformat(dates[0])

@@ -110,3 +110,9 @@ def test_a_late_fault_repeats_and_drops_no_row(save, monkeypatch):
     articles = pl.concat(chunk.articles for chunk in read_chunks(save("id,text\n" + "".join(lines))))
     assert articles["id"].to_list() == [str(number) for number in range(30_000) if number != 7]
     assert articles["reason"].count() == 1
+
+
+def test_one_urdu_row_among_english_ones_in_windows_1256(english, as_csv, save):
+    texts = [text.encode("ascii", "ignore").decode() for text in english["text"]]
+    texts.insert(7, "لاہور ميں بارش کے بعد سڑکيں بند")
+    assert read_corpus(save(as_csv([["text"], *zip(texts)]).encode("cp1256"))).articles["text"].to_list() == texts

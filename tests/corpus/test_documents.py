@@ -79,3 +79,9 @@ def test_a_missing_extra_names_its_install_command(save, monkeypatch):
     monkeypatch.setitem(sys.modules, "trafilatura", None)
     with pytest.raises(KhabarError, match=r'pip install "\.\[collect\]"'):
         read_corpus(save(PAGE, "rain.html"))
+
+
+def test_a_saved_feeds_times_follow_the_time_zone(save):
+    item = "<item><title>Rain at night</title><pubDate>Thu, 19 Apr 2018 02:30:00 +0500</pubDate></item>"
+    feed = save(f'<rss version="2.0"><channel><title>Sun</title>{item}</channel></rss>', "sun.rss")
+    assert str(read_corpus(feed, ReadOptions(timezone="Asia/Karachi")).articles["date"][0]) == "2018-04-19 02:30:00"

@@ -115,7 +115,7 @@ def _profile(column: pl.Series) -> _Profile:
     def share(pattern: str) -> float:
         return float(starts.str.contains(pattern).sum()) / len(starts)
 
-    if share(r"^(https?://|www\.)\S+$") > 0.5:
+    if share(r"^(https?://|www\.)[^\s/?]+[/?]\S+$") > 0.5:  # a site's bare address names an outlet
         holds = "links"
     elif share(LOOKS_LIKE_DATE) > 0.5:
         holds = "dates"

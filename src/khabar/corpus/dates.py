@@ -17,6 +17,7 @@ LOOKS_LIKE_DATE = (
 _MOMENT = pl.Datetime("us")
 _ISO = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.fZ")
 _PATIENCE = 20
+_FEWEST = 3  # different days, before their pattern counts as a swap
 
 
 class DateReader:
@@ -38,6 +39,7 @@ class DateReader:
                 tidy = tidy.set(_readings(tidy)["either"], None)
             found = parse_common(tidy, self.order)
             found = found.fill_null(_parse_rare(tidy, found.is_null(), self.order))
+            dates = self._unswapped(dates, tidy, found)
             dates = dates.fill_null(texts.replace_strict(rest, found, default=None, return_dtype=_MOMENT))
         self.unread += dates.null_count() - texts.null_count()
         if zone := self._options.timezone:
@@ -64,7 +66,27 @@ class DateReader:
             # A stray date in figures, among dates that are spelt out, is no reason to stop.
             if 2 * day_and_month(tidy)[0].count() >= len(tidy) + others:
                 raise InputError(f"{problem}: {way_out}")
-            log.info("%s, so it is left unread: %s", problem, way_out)
+            log.warning("%s, so dates like it are left unread: %s", problem, way_out)
+
+    def _unswapped(self, converted: pl.Series, tidy: pl.Series, typed: pl.Series) -> pl.Series:
+        """Excel, set to the other order, takes 02/03/2026 for 3 February and leaves 13/03/2026 as text."""
+        proofs, doubtful = _evidence(tidy)
+        swapped = converted.dt.to_string("%Y-%d-%m %T").str.to_datetime("%F %T", time_unit="us", strict=False)
+        changed = converted.filter(converted != swapped)
+        if not proofs or doubtful or swapped.count() < converted.count() or changed.dt.date().n_unique() < _FEWEST:
+            return converted
+        if 2 * _span(swapped, typed) > _span(converted, typed):
+            return converted
+        log.warning(
+            f"{self._where} has day and month swapped up to the 12th, as a spreadsheet set to the other order does: "
+            f"{changed[0]:%d %B} is read as {changed[0].replace(month=changed[0].day, day=changed[0].month):%d %B}."
+        )
+        return swapped
+
+
+def _span(*dates: pl.Series) -> int:
+    seconds = pl.concat(dates).dt.epoch("s")
+    return (seconds - seconds.min()).max()  # type: ignore[return-value]
 
 
 def _iso(texts: pl.Series) -> pl.Series:

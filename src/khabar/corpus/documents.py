@@ -89,7 +89,7 @@ def entry_article(entry: Any, feed: Any) -> Article:
     return {
         "title": _plain(entry.get("title_detail", {})),
         "text": max(map(_plain, [*entry.get("content", []), entry.get("summary_detail", {})]), key=len),
-        "date": "{}-{:02}-{:02} {:02}:{:02}:{:02}".format(*when) if (when := _published(entry)) else None,
+        "date": "{}-{:02}-{:02} {:02}:{:02}:{:02}Z".format(*when) if (when := _published(entry)) else None,
         "source": entry.get("source", {}).get("title") or feed.feed.get("title"),
         "category": next((tag.get("label") or tag.get("term") for tag in entry.get("tags", [])), None),
         "url": link,

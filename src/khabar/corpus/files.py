@@ -28,6 +28,7 @@ ENCODINGS = [*UNICODE, "cp1252", "cp1256"]
 UTF8 = ("utf_8", "ascii")
 BLOCK_BYTES = 1 << 18
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_ARABIC_WORD = re.compile(rb"[\xc1-\xed]{4}")  # in Windows-1252, four accented letters on end
 
 DIGEST_STATE = "digest.sqlite"  # marks a folder of khabar's own output, which is not news
 DIGEST_TABLES = ("articles.csv", "topics.csv", "subtopics.csv", "stories.csv")
@@ -104,6 +105,8 @@ def decode(file: File, encoding: str | None, data: bytes | None = None) -> tuple
     data = file.path.read_bytes() if data is None else data
     # JSON is Unicode by its standard, and so is a file with the mark that khabar writes.
     allowed = UNICODE if file.suffix in JSON or data.startswith(codecs.BOM_UTF8) else ENCODINGS
+    if "cp1252" in allowed and _ARABIC_WORD.search(data):  # the detector samples, and can miss a few Urdu rows
+        allowed = [name for name in allowed if name != "cp1252"]
     try:
         allowed = [codecs.lookup(encoding).name.removesuffix("-sig")] if encoding else allowed
     except LookupError:

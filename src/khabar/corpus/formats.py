@@ -24,12 +24,14 @@ def read_file(file: File, options: ReadOptions, *, lone: bool) -> Iterator[Table
     head = file.head(1000)
     if head.startswith(b"PAR1") or file.suffix == ".parquet":
         yield Table(file.name, lambda: _parquet_batches(file))
+    elif head.startswith((b"%PDF", b"{\\rtf")) or file.suffix in (".doc", ".docx", ".odt"):
+        raise InputError(f"{file.name} is a PDF or Word document, which khabar does not read: save it as plain text.")
     elif head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from khabar.corpus.workbook import read_workbook
 
         yield from read_workbook(file, options)
-    elif head.startswith((b"%PDF", b"{\\rtf")):
-        raise InputError(f"{file.name} is a PDF or RTF document, which khabar does not read: save it as plain text.")
+    elif file.suffix == ".xls" and re.match(rb"\W*<", head):  # what many sites' "Export to Excel" gives
+        raise InputError(f"{file.name} is a web page under a workbook's name: open it in Excel, and save it as .xlsx.")
     elif file.suffix in PAGES or re.match(rb"(?i)\W*<(!doctype html|html)", head):
         yield read_page(file)
     elif file.suffix in FEEDS or re.match(rb"\W*<(\?xml|rss|feed)\b", head):

@@ -3,6 +3,7 @@
 import fnmatch
 import logging
 import re
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -22,6 +23,7 @@ from khabar.progress import log
 
 # It warns of every empty column, and a logger with no handler would print that.
 logging.getLogger("fastexcel").addHandler(logging.NullHandler())
+_DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, RuntimeError, fastexcel.FastExcelError)
 
 
 def read_workbook(file: File, options: ReadOptions) -> Iterator[Table]:
@@ -29,6 +31,8 @@ def read_workbook(file: File, options: ReadOptions) -> Iterator[Table]:
     try:
         if file.head(2) == b"PK":
             _check_size(file)
+        else:
+            _check_whole(file)
         book = fastexcel.read_excel(file.path.read_bytes())
         grids = _grids(book, file.name, options.sheet)
         given = options.named_columns().values()
@@ -36,7 +40,10 @@ def read_workbook(file: File, options: ReadOptions) -> Iterator[Table]:
         chosen = [name for name, header in headers.items() if _names_articles(header, options)]
         chosen = chosen or sorted(grids, key=lambda name: -grids[name].estimated_size())[:1]
         frames = {name: _typed(book, name, headers[name], grids[name]) for name in chosen}
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, fastexcel.FastExcelError) as error:
+    except BaseException as error:
+        # A Rust panic is no Exception, and its class cannot be imported.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+            raise
         raise InputError(
             f"{file.name} is cut short, locked or not a workbook: save it again as .xlsx or CSV, or unpack it."
         ) from error
@@ -59,6 +66,13 @@ def _check_size(file: File) -> None:
                     f"{file.name} has a sheet that reaches cell {corner[1]}{corner[2]}: "
                     "delete the rows and columns beyond the table, or save it as CSV."
                 )
+
+
+def _check_whole(file: File) -> None:
+    """The parser panics, aloud, where an .xls file ends before the sectors of its directory or allocation table."""
+    size_bits, *sectors = struct.unpack("<30xH16xi24x109i", file.head(512))
+    if (max(sectors) + 2) << size_bits > file.size:
+        raise EOFError
 
 
 def _column_number(letters: str) -> int:

@@ -40,7 +40,7 @@ def clean(
     inputs = tuple(map(Path, given)) if isinstance(source, str) or all(map(is_path, given)) else ()
     if out is not None:
         destinations(Path(out), inputs, bool(own.rater_sample), overwrite)
-    corpus = read_corpus(source, replace(ReadOptions(**options), needs_dates="date" in own.require))
+    corpus = read_corpus(source, replace(ReadOptions.of(options), needs_dates="date" in own.require))
     result = replace(clean_corpus(corpus, own), inputs=inputs)
     if out is not None:
         result.save(out, overwrite)
