@@ -97,3 +97,28 @@ def test_edits_to_another_table_are_kept_in_a_copy(folder, news):
     (folder / "stories.csv").write_text("my notes")
     khabar.load(folder).add(news[65:]).save()
     assert [path.read_text() for path in folder.glob("stories.edited-*.csv")] == ["my notes"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp1256"])
+def test_excels_plain_csv_spoils_no_name_and_loses_no_edit(folder, topic, encoding, command):
+    edit(folder, (topic["cricket"], "name", "کھیل کی خبریں"), (topic["cricket"], "desk", "علی"))
+    khabar.load(folder).save()
+    edit(folder, (topic["film"], "name", "Arts"), (topic["health"], "hide", "yes"))
+    path = folder / "topics.csv"
+    path.write_bytes(path.read_text("utf-8").replace("ی", "ي").encode(encoding, "replace"))
+    assert "2 renamed, 0 merged, 1 hidden" in command("report", folder).stdout
+    digest = khabar.load(folder)
+    assert names(digest, "cricket") + names(digest, "film") == ["کھیل کی خبریں", "Arts"]
+    assert pl.read_csv(path)["desk"].drop_nulls().to_list() == ["علی"]
+
+
+def test_edits_that_were_saved_as_a_workbook_are_not_passed_over_in_silence(folder, command):
+    pl.read_csv(folder / "topics.csv").write_excel(folder / "topics.xlsx")
+    assert "topics.xlsx are not taken up" in command("report", folder).stderr
+
+
+def test_a_file_in_the_place_of_the_folder_is_named(folder, news, tmp_path):
+    with pytest.raises(KhabarError, match=f"is a file, not a digest: give {folder}"):
+        khabar.load(folder / "report.html")
+    with pytest.raises(KhabarError, match="a digest is a folder"):
+        khabar.digest(news, tmp_path / "news.html")

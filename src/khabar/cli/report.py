@@ -19,9 +19,15 @@ def report(
     """Draw a digest's report again, or a part of it."""
     from khabar.cli.terminal import say, show_progress
     from khabar.digest.digest import Digest
-    from khabar.digest.folder import locked, require_digest
+    from khabar.digest.folder import locked, require_digest, warn_of_workbook
 
     require_digest(folder)
     with show_progress(), locked(folder):
-        written = Digest.load(folder).report(out, since=since, until=until, match=match, language=language)
+        warn_of_workbook(folder)
+        digest = Digest.load(folder)
+        written = digest.report(out, since=since, until=until, match=match, language=language)
+    if edits := digest.tables.state.edits.values():
+        renamed, hidden = sum(bool(edit.name) for edit in edits), sum(edit.hide for edit in edits)
+        merged = sum(edit.merge_into is not None for edit in edits)
+        say(f"Topics edited: {renamed} renamed, {merged} merged, {hidden} hidden.")
     say(f"Report: {written.resolve()}")

@@ -43,16 +43,17 @@ def read_edits(path: Path, tables: Tables) -> dict[int, Edit]:
         topic = _topic(ours["topic"], found_names, path, "topic")
         if topic in edits:
             raise InputError(f"{path} has two rows for topic {topic}: delete one.")
-        name, hide = ours["name"], ours["hide"].lower()
+        last, hide = tables.state.edits.get(topic, Edit()), ours["hide"].lower()
+        name = _restored(ours["name"], last.name or found_names[topic])
+        notes = {column: _restored(cell, last.notes.get(column, "")) for column, cell in row.items() if cell}
         if "???" in name:
             raise InputError(
-                f"{path} was saved in an encoding that lost its letters: "
-                "delete it, run the command again, and save edits as CSV UTF-8."
+                f"{path} has question marks for the new name of topic {topic}, as its encoding lacks those letters: "
+                "type the name again, and save the file as CSV UTF-8."
             )
         if hide not in _YES | _NO:
             raise InputError(f"{path} has {ours['hide']!r} under hide for topic {topic}: write yes, or leave it empty.")
         into = _topic(ours["merge_into"], found_names, path, "merge_into") if ours["merge_into"] else topic
-        notes = {column: cell for column, cell in row.items() if cell}
         edits[topic] = Edit(
             name if name not in ("", found_names[topic]) else None, into if into != topic else None, hide in _YES, notes
         )
@@ -74,6 +75,15 @@ def _rows(path: Path) -> list[dict[str, str]]:
         raise InputError(f"{path} is empty or has a broken row: mend it, {_START_OVER}")
     cells = pl.all().cast(pl.String).fill_null("").str.strip_chars().str.replace(r"^'([=+@-])", "${1}")
     return [row for row in table.drop(BROKEN, strict=False).select(cells).rows(named=True) if any(row.values())]
+
+
+def _restored(cell: str, written: str) -> str:
+    """What khabar wrote, if `cell` is that as Excel's plain CSV keeps it: with ? or ي for letters that it lacks."""
+    is_copy = len(cell) == len(written) and all(
+        theirs == ours or (theirs == "?" and not ours.isascii()) or (theirs, ours) == ("ي", "ی")
+        for theirs, ours in zip(cell, written, strict=True)
+    )
+    return written if is_copy else cell
 
 
 def _topic(cell: str, names: dict[int, str], path: Path, column: str) -> int:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from khabar.corpus.files import DIGEST_STATE, matches
+from khabar.corpus.files import DIGEST_STATE, DOCUMENTS, TABLES, matches
 from khabar.digest.database import Stamp, read_stamp
 from khabar.errors import InputError, OutputError
 from khabar.progress import log
@@ -26,6 +26,9 @@ def is_digest(folder: Path) -> bool:
 
 
 def require_digest(folder: Path) -> None:
+    if folder.is_file():
+        hint = folder.parent if is_digest(folder.parent) else "the digest's folder before any file"
+        raise InputError(f"{folder} is a file, not a digest: give {hint}.")
     if not is_digest(folder):
         raise InputError(f"{folder} is not a digest: make one with `khabar digest INPUT --out {folder}`.")
 
@@ -34,7 +37,9 @@ def check_folder(folder: Path, overwrite: bool) -> None:
     """Refuse a folder that is not a digest, and, unless told to overwrite it, a digest that holds the user's work."""
     with _writing(folder):
         if not is_digest(folder):
-            if folder.is_file() or any(not path.name.startswith(".") for path in folder.glob("*")):
+            if folder.is_file() or (folder.suffix.lower() in TABLES | DOCUMENTS and not folder.exists()):
+                raise OutputError(f"{folder} is a file's name, and a digest is a folder: give --out a new folder.")
+            if any(not path.name.startswith(".") for path in folder.glob("*")):
                 raise OutputError(f"{folder} is not empty and not a digest: give --out a new or empty folder.")
         elif not overwrite:
             with locked(folder):
@@ -49,7 +54,7 @@ def check_folder(folder: Path, overwrite: bool) -> None:
 def check_apart(folder: Path, paths: list[Path], role: str) -> None:
     for path in (match for given in paths for match in matches(given)):
         if path.resolve().is_relative_to(folder.resolve()):
-            raise OutputError(f"{path} is {role}, and is inside {folder}: give --out another folder.")
+            raise OutputError(f"{path} is {role}, so it cannot be in the digest {folder}: give --out another folder.")
 
 
 @contextmanager
@@ -105,6 +110,13 @@ def changed_tables(folder: Path, stamp: Stamp) -> list[str]:
 def keep_copy(path: Path, draft: Path) -> None:
     copy = shutil.copy2(path, draft / f"{path.stem}.edited-{datetime.now():%Y-%m-%d-%H%M%S}{path.suffix}")
     log.warning(f"{path.name} was edited, but only edits to {TOPICS} are taken up. Yours is kept as {Path(copy).name}.")
+
+
+def warn_of_workbook(folder: Path) -> None:
+    """Excel urges whoever saves a CSV file to make it a workbook."""
+    book, table = (folder / TOPICS).with_suffix(".xlsx"), folder / TOPICS
+    if book.exists() and table.exists() and book.stat().st_mtime >= table.stat().st_mtime:
+        log.warning(f"Edits in {book.name} are not taken up: save it over {TOPICS} as CSV UTF-8, and run this again.")
 
 
 def _move_in(folder: Path) -> None:
