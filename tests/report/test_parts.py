@@ -103,3 +103,16 @@ def test_a_workbook_and_a_brief_keep_text_as_text(english, tmp_path):
     assert (sheets["articles"]["text"] + sheets["articles"]["text (continued 1)"])[0].endswith(" more" * 8000)
     assert r"\[click\](javascript:alert(1)) \<b\>now\</b\>" in brief.read_text("utf-8")
     assert f"<{articles['url'][0]}>" in brief.read_text("utf-8")
+
+
+def test_a_mistyped_year_is_not_the_newest_day(english, tmp_path):
+    slip = english.with_columns(english["date"].scatter(0, "2206-03-10T08:00:00+05:00"))
+    assert khabar.digest(slip, tmp_path / "d").report(since="7d").name == "report-since-2026-03-09.html"
+
+
+def test_the_spellings_of_an_outlet_are_one_outlet_and_the_users_column_stays(english):
+    shouted = english.with_columns(source=pl.when(pl.row_index() % 9 == 0).then(pl.col("source").str.to_uppercase()))
+    typed = shouted.with_columns(pl.col("source").fill_null(english["source"]))
+    digest = khabar.digest(typed)
+    assert set(digest.stories["outlets"].explode()) == set(english["source"])
+    assert digest.articles["source"].equals(typed["source"])

@@ -25,10 +25,13 @@ class Scope:
     def of(cls, edition: Edition, since: Day, until: Day, match: str | None) -> "Scope":
         if since is None and until is None:
             return cls(match=match)
-        if not isinstance(newest := edition.articles["date"].max(), datetime):
+        days = edition.articles.drop_nulls(["story", "date"])["date"].dt.date().unique().to_list()
+        if not days:
             raise InputError("This digest's articles have no dates: leave out --since and --until.")
+        tomorrow = date.today() + timedelta(1)  # a later day is a slip of the keyboard, unless all are
+        newest = max([day for day in days if day <= tomorrow] or days)
         last = _day(until, "--until", None)
-        first = _day(since, "--since", last or newest.date())
+        first = _day(since, "--since", last or newest)
         if first and last and first > last:
             raise InputError(f"--since {first} is after --until {last}: swap them.")
         return cls(first, last, match)

@@ -18,8 +18,8 @@ const directionOf = (tongue) => (data.leftward.includes(tongue) ? "rtl" : "ltr")
 const setIn = (tongue) => ({ lang: tongue, dir: directionOf(tongue) });
 const said = ([text, tongue]) => h("bdi", setIn(tongue), text);
 const own = (text) => said([text, root.lang]);
-const inOwnLanguage = (names) => names.find(([, tongue]) => tongue === root.lang) ?? names[0];
-const nameOf = (group) => said(inOwnLanguage(group.names));
+const inOwnLanguage = (names, own = root.lang) => names.find(([, tongue]) => tongue === own) ?? names[0];
+const nameOf = (group, tongue) => said(inOwnLanguage(group.names, tongue));
 const outletName = (outlet) => (outlet == null ? own(say("unnamed")) : said(data.outlets[outlet]));
 const tint = (topic) => ({ style: `--hue: ${topics.get(topic)?.hue ?? 0}` });
 

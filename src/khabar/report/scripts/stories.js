@@ -4,7 +4,7 @@ const LANES = 12;
 const heading = ({ headline, tongue }) => h(headline.length > 90 ? "h1.long" : "h1", setIn(tongue), headline);
 
 function kicker(topic, tongue) {
-  const name = topics.has(topic) && link(`topic/${topic}`, {}, nameOf(topics.get(topic)));
+  const name = topics.has(topic) && link(`topic/${topic}`, {}, nameOf(topics.get(topic), tongue));
   return name && h("p.kicker", { dir: directionOf(tongue) }, name);
 }
 
