@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-lowest lint
 
 demo: .venv/.core
 	$(BIN)/khabar digest samples/urdu.csv --out demo/urdu --overwrite
@@ -9,6 +9,11 @@ demo: .venv/.core
 
 test: .venv/.dev
 	$(BIN)/pytest --numprocesses auto --dist loadfile
+
+# The lowest version of each dependency that pyproject.toml allows. Delete .venv-lowest after changing a bound.
+test-lowest: | .venv-lowest/bin/uv
+	.venv-lowest/bin/uv pip install --quiet --python .venv-lowest --resolution lowest-direct --editable ".[all,test]"
+	.venv-lowest/bin/pytest --numprocesses auto --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -18,6 +23,10 @@ lint: .venv/.dev
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
+
+.venv-lowest/bin/uv:
+	$(PYTHON) -m venv .venv-lowest
+	.venv-lowest/bin/pip install --quiet uv
 
 .venv/.core: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable .

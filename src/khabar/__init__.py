@@ -1,4 +1,4 @@
-"""Topics and a readable report from a pile of news, in any language."""
+"""Topics, stories, summaries and a report from a pile of news, in any language."""
 
 import sys
 from importlib import import_module
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from khabar.errors import KhabarError as KhabarError
     from khabar.evaluation import evaluate as evaluate
     from khabar.parallel.hardware import running_on as running_on
+    from khabar.stories.result import Stories as Stories
     from khabar.summaries.groups import Summary as Summary
     from khabar.summaries.tables import Summaries as Summaries
     from khabar.summaries.tables import summarize as summarize
@@ -53,11 +54,13 @@ _HOMES = {
     "show_progress": "cli.terminal",
     "Digest": "digest.digest",
     "Topics": "topics.result",
+    "Stories": "stories.result",
     "TopicModel": "topics.estimator",
     "Vectors": "types",
     "KhabarError": "errors",
 }
 __all__ = list(_HOMES)
+__version__ = "0.1.0"
 
 
 class _Package(ModuleType):
@@ -74,7 +77,7 @@ class _Package(ModuleType):
             super().__setattr__(name, value)
 
     def __dir__(self) -> list[str]:
-        return __all__
+        return [*__all__, "__version__"]
 
 
 sys.modules[__name__].__class__ = _Package

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from khabar import __version__
 from khabar.cli import add, bench, clean, collect, digest, evaluate, report, stories, summarize, topics, train
 from khabar.errors import KhabarError
 from khabar.text.language_model import language_model
@@ -20,17 +21,15 @@ for command in (
     clean.clean,
     evaluate.evaluate,
     collect.collect,
+    bench.bench,
 ):
     app.command()(command)
-app.command()(bench.bench)
 app.add_typer(train.app, name="train")
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        typer.echo(f"khabar {version('khabar')}")
+        typer.echo(f"khabar {__version__}")
         raise typer.Exit
 
 

@@ -7,6 +7,7 @@ from os import PathLike
 import numpy as np
 
 from khabar.errors import InputError
+from khabar.extras import require
 from khabar.summaries.groups import Method
 from khabar.summaries.options import DEFAULT_METHOD, LEARNERS, SCORERS
 from khabar.summaries.overlap import ExpectedOverlap
@@ -34,4 +35,6 @@ def find_scorer(name: str | None, model: str | PathLike[str] | None = None) -> C
         raise InputError(f"{name} must be trained: run `khabar train summarizer --method {name}`, then give --model.")
     if name not in SCORERS:
         raise InputError(f"Unknown method {name!r}: give --method {', '.join([DEFAULT_METHOD, *SCORERS])}.")
+    if name == "word2vec":  # now, and not after the input is read and segmented
+        require("classic", "Word2Vec", "gensim")
     return import_module(f"{__name__}.{SCORERS[name]}").score
