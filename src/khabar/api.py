@@ -46,14 +46,14 @@ def digest(
     **options: Any,
 ) -> Digest:
     """The main job. It takes what `topics` takes, and writes the report and tables to the folder `out` if given."""
-    method = _take(TopicOptions, options, topics=topics)
+    method, folder = _take(TopicOptions, options, topics=topics), None if out is None else Path(out).expanduser()
     with _hardware(options):
-        return Digest.build(source, method, ReadOptions.of(options), None if out is None else Path(out), overwrite)
+        return Digest.build(source, method, ReadOptions.of(options), folder, overwrite)
 
 
 def load(folder: str | PathLike[str]) -> Digest:
     """The digest in a folder, with any edits that were made to its `topics.csv`."""
-    return Digest.load(Path(folder))
+    return Digest.load(Path(folder).expanduser())
 
 
 def _hardware(options: dict[str, Any]) -> AbstractContextManager[None]:

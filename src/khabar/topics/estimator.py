@@ -1,5 +1,7 @@
 """Any topic method as a scikit-learn estimator."""
 
+import warnings
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -14,11 +16,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
-from khabar.errors import NoUsableArticle
+from khabar.corpus.records import values_of
+from khabar.corpus.sources import is_path
+from khabar.errors import InputError, NoUsableArticle
 from khabar.topics.find import apply_model, find_topics
 from khabar.topics.guide import Guide
 from khabar.topics.options import TopicOptions
-from khabar.topics.result import Topics, described, subtopic_table
+from khabar.topics.result import described, subtopic_table
 from khabar.topics.saved import load_model, save_model
 from khabar.types import Corpus, Floats, Ints, Vectors
 
@@ -26,9 +30,9 @@ from khabar.types import Corpus, Floats, Ints, Vectors
 class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
     """Finds topics, and gives new texts their topic or their share of each.
 
-    `X` is a list of texts, a frame, a path, or a dense array of vectors. To use your own vectors beside the texts'
-    words, pass them as `vectors` to every call. After `fit`, `labels_` has each text's topic (-1 for an empty
-    text or noise), and `topics_` and `subtopics_` describe them.
+    `X` is a list of texts, a frame, a path, or dense vectors. A string in a list is always a text. To use your own
+    vectors beside the texts' words, pass them as `vectors` to every call. After `fit`, `labels_` has each text's topic
+    (-1 for an empty text or noise), and `topics_` and `subtopics_` describe them.
     """
 
     def __init__(
@@ -55,14 +59,21 @@ class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
         self.text_column = text_column
 
     def fit(self, X: Any, y: Any = None, vectors: Any = None) -> Self:
-        self.fit_transform(X, vectors=vectors)
+        self.fit_transform(X, y, vectors)
         return self
 
     def fit_transform(self, X: Any, y: Any = None, vectors: Any = None) -> Floats:
+        if vectors is None and len(getattr(y, "shape", ())) == 2 and np.asarray(y).dtype.kind == "f":
+            # BERTopic takes its embeddings in this place; a pipeline's several targets look the same.
+            warnings.warn("TopicModel ignores y. If these are embeddings, pass them as vectors=.", stacklevel=2)
+        options = {name: value for name, value in self.get_params(deep=False).items() if not name.endswith("_column")}
+        for name, spec in (("embedder", "st:MODEL"), ("clusterer", "kmeans")):
+            if not isinstance(options[name], str):
+                raise InputError(f"The {name} is a {type(options[name]).__name__}: give a name, such as {spec!r}.")
+        method = TopicOptions(**options)
         corpus, vectors = self._read(X, vectors)
-        options = {name: value for name, value in self.get_params().items() if not name.endswith("_column")}
-        found = find_topics(corpus, TopicOptions(**options), vectors)
-        self.model_, self.labels_ = found.model, _labels(found)
+        found = find_topics(corpus, method, vectors)
+        self.model_, self.labels_ = found.model, found.placements["topic"].fill_null(-1).to_numpy()
         self.topics_, self.subtopics_ = found.topics.sort("topic"), found.subtopics
         return found.shares
 
@@ -73,6 +84,8 @@ class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
     def predict_proba(self, X: Any, vectors: Any = None) -> Floats:
         """Texts by topics. A row sums to one, or is all zeros for an empty text or noise."""
         check_is_fitted(self)
+        if isinstance(X, str) and not is_path(X):
+            X = [X]
         try:
             return apply_model(self.model_, *self._read(X, vectors)).shares
         except NoUsableArticle as error:
@@ -87,12 +100,12 @@ class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
 
     def save(self, folder: str | PathLike[str]) -> None:
         check_is_fitted(self)
-        save_model(self.model_, Path(folder))
+        save_model(self.model_, Path(folder).expanduser())
 
     @classmethod
     def load(cls, folder: str | PathLike[str], **columns: str) -> Self:
         """A saved model holds no articles, so the loaded one has no `labels_` and its tables have no sizes."""
-        model, nothing = load_model(Path(folder)), pl.Series(dtype=pl.Int64)
+        model, nothing = load_model(Path(folder).expanduser()), pl.Series(dtype=pl.Int64)
         loaded = cls(len(model.descriptions)).set_params(**columns)
         loaded.model_ = model
         loaded.topics_ = described("topic", model.descriptions, nothing).drop("articles", "share")
@@ -104,17 +117,33 @@ class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
         return replace(tags, input_tags=replace(tags.input_tags, string=True))
 
     def _read(self, X: Any, vectors: Any) -> tuple[Corpus, Any]:
-        if isinstance(X, Vectors) or sp.issparse(X) or (isinstance(X, np.ndarray) and X.dtype.kind in "fiu"):
+        if isinstance(X := _plain(X), Vectors) or sp.issparse(X) or _is_matrix(X):
             return _wordless((X.values if isinstance(X, Vectors) else X).shape[0]), X
         options = ReadOptions(title_column=self.title_column, text_column=self.text_column, needs_dates=False)
         return read_corpus(X, options), vectors
+
+
+def _plain(X: Any) -> Any:
+    """Rows of numbers as an array, and each string as a record, so that no text is taken for the name of a file."""
+    if isinstance(X, pl.DataFrame):
+        return X.to_numpy() if X.width and all(kind.is_numeric() for kind in X.dtypes) else X
+    if getattr(X, "ndim", 1) == 2 and not sp.issparse(X):
+        if _is_matrix(array := np.asarray(X)):
+            return array
+        X = X[:, 0] if isinstance(X, np.ndarray) and X.shape[1] == 1 else X
+    if isinstance(X, str | bytes | Mapping) or not isinstance(X, Iterable) or getattr(X, "ndim", 1) != 1:
+        return X
+    items = values_of(X) if hasattr(X, "iloc") else list(X)
+    if items and all(isinstance(item, list | np.ndarray | pl.Series) and len(item) == len(items[0]) for item in items):
+        return array if _is_matrix(array := np.array(items)) else items
+    return [{"text": str(item)} if isinstance(item, str) else item for item in items]
+
+
+def _is_matrix(X: Any) -> bool:
+    return isinstance(X, np.ndarray) and X.dtype.kind in "fiu"
 
 
 def _wordless(rows: int) -> Corpus:
     ids = pl.select(id=pl.int_range(1, rows + 1).cast(pl.String))
     unknown = dict.fromkeys(("date", "source", "url", "reason"), pl.lit(None, pl.String))
     return Corpus(ids.with_columns(title=pl.lit(""), text=pl.lit(""), **unknown), ids, {})
-
-
-def _labels(found: Topics) -> Ints:
-    return found.placements["topic"].fill_null(-1).to_numpy()

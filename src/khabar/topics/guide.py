@@ -20,7 +20,9 @@ _FORM = "write a line for each topic, such as `Sport: cricket, hockey, match`"
 
 def read_guide(guide: Guide) -> dict[str, list[str]]:
     """Each topic's seeds: words, phrases, texts, or the ids of articles."""
-    named = guide if isinstance(guide, Mapping) else _read(Path(guide))
+    if not isinstance(guide, Mapping | str | PathLike):
+        raise InputError("A guide names its topics: pass a path, or a dict such as {'Sport': ['cricket', 'hockey']}.")
+    named = guide if isinstance(guide, Mapping) else _read(Path(guide).expanduser())
     where = "The guide" if isinstance(guide, Mapping) else str(guide)
     if not isinstance(named, Mapping) or not named:
         raise InputError(f"{where} names no topic: {_FORM}.")

@@ -53,10 +53,10 @@ def save_model(model: Model, folder: Path) -> None:
 def load_model(folder: Path) -> Model:
     try:
         settings = (folder / SETTINGS).read_bytes()
-        weights = {_checksum(content): content for content in map(Path.read_bytes, folder.glob(WEIGHTS.format("*")))}
+        weights = {path.read_bytes() for path in folder.glob(WEIGHTS.format("*"))}
     except OSError as error:
         raise ModelError(f"{folder} is not a saved model ({error.strerror}): give the folder of one.") from error
-    return unpack(settings, list(weights.values()), str(folder))
+    return unpack(settings, list(weights), str(folder))
 
 
 def pack(model: Model) -> tuple[str, bytes]:
