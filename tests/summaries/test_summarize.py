@@ -73,6 +73,7 @@ def test_the_command_prints_the_summary_of_a_lone_text(command, tmp_path):
         (TEXT, {"sentences": 0}, "whole number"),
         (TEXT, {"group_by": "story"}, "pass a table"),
         ([TEXT], {"group_by": "story"}, "no column 'story'"),
+        (TEXT, {"language": "english"}, "no option 'language'"),
         ("missing.csv", {}, "no such file"),
     ],
 )

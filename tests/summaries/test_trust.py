@@ -39,6 +39,7 @@ def at_every_length(text):
             for opening in [
                 "سوات میں سیلاب کی تباہیپشاور(اے پی پی)",
                 "پشاور: ",
+                "ایڈیلیڈ : ",
                 "مینگورہ(نمائندہ خصوصی)",
                 "سوات ۔ 3 مئی (اے پی پی) ",
             ]
@@ -64,6 +65,13 @@ def test_a_lone_article_loses_its_dateline_and_credit(opening, news):
 )
 def test_a_real_opening_is_not_taken_for_a_dateline(text):
     assert khabar.summarize(text) == text
+
+
+def test_a_dateline_is_cut_below_a_long_caption():
+    caption = "A man rows past a shop. Two boys watch him. The shop sold tea. Its owner has left. (Ali Jan/AFP)"
+    summary = khabar.summarize(f"{caption}\nMINGORA — {' '.join(FLOOD)}", ratio=1)
+    assert FLOOD[0] in summary
+    assert "MINGORA" not in summary
 
 
 def test_captions_headings_and_invitations_are_left_out():

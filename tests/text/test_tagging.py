@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import khabar
-from khabar.text.tagging import tag_words
 
 UNIVERSAL = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 
@@ -21,12 +20,12 @@ UNIVERSAL = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ
     ],
 )
 def test_rules_tag_by_word_shape_and_context(language, words, tags):
-    assert tag_words(words.split(), language) == tags.split()
+    assert [tag for _, tag in khabar.tag(words.split(), language)] == tags.split()
 
 
 @given(st.lists(st.text(max_size=6) | st.sampled_from(["کی", "میں", "to"])), st.sampled_from(["ur", "en", "zh"]))
 def test_every_word_gets_one_universal_tag(words, language):
-    tags = tag_words(words, language)
+    tags = [tag for _, tag in khabar.tag(words, language)]
     assert len(tags) == len(words)
     assert set(tags) <= set(UNIVERSAL.split())
 

@@ -36,7 +36,6 @@ def summarize(
     options: dict[str, Any] = asdict(reading) | {"method": method, "model": model}
     with show_progress():
         found = tables.summarize(inputs, ratio=ratio, words=words, sentences=sentences, group_by=group_by, **options)
-    assert isinstance(found, tables.Summaries)
     if out:
         write_table(found.table, out)
         say(f"Wrote {counted(sum(map(bool, found)), 'summary', 'summaries')} to {out}")

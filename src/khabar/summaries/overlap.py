@@ -37,23 +37,31 @@ class ExpectedOverlap:
         grams, seen = np.cumsum(opens) - 1, _ranks_in_runs(opens)
         # From a gram's first place on: the chance that it is wanted more than 0 times, more than once, and so on.
         self.values = pdtrc(seen, np.bincount(grams, chances[owners])[grams]) * (keys % (last + 1) != last)
-        self.firsts, self.repeats = np.empty_like(order), np.empty_like(order)
+        self.firsts, self.places = np.empty_like(order), np.empty_like(order)
         self.firsts[order] = np.arange(len(order)) - seen
-        self.repeats[order] = _ranks_in_runs(opens | (np.diff(owners, prepend=-1) != 0))
+        self.places[order] = _ranks_in_runs(opens | (np.diff(owners, prepend=-1) != 0))
+        self.places += self.firsts
         self.used = np.zeros_like(order)
+        # Until a group's first sentence is taken, the gains are these, which are far quicker to sum all at once.
+        self.gains = sentences.count(self.values[self.places].reshape(-1, 2).sum(axis=1)).tolist()
+        self.groups: list[int] = sentences.groups.tolist()
+        self.begun: set[int] = set()
         self.starts = (2 * words.field_starts[::2]).tolist()
         self.costs = (sizes + (OVERHEAD_IN_SENTENCES if length.in_sentences else OVERHEAD)).tolist()
 
     def of(self, sentences: list[int]) -> float:
         gain = cost = 0.0
         for sentence in sentences:
-            cells = slice(self.starts[sentence], self.starts[sentence + 1])
-            firsts = self.firsts[cells]
-            gain += self.values[firsts + self.used[firsts] + self.repeats[cells]].sum()
+            if self.groups[sentence] in self.begun:
+                cells = slice(self.starts[sentence], self.starts[sentence + 1])
+                gain += float(self.values[self.places[cells] + self.used[self.firsts[cells]]].sum())
+            else:
+                gain += self.gains[sentence]
             cost += self.costs[sentence]
         return gain / cost
 
     def take(self, sentence: int) -> None:
+        self.begun.add(self.groups[sentence])
         np.add.at(self.used, self.firsts[self.starts[sentence] : self.starts[sentence + 1]], 1)
 
 

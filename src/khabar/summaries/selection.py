@@ -79,9 +79,9 @@ class _Chooser:
             if spent + (cost if self.length.in_sentences else cost / 2) > budget:
                 overlong.append((cost, new))
                 misses += not self.length.in_sentences
-            elif not self._repeat(new):
+            elif not self._repeat(new, contents := list(map(self._content, new))):
                 spent += cost
-                self._take(new)
+                self._take(new, contents)
                 # Those that lean on the new ones now come cheaper.
                 for later in range(new[0] + 1, min(group.stop, new[-1] + MOST_TOGETHER)):
                     if later in self.needs and self.is_fit[later] and (rest := self._company(later)):
@@ -110,9 +110,8 @@ class _Chooser:
         terms = self.words.term_ids[slice(*self.words.field_starts[2 * sentence + 1 : 2 * sentence + 3])]
         return set(terms[~self.is_stop_term[terms]].tolist() or terms.tolist())
 
-    def _repeat(self, new: list[int]) -> bool:
+    def _repeat(self, new: list[int], contents: list[set[int]]) -> bool:
         """Whether any of them says again what a taken sentence says, or an earlier one among them."""
-        contents = [self._content(sentence) for sentence in new]
         for place, (sentence, content) in enumerate(zip(new, contents, strict=True)):
             shared = Counter(chain.from_iterable(self.holders.get(term, ()) for term in content))
             others = [
@@ -126,10 +125,9 @@ class _Chooser:
                     return True
         return False
 
-    def _take(self, new: list[int]) -> None:
-        for sentence in new:
+    def _take(self, new: list[int], contents: list[set[int]]) -> None:
+        for sentence, content in zip(new, contents, strict=True):
             self.worth.take(sentence)
-            content = self._content(sentence)
             self.taken[sentence] = len(content)
             for term in content:
                 self.holders[term].append(sentence)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Any
+from typing import Any, overload
 
 import polars as pl
 
@@ -45,6 +45,30 @@ class Summaries:
         return repr(self.table.select("id", "summary"))
 
 
+@overload
+def summarize(
+    source: str,
+    *,
+    ratio: float | None = ...,
+    words: int | None = ...,
+    sentences: int | None = ...,
+    group_by: None = ...,
+    method: str | None = ...,
+    model: str | PathLike[str] | None = ...,
+    **options: Any,
+) -> Summary: ...
+@overload
+def summarize(
+    source: object,
+    *,
+    ratio: float | None = ...,
+    words: int | None = ...,
+    sentences: int | None = ...,
+    group_by: str | None = ...,
+    method: str | None = ...,
+    model: str | PathLike[str] | None = ...,
+    **options: Any,
+) -> Summaries: ...
 def summarize(
     source: Any,
     *,
@@ -59,10 +83,10 @@ def summarize(
     """Summarise one text, given as a string, or each row or group of anything that `topics` takes.
 
     A summary has three sentences unless `ratio`, `words` or `sentences` says otherwise. `model` is a folder made by
-    `train_summarizer`.
+    `train_summarizer`. A string that names a file is read as one; give a `Path` to tell a type checker so.
     """
     length, chosen = Length(ratio, words, sentences), find_method(method, model)
-    reading = replace(ReadOptions(**options), lone_text_is_one_article=True, needs_dates=False)
+    reading = replace(ReadOptions.of(options), lone_text_is_one_article=True, needs_dates=False)
     if not isinstance(source, str) or is_path(source):
         return summarise_corpus(read_corpus(source, reading), length, group_by, chosen)
     if group_by is not None:
@@ -83,7 +107,10 @@ def summarise_corpus(corpus: Corpus, length: Length, group_by: str | None, metho
         for group, found in zip(groups, summarise_groups(corpus.articles, usable, length, None, method), strict=True)
     ]
     spans = [
-        [dict(zip(_SPAN.to_schema(), (ids[row], *span), strict=True)) for row, *span, _ in found.sentences]
+        [
+            {"article": ids[row], "field": field, "start": start, "end": end}
+            for row, field, start, end, _ in found.sentences
+        ]
         for found in summaries
     ]
     results = pl.DataFrame(

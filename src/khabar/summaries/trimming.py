@@ -12,7 +12,8 @@ from khabar.text.languages import word_list
 from khabar.text.sentences import Span, sentence_spans
 
 LONGEST, PIECE = 800, 350  # letters: a sentence longer than the first is cut into pieces no longer than the second
-DATELINE_SENTENCES = 4  # headings and bylines may come before it
+# Headings and bylines may come before a dateline, and a long caption before one that opens a line.
+DATELINE_SENTENCES, DATELINE_SENTENCES_ON_NEW_LINE = 4, 12
 
 _SET_OFF = regex.compile(r"(?:[)\]:|–—]|\s-)\s*\Z|\A[^\n]*\n")
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
@@ -33,7 +34,8 @@ def news_spans(text: str, language: str, furniture: Sequence[Stretch] = ()) -> I
         span, is_clean = (top + start, top + end), True
         if inside := furniture and [found for found in furniture if found.start < span[1] and found.end > span[0]]:
             span, is_clean = _without(text, span, inside, language)
-        if 0 < order < DATELINE_SENTENCES and (past := after_dateline(text, span[0], language)) < span[1]:
+        reach = DATELINE_SENTENCES_ON_NEW_LINE if text[span[0] - 1] == "\n" else DATELINE_SENTENCES
+        if 0 < order < reach and (past := after_dateline(text, span[0], language)) < span[1]:
             span = past, span[1]
         is_clean &= not is_bare and not holds_dateline(text[slice(*span)], language)
         for number, (start, end) in enumerate(_pieces(text, span)):

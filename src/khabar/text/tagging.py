@@ -29,11 +29,6 @@ class CrfTagger:
         return [tag for tag, _ in self.crf.label(word_features(words))]
 
 
-def tag_words(words: list[str], language: str, tagger: Tagger | None = None) -> list[str]:
-    """Without a tagger, the language's rules; where it has none, all but numbers and punctuation is X."""
-    return (rule_tagger(language) if tagger is None else tagger).tag(words)
-
-
 def tag(
     text: str | list[str], language: str = "ur", tagger: Tagger | str | Path | None = None
 ) -> list[tuple[str, str]]:
@@ -42,7 +37,7 @@ def tag(
     if not isinstance(words, list | tuple) or not all(isinstance(word, str) for word in words):
         raise InputError("Only text can be tagged: give one string, or a list of words.")
     chosen = load_tagger(tagger) if isinstance(tagger, str | Path) else tagger
-    return list(zip(words, tag_words(list(words), language, chosen), strict=True))
+    return list(zip(words, (rule_tagger(language) if chosen is None else chosen).tag(list(words)), strict=True))
 
 
 def load_tagger(path: str | Path) -> Tagger:
