@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist
+from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from khabar.cluster.agglomerative import cut_tree
 from khabar.cluster.bertopic import class_keywords
@@ -115,3 +117,15 @@ def test_class_keywords_weigh_a_words_share_of_its_class_by_its_rarity():
     keywords = class_keywords(["بارش بارش خبر", "دریا", "bank bank bank خبر"], np.array([0, 0, -1]), count=2)
     assert keywords[0] == [("بارش", pytest.approx(np.log(3) / 2)), ("دریا", pytest.approx(np.log(5) / 4))]
     assert keywords[-1][0][0] == "bank"
+
+
+def test_k_means_adds_up_on_one_thread_whatever_its_caller_set(monkeypatch):
+    counts, fit = set(), KMeans.fit_predict
+    monkeypatch.setattr(
+        KMeans,
+        "fit_predict",
+        lambda *given: counts.update(it["num_threads"] for it in threadpool_info()) or fit(*given),
+    )
+    with threadpool_limits(2):
+        clusterer("kmeans").cluster(BLOBS, 3, 0)
+    assert counts == {1}

@@ -28,7 +28,7 @@ ODD = ["", "   ", "🙂", "بارش سے دریا میں طغیانی", "rain " 
 
 @pytest.fixture(params=EMBEDDERS)
 def spec(request, vector_server):
-    return SPECS[request.param].format(address=vector_server.address)
+    return SPECS.get(request.param, request.param).format(address=vector_server.address)
 
 
 def dense(vectors):

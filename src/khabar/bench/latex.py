@@ -9,7 +9,7 @@ import regex
 
 from khabar.bench.parts import Table, cells, heading
 
-PAGE_ROWS, PAGE_COLUMNS, CUT_COLUMNS, LINE_LETTERS = 30, 12, 6, 60
+PAGE_LINES, PAGE_LETTERS, CELL_LETTERS, CUT_COLUMNS = 30, 165, 60, 6  # of a landscape page
 _ESCAPES = str.maketrans(
     {mark: "\\" + mark for mark in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "[": "{[}", "*": "{*}"}
@@ -33,7 +33,8 @@ _PREAMBLE = r"""% Compile with lualatex, twice. Tables in Latin letters need onl
 
 def latex_table(rows: pl.DataFrame) -> str:
     """One too wide for a page is cut into several, which each repeat its first column."""
-    if rows.width <= PAGE_COLUMNS:
+    columns = zip(map(heading, rows.columns), *cells(rows), strict=True)
+    if sum(min(max(map(len, column)), CELL_LETTERS) + 3 for column in columns) <= PAGE_LETTERS:
         return _table(rows)
     first, *rest = rows.columns
     return "\n".join(
@@ -62,8 +63,9 @@ def _fonts(text: str) -> Iterator[str]:
 
 def _table(rows: pl.DataFrame) -> str:
     """A `tabular`, or a `longtable` where that would run off the page."""
-    body, kind = cells(rows), "longtable" if len(rows) > PAGE_ROWS else "tabular"
-    headings = [*map(heading, rows.columns)]
+    body, headings = cells(rows), [*map(heading, rows.columns)]
+    lines = sum(max(map(len, row)) // CELL_LETTERS + 1 for row in body)
+    kind = "longtable" if lines > PAGE_LINES else "tabular"
     texts = zip(headings, *body, strict=True)
     columns = "".join("r" if it.is_numeric() else _column(own) for it, own in zip(rows.dtypes, texts, strict=True))
     head = [rf"\begin{{{kind}}}{{{columns}}}", r"\toprule", _line(headings), r"\midrule"]
@@ -74,7 +76,7 @@ def _table(rows: pl.DataFrame) -> str:
 def _column(texts: Sequence[str]) -> str:
     """Long text wraps. So does right-to-left text, since outside a paragraph babel reverses the numbers in it."""
     letters = max(map(len, texts))
-    if letters > LINE_LETTERS:
+    if letters > CELL_LETTERS:
         return r"p{0.4\linewidth}"
     return f"p{{{letters // 2 + 1}em}}" if any(map(_RIGHT_TO_LEFT.match, texts)) else "l"
 

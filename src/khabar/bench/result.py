@@ -49,7 +49,7 @@ class Bench:
     def leaders(self, count: int) -> tuple[list[str], list[list[str]]]:
         """The headings and rows at the top of the ranking, as the report words them."""
         best = self.tables["ranking"][:count, :5]
-        return [*map(heading, best.columns)], cells(best)
+        return ["SD" if name.endswith("_sd") else heading(name) for name in best.columns], cells(best)
 
     def save(self, folder: str | PathLike[str]) -> Path:
         """Write the report, tables and figures, and return the report's path."""

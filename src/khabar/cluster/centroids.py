@@ -9,6 +9,7 @@ import scipy.sparse as sp
 
 from khabar.cluster.base import Clusterer, Values, for_scikit_learn
 from khabar.cluster.kmeans import membership
+from khabar.parallel import repeatable_arithmetic
 from khabar.specs import Count
 from khabar.text.weights import unit_rows
 from khabar.types import Ints
@@ -26,7 +27,8 @@ class KMeans(Clusterer):
 
         values = unit_rows(values) if self.metric == "cosine" else values
         method = cluster.KMeans(count, init=self.init, n_init=self.starts, max_iter=self.iterations, random_state=seed)
-        with warnings.catch_warnings():
+        # A limit that was set before the import above did not reach scikit-learn's OpenMP.
+        with repeatable_arithmetic(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Number of distinct clusters")  # the labels show it
             labels = method.fit_predict(for_scikit_learn(values))
         return self._on_the_sphere(values, labels) if self.metric == "cosine" else labels
