@@ -27,6 +27,13 @@ def test_reports_of_one_event_are_one_story(request, sample, dropped):
     assert ari(articles["event"], khabar.stories(articles.drop(dropped)).labels) > 0.8
 
 
+def test_an_outlet_counts_once_whatever_its_capitals(english):
+    shouted = english.with_columns(
+        pl.when(pl.int_range(pl.len()) % 5 == 0).then(pl.col("source").str.to_uppercase()).otherwise("source")
+    )
+    assert set(khabar.stories(shouted).stories["outlets"].explode()) == set(english["source"])
+
+
 def test_a_story_knows_its_outlets_its_dates_and_who_had_it_first(found, english):
     reports, story = english.filter(pl.col("event") == "polio-drive").sort("date"), story_of(found, "polio-drive")
     assert story["headline"] in reports["title"]

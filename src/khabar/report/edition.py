@@ -7,10 +7,9 @@ from typing import ClassVar
 import polars as pl
 
 from khabar.report.trends import Trends
-from khabar.stories.table import story_table
+from khabar.stories.table import one_spelling, story_table
 from khabar.summaries.quotes import story_quotes, summary_texts, topic_quotes
 from khabar.text.analysis import Analyser
-from khabar.text.normalise import fold
 
 _WORDS = pl.List(pl.String)
 
@@ -32,7 +31,7 @@ class Edition:
     analyser: Analyser
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "articles", self.articles.with_columns(_one_spelling(self.articles["source"])))
+        object.__setattr__(self, "articles", self.articles.with_columns(one_spelling(self.articles["source"])))
 
     def only(self, wanted: pl.Expr | pl.Series) -> "Edition":
         """A story that loses the source of a sentence is summarised again from what is left."""
@@ -98,14 +97,6 @@ class Edition:
     @cached_property
     def subtopics(self) -> pl.DataFrame:
         return _counted(self.subtopic_catalogue, self.articles["subtopic"])
-
-
-def _one_spelling(outlets: pl.Series) -> pl.Series:
-    """Dawn and DAWN are one outlet, shown by its commonest spelling."""
-    counts = outlets.drop_nulls().value_counts().sort("count", "source")
-    key = fold(counts["source"]).str.strip_prefix("www.").str.replace_all(r"[\s_-]+", "")
-    usual = counts.with_columns(key=key).select(pl.last("source").over("key")).to_series()
-    return outlets.replace(counts["source"], usual)
 
 
 def _counted(catalogue: pl.DataFrame, labels: pl.Series) -> pl.DataFrame:

@@ -16,7 +16,7 @@ from khabar.parallel import map_chunks, thread_map
 from khabar.text.analysis import Analyser
 from khabar.text.copies import copy_groups, signatures
 from khabar.text.sounds import consonants
-from khabar.text.weights import rarities, unit_rows, weigh
+from khabar.text.weights import article_counts, rarities, unit_rows, weigh
 from khabar.types import Floats, Ints
 
 LEAD_LETTERS = 2500  # the event is told first; the rest is background, which other events share
@@ -48,9 +48,12 @@ class Points:
             np.repeat(np.arange(len(sizes)), sizes)
         ]
         days = dated.group_by("label").median().sort("label")["day"].to_numpy()
-        words = average @ self.words
-        words.sort_indices()  # sorted rows multiply several times faster
-        return Points(words, average @ self.meaning, days)
+        # Most groups have one member, which is far quicker to copy than to multiply and sort.
+        is_merged, firsts = np.diff(average.indptr) > 1, average.indices[average.indptr[:-1]]
+        merged = average[is_merged] @ self.words
+        merged.sort_indices()  # sorted rows multiply several times faster
+        rows = np.where(is_merged, len(self) + np.cumsum(is_merged) - 1, firsts)
+        return Points(sp.vstack([self.words, merged], format="csr")[rows], average @ self.meaning, days)
 
     def most_telling(self) -> "Points":
         """Only the heaviest words of each long text: a tenth of them, which finds the same neighbours far sooner."""
@@ -59,6 +62,9 @@ class Points:
         words.data[words.data < np.repeat(least.astype(np.float32), lengths)] = 0
         words.eliminate_zeros()
         return Points(words, self.meaning, self.days)
+
+    def self_likeness(self) -> Floats:
+        return self.words.power(2).sum(axis=1) + np.einsum("ij,ij->i", self.meaning, self.meaning)
 
     def likeness(self, first: Ints, second: Ints, other: "Points | None" = None) -> Floats:
         """For pairs of rows, whatever their dates. The second rows are `other`'s, if given."""
@@ -74,7 +80,10 @@ class Points:
 
 def closeness_in_time(days_apart: NDArray[np.floating]) -> Floats:
     """A factor for likeness: 1 on the same day, and where a date is unknown."""
-    return np.exp(np.fmin(-np.square(days_apart / EVENT_DAYS), 0)).astype(np.float32, copy=False)
+    fading = np.square(days_apart, dtype=np.float32)
+    fading *= -(EVENT_DAYS**-2)
+    # Past this floor the factor is as good as zero, and far slower to multiply by.
+    return np.exp(np.fmin(np.maximum(fading, -40, out=fading), 0, out=fading), out=fading)
 
 
 def blend(words: sp.csr_array, meaning: Floats, days: NDArray[np.float64], meaning_share: float) -> Points:
@@ -130,6 +139,7 @@ def _read(analyser: Analyser, encoder: EncoderChoice | None, articles: pl.DataFr
 
 def _weighed(counts: sp.csr_array, copies: Ints) -> sp.csr_array:
     """A word is no commoner for being in many copies, nor in a handful of articles that happen to be all there are."""
-    originals = counts[np.unique(copies)]
-    used = np.unique(counts.indices)
-    return unit_rows(weigh(counts[:, used], rarities(originals[:, used], at_least=50)))
+    is_used = article_counts(counts) > 0
+    columns = (np.cumsum(is_used, dtype=np.int32) - 1)[counts.indices]
+    counts = sp.csr_array((counts.data, columns, counts.indptr), (counts.shape[0], is_used.sum()))
+    return unit_rows(weigh(counts, rarities(counts[np.unique(copies)], at_least=50)))

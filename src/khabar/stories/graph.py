@@ -49,11 +49,12 @@ def distinct_pairs(pairs: Ints, likeness: Floats) -> tuple[Ints, Floats]:
 def best_partners(size: int, pairs: Ints, likeness: Floats) -> tuple[Ints, Floats]:
     """For each point, the other end of its best pair (itself if it has none), and their likeness."""
     sources, targets, both_ways = pairs.ravel(), pairs[::-1].ravel(), np.tile(likeness, 2)
-    order = np.lexsort((targets, -both_ways, sources))
-    best = order[np.flatnonzero(np.diff(sources[order], prepend=-1))]
-    partners, alike = np.arange(size), np.zeros(size, np.float32)
-    partners[sources[best]], alike[sources[best]] = targets[best], both_ways[best]
-    return partners, alike
+    partners, alike = np.arange(size), np.full(size, -np.inf, np.float32)
+    np.maximum.at(alike, sources, both_ways)
+    is_best = both_ways == alike[sources]
+    partners[sources] = size
+    np.minimum.at(partners, sources[is_best], targets[is_best])
+    return partners, np.where(alike > -np.inf, alike, 0)
 
 
 def _blocks(points: Points) -> Iterator[Ints]:

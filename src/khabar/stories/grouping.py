@@ -27,12 +27,13 @@ class Level:
 
 def best_level(points: Points, labels: Ints, is_settled: Flags, lowest: float) -> Level:
     """The cut with the best silhouette, counting an article that stands alone as zero."""
-    rows = np.arange(len(points))
-    own = points.likeness(rows, rows)
+    own, inside, sizes = points.self_likeness(), np.zeros(len(points)), np.ones(len(points), int)
 
     def silhouette(level: Level) -> tuple[float, float]:
-        sizes = np.bincount(level.labels)[level.labels]
-        inside = (points.likeness(rows, level.labels, level.groups) * sizes - own) / np.maximum(sizes - 1, 1)
+        grown = np.flatnonzero((now := np.bincount(level.labels)[level.labels]) > sizes)
+        sizes[:] = now
+        together = points.likeness(grown, level.labels[grown], level.groups) * sizes[grown]
+        inside[grown] = (together - own[grown]) / (sizes[grown] - 1)
         rival = best_partners(len(level.groups), level.pairs, level.likeness)[1].clip(UNRELATED)[level.labels]
         widths = (inside - rival) / (1 - np.minimum(inside, rival)).clip(1e-3)
         return float(widths[sizes > 1].sum()), level.least

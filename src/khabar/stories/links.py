@@ -19,9 +19,9 @@ def across_time(points: Points, level: Level, is_settled: Flags) -> tuple[Ints, 
     if len(np.unique(groups.days[~np.isnan(groups.days)])) < 2:
         return labels, np.full(len(labels), -1)
     pairs, likeness = neighbour_pairs(groups, LINK_SHARE * level.least, timed=False)
-    rows, each, sizes = np.arange(len(points)), np.arange(len(groups)), np.bincount(labels)
-    own = np.bincount(labels, points.likeness(rows, rows)) / sizes
-    inside = (groups.likeness(each, each) * sizes - own) / np.maximum(sizes - 1, 1)
+    each, sizes = np.arange(len(groups)), np.bincount(labels)
+    own = np.bincount(labels, points.self_likeness()) / sizes
+    inside = (groups.self_likeness() * sizes - own) / np.maximum(sizes - 1, 1)
     is_free = (sizes == 1) & (np.bincount(labels, is_settled) == 0)
 
     lone, story = np.where(is_free[pairs[0]], pairs, pairs[::-1])

@@ -9,7 +9,7 @@ from khabar.corpus.sample import draw_sample, text_keys
 from khabar.corpus.write import with_results
 from khabar.stories.find import group_stories
 from khabar.stories.options import StoryOptions
-from khabar.stories.table import copied_ids, story_table
+from khabar.stories.table import copied_ids, one_spelling, story_table
 from khabar.text.analysis import Analyser
 from khabar.types import Corpus
 
@@ -22,7 +22,7 @@ class Stories:
     @cached_property
     def stories(self) -> pl.DataFrame:
         """A row per story: its typical headline, size, outlets, who had it first, dates and the story it follows."""
-        return story_table(self.placed)
+        return story_table(self.placed.with_columns(one_spelling(self.placed["source"])))
 
     @cached_property
     def articles(self) -> pl.DataFrame:

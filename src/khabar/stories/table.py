@@ -2,7 +2,17 @@
 
 import polars as pl
 
+from khabar.text.normalise import fold
+
 HEADLINE_LETTERS = 140
+
+
+def one_spelling(outlets: pl.Series) -> pl.Series:
+    """Dawn and DAWN are one outlet, shown by its commonest spelling."""
+    counts = outlets.drop_nulls().value_counts().sort("count", "source")
+    key = fold(counts["source"]).str.strip_prefix("www.").str.replace_all(r"[\s_-]+", "")
+    usual = counts.with_columns(key=key).select(pl.last("source").over("key")).to_series()
+    return outlets.replace(counts["source"], usual)
 
 
 def earliest_first(articles: pl.DataFrame) -> pl.DataFrame:
