@@ -22,6 +22,11 @@ def test_languages_that_share_a_script_are_told_apart_as_the_model_itself_would(
     assert found == list(SENTENCES) == [classify(sentence)[0] for sentence in SENTENCES.values()]
 
 
+def test_urdu_from_an_arabic_keyboard_is_urdu_and_arabic_stays_arabic(urdu):
+    typed = urdu["text"].str.replace_many(list("یکہ"), list("يكه")).append(pl.Series([SENTENCES["ar"]]))
+    assert likeliest_languages(language_odds(typed), {}).tolist() == ["ur"] * len(urdu) + ["ar"]
+
+
 @pytest.mark.parametrize("with_outlets", [True, False])
 @pytest.mark.parametrize(
     ("sample", "furniture"), [("english", ["WhatsApp Print", "News Desk"]), ("urdu", ["واٹس ایپ پرنٹ", "نیوز ڈیسک"])]
@@ -44,6 +49,13 @@ def test_a_share_bar_inside_a_sentence_goes(english):
     texts = Analyser.fit(glued)
     assert "friend" not in texts.words.terms.gather(texts.words.term_ids).to_list()
     assert not texts.analyser.without_furniture(glued)["text"].str.contains("friend by").any()
+
+
+def test_a_short_share_bar_below_one_sections_headlines_goes(english):
+    is_sport = pl.col("section") == english["section"][0]
+    barred = pl.col("text").str.replace(r"^((?:\S+ ){22})", "${1}ShareTweetMail Comments More ")
+    glued = english.with_columns(pl.when(is_sport).then(barred).otherwise("text"))
+    assert not Analyser.fit(glued).analyser.without_furniture(glued)["text"].str.contains("ShareTweet").any()
 
 
 def test_a_story_that_many_outlets_copy_is_not_furniture(english):

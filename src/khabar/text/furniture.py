@@ -20,11 +20,13 @@ OPENERS = 0
 MIN_ARTICLES = 5
 CORPUS_SHARE, OUTLET_SHARE = 0.02, 0.2  # either will do, so that a small outlet's habits count too
 EDGE_WORDS, EDGE_SHARE = 20, 0.8
+TOP_WORDS = 40  # a repeated headline and a byline may come above a share bar
+FIXED_ARTICLES = 10  # in so many articles, a subject's own word would also be used outside its phrase
 CAPTION_WORDS = 80  # the most that come above a share bar
 TAG_WORDS = 4  # the most in a label that punctuation sets off from a headline: "Video:", "- The Post"
 OWN_WORDS = 8  # an article with fewer left over is a copy, not news inside furniture
 # Mean cosine among a run's articles, above that among any articles. A short run may be a subject's own phrase;
-# a long one that a whole section repeats is still furniture, unless its articles report one event.
+# a long or fixed one that a whole section repeats is still furniture, unless its articles report one event.
 ONE_SUBJECT, ONE_EVENT = 0.03, 0.1
 
 
@@ -35,22 +37,25 @@ class Furniture:
     @classmethod
     def find(cls, words: Words, outlets: Ints) -> "Furniture":
         """`words` holds each text once; `outlets` numbers their outlets, with one number for all unknown ones."""
-        edges = _edges(words)
-        carriers, suspect = {}, np.zeros(len(edges), bool)
+        is_figure = words.terms.str.contains(r"^\d+$").to_numpy()[words.term_ids]
+        carriers, suspect = {}, np.zeros(len(is_figure), bool)
+        near, far = _edges(words, EDGE_WORDS), _edges(words, TOP_WORDS)
+        uses = np.bincount(words.term_ids).astype(np.int32)[words.term_ids]
         for length in RUN_LENGTHS:
             hashes = words.run_hashes(length)
             # Longest first, so that a share bar does not condemn each of its words wherever they appear.
             is_new = ~(suspect | np.roll(suspect, 1 - length)) & (hashes > 0)
+            # A word or two may lean to the top by chance, and a lone figure always does.
+            edges = far if length > 2 else np.where(is_figure & (length == 1), 0, near)
             edge = np.where(edges == np.roll(edges, 1 - length), edges, 0)
-            found = pl.DataFrame({"run": hashes, "row": words.rows, "edge": edge}).filter(is_new)
+            found = pl.DataFrame({"run": hashes, "row": words.rows, "edge": edge, "uses": uses}).filter(is_new)
             carriers[length] = _widespread(_repeated(found) if length == LONG_RUN else _at_one_end(found), outlets)
             carriers[length] = _without_spills(carriers[length], hashes, length)
             suspect |= _covered(hashes, carriers[length]["run"].unique().to_numpy(), length)
         rest = words.without(suspect)
         has_news = rest.lengths >= np.minimum(OWN_WORDS, words.lengths / 2)
         news = unit_rows(weigh(rest.counts()))
-        limits = dict.fromkeys(RUN_LENGTHS, ONE_SUBJECT) | {LONG_RUN: ONE_EVENT}
-        runs = {length: _unrelated(carriers[length], news, has_news, limits[length]) for length in RUN_LENGTHS}
+        runs = {length: _unrelated(carriers[length], news, has_news, length) for length in RUN_LENGTHS}
         return cls(runs | {OPENERS: _openers(words, cls(runs).covers(words))})
 
     def covers(self, words: Words) -> Flags:
@@ -90,16 +95,16 @@ def _openers(words: Words, covered: Flags) -> Ints:
     return hashes[counts >= MIN_ARTICLES]
 
 
-def _edges(words: Words) -> Ints:
+def _edges(words: Words, top_words: int) -> Ints:
     """For each word: 1 near the start of its field, -1 near the end, else 0."""
     places = np.arange(len(words.term_ids))
     first, last = words.field_starts[words.fields], words.field_starts[words.fields + 1] - 1
     is_body = last - first >= 2 * EDGE_WORDS
-    reach = np.minimum(EDGE_WORDS, (last - first) // 4)
+    top, bottom = (np.minimum(reach, (last - first) // 4) for reach in (top_words, EDGE_WORDS))
     clauses = np.cumsum(words.after_break)
     is_tag = (np.bincount(clauses)[clauses] <= TAG_WORDS) & (clauses[first] != clauses[last])
-    opens = np.where(is_body, places - first < reach, is_tag & (clauses == clauses[first]))
-    closes = np.where(is_body, last - places < reach, is_tag & (clauses == clauses[last]))
+    opens = np.where(is_body, places - first < top, is_tag & (clauses == clauses[first]))
+    closes = np.where(is_body, last - places < bottom, is_tag & (clauses == clauses[last]))
     return opens.astype(np.int8) - closes
 
 
@@ -123,8 +128,12 @@ def _at_one_end(found: pl.DataFrame) -> pl.DataFrame:
 
 
 def _widespread(found: pl.DataFrame, outlets: Ints) -> pl.DataFrame:
-    """The (run, row) pairs of the runs that enough of the corpus, or of one outlet, repeats."""
-    found = found.select("run", "row").unique()
+    """The (run, row) pairs of the runs that enough of the corpus, or of one outlet, repeats.
+
+    A run is fixed if its first word is used nowhere but in it, and only at an edge.
+    """
+    is_fixed = (pl.col("edge") != 0).sum().over("run") == pl.col("uses")
+    found = found.select("run", "row", is_fixed=is_fixed).unique()
     outlet = outlets[found["row"].to_numpy()]
     needed = np.maximum(MIN_ARTICLES, OUTLET_SHARE * np.bincount(outlets)[outlet])
     in_outlet = (pl.len().over("run", "outlet") >= pl.col("needed")).any().over("run")
@@ -144,7 +153,7 @@ def _without_spills(carriers: pl.DataFrame, hashes: Ints, length: int) -> pl.Dat
     return carriers.join(spills.filter(pl.col("spills") > 0.5), on="run", how="anti", maintain_order="left")
 
 
-def _unrelated(carriers: pl.DataFrame, news: sp.csr_array, has_news: Flags, limit: float) -> Ints:
+def _unrelated(carriers: pl.DataFrame, news: sp.csr_array, has_news: Flags, length: int) -> Ints:
     """The runs whose articles are about different things."""
     carriers = carriers.filter(has_news[carriers["row"].to_numpy()])
     runs, run_ids = np.unique(carriers["run"].to_numpy(), return_inverse=True)
@@ -152,7 +161,9 @@ def _unrelated(carriers: pl.DataFrame, news: sp.csr_array, has_news: Flags, limi
     members = sp.csr_array((ones, (run_ids, carriers["row"].to_numpy())), (len(runs), len(has_news)))
     everyone = sp.csr_array(has_news[None, :].astype(np.float32))
     excess = _mean_cosine(members, news) - _mean_cosine(everyone, news)
-    return runs[(members.sum(axis=1) >= MIN_ARTICLES) & (excess < limit)]
+    sizes, is_fixed = members.sum(axis=1), np.bincount(run_ids, carriers["is_fixed"].to_numpy()) > 0
+    is_formula = (length == LONG_RUN) | ((length > 2) & (sizes >= FIXED_ARTICLES) & is_fixed)
+    return runs[(sizes >= MIN_ARTICLES) & (excess < np.where(is_formula, ONE_EVENT, ONE_SUBJECT))]
 
 
 def _mean_cosine(members: sp.csr_array, vectors: sp.csr_array) -> Floats:

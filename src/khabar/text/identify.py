@@ -8,7 +8,7 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from khabar.text.language_model import language_model
-from khabar.text.normalise import tidy
+from khabar.text.normalise import in_urdu_letters, tidy
 from khabar.types import Floats
 
 HEAD_BYTES = 320
@@ -19,7 +19,7 @@ UNSEEN_SHARE = 1e-4
 
 def language_odds(texts: pl.Series) -> Floats:
     """Texts by the model's languages: log odds, scaled to be comparable between long and short texts."""
-    heads = tidy(texts.str.head(HEAD_BYTES)).str.to_lowercase().cast(pl.Binary)
+    heads = in_urdu_letters(tidy(texts.str.head(HEAD_BYTES))).str.to_lowercase().cast(pl.Binary)
     return np.vstack([_odds(heads.slice(start, BATCH).to_list()) for start in range(0, len(heads), BATCH)])
 
 

@@ -1,11 +1,17 @@
 """Two views of a text beside the original: tidied for encoders, folded for counting."""
 
+from typing import Literal
+
 import polars as pl
 
 # Soft hyphens, direction marks, stretching strokes and their like change how a word looks, never which word it is.
 DECORATION = r"[\p{Cf}\u0640\ufe00-\ufe0f--\u200b\u200c\u200d]"
 _JOINERS = r"[\u200c\u200d]"
 VOWEL_MARKS = r"[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06ed]"
+_MAY_CHANGE = r"[^\x00-\x7f\u060c\u061f-\u064a\u0679-\u06d5]"  # all but ASCII and plain Arabic-script letters
+_ODD_SPACES = r"[\s\p{Cc}\u200b]{2,}|[\s\p{Cc}\u200b--[ ]]"
+_URDU_ONLY = "[ٹڈڑںے]"
+_NEVER_URDU = r"[\u0671-\u06ff&&\p{L}--[ٹپچڈڑژکگںھۀہۂۃیےۓ]]"  # the letters of Pashto, Sindhi and their neighbours
 
 _SAME_LETTER = {
     **dict.fromkeys("يى", "ی"),
@@ -23,8 +29,14 @@ _ASCII_DIGITS = {chr(ord(zero) + value): str(value) for zero in _DIGIT_ZEROS for
 
 def tidy(texts: pl.Series) -> pl.Series:
     """The same words in standard characters, with single spaces."""
-    standard = texts.str.replace_all(DECORATION, "").str.normalize("NFKC").str.replace_all(DECORATION, "")
-    return standard.str.normalize("NFKC").str.replace_all(r"[\s\p{Cc}\u200b]+", " ").str.strip_chars()
+    standard = _in_form(texts.str.replace_all(DECORATION, ""), "NFKC").str.replace_all(DECORATION, "")
+    return _in_form(standard, "NFKC").str.replace_all(_ODD_SPACES, " ").str.strip_chars()
+
+
+def in_urdu_letters(texts: pl.Series) -> pl.Series:
+    """Urdu that was typed on an Arabic keyboard, with its own yeh, kaf and heh. Other languages stay as they are."""
+    is_urdu = texts.str.contains(_URDU_ONLY) & ~texts.str.contains(_NEVER_URDU)
+    return texts.str.replace_many(list("يىكه"), list("ییکہ")).zip_with(is_urdu, texts)
 
 
 def fold(texts: pl.Series) -> pl.Series:
@@ -32,4 +44,10 @@ def fold(texts: pl.Series) -> pl.Series:
     lower = tidy(texts.str.replace_all(_JOINERS, "")).str.to_lowercase()
     # Urdu's yeh with a separate hamza is the letter ئ, but Unicode composes only the Arabic yeh.
     bare = lower.str.replace_all("ی\u0654", "ئ").str.replace_all("i\u0307+", "i").str.replace_all(VOWEL_MARKS, "")
-    return tidy(bare).str.replace_many(_SAME_LETTER | _ASCII_DIGITS).str.normalize("NFC")
+    return _in_form(tidy(bare).str.replace_many(_SAME_LETTER | _ASCII_DIGITS), "NFC")
+
+
+def _in_form(texts: pl.Series, form: Literal["NFC", "NFKC"]) -> pl.Series:
+    """Normalising is slow, and most words need none."""
+    rows = texts.str.contains(_MAY_CHANGE).arg_true()
+    return texts.clone().scatter(rows, texts.gather(rows).str.normalize(form)) if len(rows) else texts
