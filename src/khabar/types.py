@@ -27,6 +27,11 @@ class Corpus:
     columns: Mapping[str, str]
     date_order: str | None = None
 
+    @classmethod
+    def of(cls, articles: pl.DataFrame) -> "Corpus":
+        """Some articles that were read before, without the user's columns or any that were added since."""
+        return cls(articles.select("id", "title", "text", "date", "source", "url", "reason"), articles.select("id"), {})
+
     def __len__(self) -> int:
         return len(self.articles)
 

@@ -3,7 +3,8 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import khabar
-from khabar.corpus import sample
+from khabar.corpus import sample, spool
+from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_chunks, read_corpus
 from khabar.corpus.write import write_table
 from khabar.topics import fit, stream
@@ -12,7 +13,7 @@ from khabar.topics.options import TopicOptions
 
 @pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".parquet", ".xlsx"])
 def test_chunk_by_chunk_gives_the_file_that_all_at_once_would(english, tmp_path, monkeypatch, suffix):
-    for module in (sample, stream):
+    for module in (sample, spool):
         monkeypatch.setattr(module, "SAMPLE_SIZE", 50)
     blanks = english.head(12).with_columns(title=None, text=None)
     pl.concat([english[:40], blanks, english[30:35]], how="vertical_relaxed").with_columns(
@@ -35,3 +36,9 @@ def test_a_large_corpus_in_two_languages_is_placed_by_words_that_an_encoded_samp
     found = khabar.topics(both, 5)
     assert found.model.space.encoder is None
     assert adjusted_rand_score(both["section"], found.labels) > 0.85
+
+
+def test_topics_are_counted_chunk_by_chunk_with_no_file_to_write(english, monkeypatch):
+    monkeypatch.setattr(spool, "CHUNK_ROWS", 30)
+    table = stream.stream_topics(spool.whole_or_chunks(english, ReadOptions()), TopicOptions(), None)
+    assert table.equals(khabar.topics(english).topics.drop("typical"))

@@ -1,13 +1,12 @@
-from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
 from khabar.cli.options import Inputs, OutFile, with_option_groups
 from khabar.corpus.options import ReadOptions
 from khabar.parallel.hardware import Hardware
-from khabar.summaries.options import DEFAULT_METHOD, SCORERS
+from khabar.summaries.options import DEFAULT_METHOD, SCORERS, Length
 
 _METHOD = f"{DEFAULT_METHOD} (the default), {', '.join(SCORERS)}."
 
@@ -28,17 +27,28 @@ def summarize(
 ) -> None:
     """Summarise a text, each article, or each group of articles, in their own sentences."""
     from khabar.cli.terminal import counted, say, show_progress, show_table
+    from khabar.corpus.read import read_corpus
+    from khabar.corpus.spool import whole_or_chunks
     from khabar.corpus.write import check_destination, write_table
-    from khabar.summaries import tables
+    from khabar.summaries.methods import find_method
+    from khabar.summaries.stream import stream_summaries
+    from khabar.summaries.tables import for_summaries, summarise_corpus
+    from khabar.types import Corpus
 
     if out:
         check_destination(out, inputs)
-    options: dict[str, Any] = asdict(reading) | {"method": method, "model": model}
     with show_progress():
-        found = tables.summarize(inputs, ratio=ratio, words=words, sentences=sentences, group_by=group_by, **options)
+        length, chosen = Length(ratio, words, sentences), find_method(method, model)
+        corpus = (whole_or_chunks if out and group_by is None else read_corpus)(inputs, for_summaries(reading))
+        if isinstance(corpus, Corpus):
+            found = summarise_corpus(corpus, length, group_by, chosen)
+            count = sum(map(bool, found))
+            if out:
+                write_table(found.table, out)
+        elif out:
+            count = stream_summaries(corpus, length, chosen, out)
     if out:
-        write_table(found.table, out)
-        say(f"Wrote {counted(sum(map(bool, found)), 'summary', 'summaries')} to {out}")
+        say(f"Wrote {counted(count, 'summary', 'summaries')} to {out}")
     elif len(found) == 1 and not group_by:
         for line in found[0].splitlines():
             say(line)

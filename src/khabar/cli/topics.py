@@ -32,10 +32,12 @@ def topics(
 ) -> None:
     """Give each article a topic."""
     from khabar.cli.terminal import say, show_progress, show_table
-    from khabar.corpus.read import read_chunks, read_corpus
+    from khabar.corpus.read import read_corpus
+    from khabar.corpus.spool import whole_or_chunks
     from khabar.corpus.write import check_destination, write_table
     from khabar.topics.find import find_topics
     from khabar.topics.stream import stream_topics
+    from khabar.types import Corpus
 
     if out:
         check_destination(out, inputs)
@@ -43,15 +45,16 @@ def topics(
         _check_matrix(matrix, out, inputs, method)
     reading = replace(reading, needs_dates=False)
     with show_progress():
-        if out and method.clusterer_spec == "auto":
-            table = stream_topics(read_chunks(inputs, reading, 200_000 if hardware.ray else 20_000), method, out)
-        else:
-            found = find_topics(read_corpus(inputs, reading), method)
+        corpus = (whole_or_chunks if method.clusterer_spec == "auto" else read_corpus)(inputs, reading)
+        if isinstance(corpus, Corpus):
+            found = find_topics(corpus, method)
             table = found.topics
             if matrix:
                 found.write_matrix(matrix)
             if out:
                 write_table(found.articles, out)
+        else:
+            table = stream_topics(corpus, method, out)
     if matrix:
         say(f"Wrote {matrix}")
     if out:

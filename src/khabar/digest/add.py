@@ -9,7 +9,7 @@ from khabar.digest.build import unstoried, with_stories
 from khabar.digest.growth import needs_refit, with_new_topics
 from khabar.digest.refit import refitted
 from khabar.digest.repeats import Arrivals, sort_arrivals
-from khabar.digest.state import State, corpus_of
+from khabar.digest.state import State, updated
 from khabar.topics.find import apply_model
 from khabar.types import Corpus
 
@@ -42,22 +42,17 @@ def add_articles(before: State, incoming: Corpus | None, refit: bool) -> tuple[S
 def _with_arrivals(state: State, incoming: Corpus, arrivals: Arrivals) -> State:
     old, new, updates = state.corpus, arrivals.new, arrivals.updates
     # An update keeps its id, and the date on which the article first appeared.
-    versions = updates.select("row", "title", "text", "source", "key", pl.col("date").alias("later_date"))
-    articles = old.articles.with_row_index("row").with_columns(later_date=pl.col("date")).update(versions, on="row")
+    versions = updates.select("title", "text", "source", later_date="date")
+    articles = updated(old.articles.with_columns(later_date=pl.col("date")), updates["row"], versions)
     articles = articles.with_columns(pl.coalesce("date", "later_date")).select(old.articles.columns)
-    placed = state.placed.with_row_index("row").update(versions.select("row", "key"), on="row").drop("row")
+    placed = updated(state.placed, updates["row"], updates.select("key"))
 
     names = _same_names(old, incoming)
     theirs = _changed_cells(old, incoming, updates).rename(names, strict=False)
     original = stack([old.original, incoming.original[new["place"]].rename(names), theirs])
     kept = len(old) + len(new)
     if len(updates):
-        original = (
-            original.head(kept)
-            .with_row_index("\0")
-            .update(original.tail(-kept).with_columns(updates["row"].alias("\0")), on="\0")
-            .drop("\0")
-        )
+        original = updated(original.head(kept), updates["row"], original.tail(-kept))
     corpus = Corpus(
         pl.concat([articles, new.select(articles.columns)]),
         original,
@@ -97,9 +92,9 @@ def _placements(state: State, new: pl.DataFrame) -> pl.DataFrame:
     if new["reason"].null_count() == 0:
         return new.select("key")
     first, *later = (
-        layer.in_digest_terms(apply_model(layer.model, corpus_of(new)).placements) for layer in state.layers
+        layer.in_digest_terms(apply_model(layer.model, Corpus.of(new)).placements) for layer in state.layers
     )
     for layer, placements in zip(state.layers[1:], later, strict=True):
-        known = placements.with_row_index().filter(pl.col("language").is_in(layer.model.analyser.languages))
-        first = first.with_row_index().update(known.drop_nulls("topic"), on="index").drop("index")
+        has_say = placements["language"].is_in(layer.model.analyser.languages) & placements["topic"].is_not_null()
+        first = updated(first, has_say.arg_true(), placements.filter(has_say))
     return unstoried(first, new["key"])

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from khabar.corpus.sample import text_keys
-from khabar.digest.state import Layer, State
+from khabar.digest.state import Layer, State, updated
 from khabar.embed.choice import is_built_in
 from khabar.stories.find import group_stories
 from khabar.stories.options import StoryOptions
@@ -19,13 +19,7 @@ from khabar.types import Corpus
 
 NO_STORY = {"story": pl.Int64, "follows": pl.Int64, "copy_of": pl.String, "typicality": pl.Float64}
 NEARBY_DAYS, NEARBY_ROWS = 14, 3000  # the old articles that new ones are compared with
-_NOT_REPEATED = (
-    "model",
-    "save_model",
-    "name_server",
-    "name_model",
-    "matrix",
-)  # a refit sends and writes nothing unasked
+_NOT_REPEATED = ("model", "save_model", "name_server", "name_model")  # a refit sends and writes nothing unasked
 
 
 def build_state(corpus: Corpus, options: TopicOptions, timezone: str | None) -> State:
@@ -57,9 +51,8 @@ def with_stories(state: State, rewritten: list[int] | None = None) -> State:
         copy_of = copied_ids(compared.with_columns(found["story"], found["copies"]))
         is_fresh = compared["story"].is_null()
         # An old article may be less typical now, or turn out to be the copy of an earlier one. All else about it stays.
-        found = found.select("story", "follows", copy_of, "typicality", compared["row"])
-        placed = placed.with_row_index("row").update(found.filter(is_fresh), on="row")
-        placed = placed.update(found.select("row", "typicality", "copy_of"), on="row", include_nulls=True).drop("row")
+        placed = updated(placed, fresh["row"], found.filter(is_fresh).select("story", "follows"))
+        placed = updated(placed, compared["row"], found.select("typicality", copy_of), include_nulls=True)
         changed = pl.concat([changed, found["story"].filter(is_fresh)])
     state = replace(state, placed=placed)
     is_changed = pl.col("story").is_in(changed.implode())

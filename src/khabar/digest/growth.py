@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from khabar.digest.state import Layer, State, corpus_of
+from khabar.digest.state import Layer, State, updated
 from khabar.text.analysis import STRAY_SHARE
 from khabar.topics.find import find_topics
 from khabar.topics.options import TopicOptions
 from khabar.topics.result import Topics
+from khabar.types import Corpus
 
 UNSURE = 0.35  # of the sureness of a usual article
 FEWEST, FEWEST_SHARE = 5, 0.002  # articles for a new topic, and as a share of the digest
@@ -33,7 +34,7 @@ def _with_new_languages(state: State, options: TopicOptions, is_new: pl.Expr) ->
     )
     if foreign.is_empty():
         return state
-    found = find_topics(corpus_of(foreign), options)
+    found = find_topics(Corpus.of(foreign), options)
     return _with_layer(state, found, foreign, list(range(len(found.model.descriptions))), is_new)
 
 
@@ -44,7 +45,7 @@ def _with_new_subjects(state: State, options: TopicOptions, is_new: pl.Expr) -> 
     if articles.filter(is_misfit)["key"].n_unique() < fewest:
         return state
     compared = pl.concat([articles.filter(~is_new).bottom_k(COMPARED, by="key"), articles.filter(is_new)]).sort("row")
-    found = find_topics(corpus_of(compared), options)
+    found = find_topics(Corpus.of(compared), options)
     groups = compared.group_by(found.placements["topic"]).agg(
         is_kept=(is_misfit.mean() > 0.5) & (is_new.sum() >= fewest)
     )
@@ -59,7 +60,7 @@ def _with_layer(state: State, found: Topics, compared: pl.DataFrame, kept: list[
     moved = layer.in_digest_terms(found.placements).with_columns(compared["row"]).filter(is_new).drop_nulls("topic")
     # These articles made their topic, so they fit it, even where it is the layer's only one.
     moved = moved.with_columns(pl.col("sureness").clip(_usual_sureness(state)))
-    placed = state.placed.with_row_index("row").update(moved, on="row").drop("row")
+    placed = updated(state.placed, moved["row"], moved)
     return replace(state, placed=placed, layers=[*state.layers, layer], next_topic=state.next_topic + len(ids))
 
 

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import polars as pl
 
-from khabar.digest.state import Layer, State, corpus_of
+from khabar.digest.state import Layer, State, updated
 from khabar.errors import InputError
 from khabar.topics.find import find_topics
 from khabar.topics.options import TopicOptions
+from khabar.types import Corpus
 
 SAME_TOPIC = 0.5  # of the articles that were there before, both topics must share more than this
 
@@ -22,7 +23,7 @@ def refitted(state: State) -> State:
         raise InputError(
             f"A refit does not call {options.embedder_spec} unasked: digest articles.csv anew with that --embedder."
         )
-    found = find_topics(corpus_of(articles), _without_hidden(options, state, articles["key"].n_unique()))
+    found = find_topics(Corpus.of(articles), _without_hidden(options, state, articles["key"].n_unique()))
     old_ids = _matches(articles.select(old="topic", new=found.placements["topic"]).drop_nulls())
     unmatched = [topic for topic in range(len(found.model.descriptions)) if topic not in old_ids]
     ids = old_ids | {topic: state.next_topic + place for place, topic in enumerate(unmatched)}
@@ -49,7 +50,7 @@ def refitted(state: State) -> State:
     moved = moved.filter(~articles["topic"].is_in(list(retained)).fill_null(False))
     return replace(
         state,
-        placed=state.placed.with_row_index("row").update(moved, on="row", include_nulls=True).drop("row"),
+        placed=updated(state.placed, moved["row"], moved, include_nulls=True),
         layers=[layer, *(old for old in earlier if retained.intersection(old.topic_ids))],
         next_topic=state.next_topic + len(unmatched),
         fitted_rows=len(state.corpus),

@@ -100,6 +100,8 @@ class State:
         return [topic for topic in self.topic_ids if topic in asked or self.merged(topic) in asked]
 
 
-def corpus_of(articles: pl.DataFrame) -> Corpus:
-    """Some of a digest's articles, to find topics in."""
-    return Corpus(articles.select("id", "title", "text", "date", "source", "url", "reason"), articles.select("id"), {})
+def updated(table: pl.DataFrame, rows: pl.Series, cells: pl.DataFrame, include_nulls: bool = False) -> pl.DataFrame:
+    """`table` with `cells` written over those rows. A null cell changes nothing, unless `include_nulls`."""
+    place = "\0row"  # the user's columns may have any other name
+    changes = cells.with_columns(rows.alias(place))
+    return table.with_row_index(place).update(changes, on=place, include_nulls=include_nulls).drop(place)

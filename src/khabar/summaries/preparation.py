@@ -2,11 +2,11 @@
 
 import polars as pl
 
+from khabar.corpus.sample import SAMPLE_SIZE, draw_sample, text_keys
 from khabar.text.analysis import Analyser
 from khabar.text.identify import language_odds, likeliest_languages
 from khabar.text.stopwords import stop_words
 
-FITTED_ARTICLES = 10_000
 OPENING_WORDS, FEWEST_WORDS = 200, 20
 STOP_SHARE = 0.35  # about half of Urdu or English words are stop words; even Persian stays under a third of Urdu's
 
@@ -15,11 +15,11 @@ def prepare(articles: pl.DataFrame, prose: pl.Series, analyser: Analyser | None)
     """`prose` is each article's body, or else its title. At least one has a letter."""
     if analyser is None:
         has_words = prose.str.contains(r"\p{L}")
-        distinct = articles.filter(has_words).unique(["title", "text"], maintain_order=True)
-        sample = distinct.gather_every(-(-len(distinct) // FITTED_ARTICLES))
-        if language := _plain_language(prose.filter(has_words)):
-            return Analyser.for_language(sample, language), [language] * len(articles)
-        analyser = Analyser.fit(sample).analyser
+        worded = articles.filter(has_words)
+        if len(worded) <= SAMPLE_SIZE and (language := _plain_language(prose.filter(has_words))):
+            distinct = worded.unique(["title", "text"], maintain_order=True)
+            return Analyser.for_language(distinct, language), [language] * len(articles)
+        analyser = Analyser.fit(draw_sample(worded.with_columns(text_keys(worded)))).analyser
     if "language" in articles.columns:
         return analyser, articles["language"].fill_null(analyser.languages[0]).to_list()
     return analyser, likeliest_languages(language_odds(prose), analyser.language_shares).tolist()

@@ -17,9 +17,11 @@ from khabar.progress import log
 from khabar.summaries.groups import Method, Summary, summarise_groups
 from khabar.summaries.methods import find_method
 from khabar.summaries.options import Length
+from khabar.text.analysis import Analyser
 from khabar.types import Corpus
 
 _SPAN = pl.Struct({"article": pl.String, "field": pl.String, "start": pl.Int64, "end": pl.Int64})
+RESULTS = {"summary": pl.String(), "spans": pl.List(_SPAN), "reason": pl.String()}
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ def summarize(
     `train_summarizer`. A string that names a file is read as one; give a `Path` to tell a type checker so.
     """
     length, chosen = Length(ratio, words, sentences), find_method(method, model)
-    reading = replace(ReadOptions.of(options), lone_text_is_one_article=True, needs_dates=False)
+    reading = for_summaries(ReadOptions.of(options))
     if not isinstance(source, str) or is_path(source):
         return summarise_corpus(read_corpus(source, reading), length, group_by, chosen)
     if group_by is not None:
@@ -97,14 +99,22 @@ def summarize(
     return summarise_groups(pl.DataFrame({"title": "", "text": text, "source": ""}), [[0]], length, None, chosen)[0]
 
 
-def summarise_corpus(corpus: Corpus, length: Length, group_by: str | None, method: Method) -> Summaries:
+def for_summaries(reading: ReadOptions) -> ReadOptions:
+    return replace(reading, lone_text_is_one_article=True, needs_dates=False)
+
+
+def summarise_corpus(
+    corpus: Corpus, length: Length, group_by: str | None, method: Method, analyser: Analyser | None = None
+) -> Summaries:
     reasons, ids = corpus.articles["reason"].to_list(), corpus.articles["id"].to_list()
     named = None if group_by is None else rows_by(corpus, group_by)
     groups = [[row] for row in range(len(corpus))] if named is None else named["rows"].to_list()
-    usable = [[row for row in group if not reasons[row]] for group in groups]
+    usable = corpus.articles.with_columns(
+        pl.when(pl.col("reason").is_null()).then(pl.col("title", "text")).fill_null("")
+    )
     summaries = [
         found or Summary.of((), reason=reasons[group[0]] or found.reason)
-        for group, found in zip(groups, summarise_groups(corpus.articles, usable, length, None, method), strict=True)
+        for group, found in zip(groups, summarise_groups(usable, groups, length, analyser, method), strict=True)
     ]
     spans = [
         [
@@ -115,7 +125,7 @@ def summarise_corpus(corpus: Corpus, length: Length, group_by: str | None, metho
     ]
     results = pl.DataFrame(
         {"summary": map(str, summaries), "spans": spans, "reason": [found.reason for found in summaries]},
-        {"summary": pl.String, "spans": pl.List(_SPAN), "reason": pl.String},
+        RESULTS,
     )
     if named is None:
         return Summaries(with_results(corpus, results), summaries)

@@ -17,7 +17,10 @@ from khabar.topics.keywords import Description
 from khabar.topics.model import Model
 from khabar.types import Corpus, Floats
 
-NOISE_REASON = "noise: the clusterer put it in no group"
+RESULTS = ("topic", "topic_name", "subtopic", "subtopic_name", "reason")
+_NOISE = "noise: the clusterer put it in no group"
+# Why a row has no topic, from the reason that it was read with.
+REASON = pl.coalesce("reason", pl.when(pl.col("topic").is_null()).then(pl.lit(_NOISE)))
 NO_MATRIX = "Only kmeans-matrix has a matrix: give --method jaccard or dice, or --clusterer kmeans-matrix."
 
 
@@ -45,13 +48,7 @@ class Topics:
     @cached_property
     def articles(self) -> pl.DataFrame:
         """A row per input row: id, topic and subtopic with their names, any reason for none, the user's columns."""
-        return with_results(self.corpus, named(self.model, self.placements).with_columns(self.reasons))
-
-    @property
-    def reasons(self) -> pl.Series:
-        """For each row, why it has no topic."""
-        noise = pl.when(self.placements["topic"].is_null()).then(pl.lit(NOISE_REASON))
-        return self.corpus.articles.select(pl.col("reason").fill_null(noise)).to_series()
+        return with_results(self.corpus, results_of(self.model, self.placements, self.corpus))
 
     @property
     def losses(self) -> dict[str, list[float]]:
@@ -100,12 +97,14 @@ def subtopic_table(model: Model, labels: pl.Series) -> pl.DataFrame:
     )
 
 
-def named(model: Model, placements: pl.DataFrame) -> pl.DataFrame:
-    return placements.select(
+def results_of(model: Model, placements: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
+    """The columns `RESULTS`, for each row of the corpus."""
+    return placements.with_columns(corpus.articles["reason"]).select(
         "topic",
         _names(model.descriptions).gather(placements["topic"]).alias("topic_name"),
         "subtopic",
         _names(model.subtopics.descriptions).gather(placements["subtopic"]).alias("subtopic_name"),
+        REASON,
     )
 
 
