@@ -4,13 +4,13 @@ Usage: python benchmarks/cleaning.py CORPUS [ROWS [OPTION...]]
 """
 
 import random
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
+from timing import KHABAR, timed
 
 from khabar.corpus.read import read_corpus
 from khabar.text.sentences import sentence_spans
@@ -62,11 +62,7 @@ def main() -> int:
         articles.select("id", "title", "text", category=pl.col("id") % 6).write_csv(source)
         articles = articles.drop("title", "text")
         print(f"{rows:,} articles, {source.stat().st_size / 1e6:.0f} MB", flush=True)
-        stopwatch, khabar = Path(__file__).with_name("stopwatch.py"), Path(sys.executable).with_name("khabar")
-        command = [sys.executable, stopwatch, khabar, "clean", source, "--out", out, *sys.argv[3:]]
-        status, seconds, peak = map(float, subprocess.check_output(command).split())
-        if status:
-            return 1
+        seconds, megabytes = timed([KHABAR, "clean", source, "--out", out, *sys.argv[3:]])
         dropped = pl.read_csv(out.with_suffix(".dropped.csv"), columns=["id", "repeats"], infer_schema_length=None)
     rows_seen = articles.join(dropped.cast(pl.Int64).with_columns(dropped=True), on="id", how="left")
     families = articles.select(repeats="id", repeated_family="family")
@@ -79,8 +75,8 @@ def main() -> int:
     for kind, count, share in planted.group_by("kind").agg(pl.len(), pl.col("found").mean()).sort("kind").rows():
         print(f"{kind:16}{share:7.2%} of {count:,} found")
     recall, wrong = planted["found"].mean(), len(merged) - len(found)
-    print(f"{recall:.2%} found, {wrong} distinct articles merged, {seconds:.1f} s, {peak / 1e9:.2f} GB")
-    return int(seconds > SECONDS or peak > BYTES or recall < RECALL or wrong > 0)
+    print(f"{recall:.2%} found, {wrong} distinct articles merged, {seconds:.1f} s, {megabytes / 1000:.2f} GB")
+    return int(seconds > SECONDS or megabytes * 1e6 > BYTES or recall < RECALL or wrong > 0)
 
 
 if __name__ == "__main__":

@@ -37,6 +37,13 @@ def recombined(corpus: str, label_column: str, rows: int, seed: int = 0) -> pl.D
     return made.select("title", "text", "label")
 
 
+def thinned(articles: pl.DataFrame, label: str, share: float) -> pl.DataFrame:
+    """With only so many of one label as make up that share."""
+    is_rare = articles["label"] == label
+    kept = share / (1 - share) * (~is_rare).sum() / is_rare.sum()
+    return articles.filter(~is_rare | pl.Series(np.random.default_rng(0).random(len(articles)) < kept))
+
+
 def as_news(articles: pl.DataFrame) -> pl.DataFrame:
     """In random order, with outlets, and dates at a steady rate."""
     row = pl.int_range(pl.len())

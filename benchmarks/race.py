@@ -4,7 +4,6 @@ Exits with 1 if a contestant fails or a target is missed.
 """
 
 import argparse
-import os
 import shutil
 import subprocess
 import sys
@@ -14,7 +13,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from contestants import MODEL
-from verdict import Result, print_table, targets
+from timing import KHABAR, timed
+from verdict import Result, announce, is_short, print_table, targets
 
 from khabar.corpus.read import read_corpus
 from khabar.errors import InputError, KhabarError
@@ -23,7 +23,6 @@ from khabar.parallel import core_count
 HERE = Path(__file__).resolve().parent
 OURS = ["help", "topics", "digest", "encoder"]
 PEERS = ["sentence-transformers", "bertopic", "topeax"]
-KHABAR = Path(sys.executable).with_name("khabar")
 
 
 def main() -> int:
@@ -51,9 +50,7 @@ def main() -> int:
             if result := run(name, articles, Path(folder), peers):
                 results[name] = result
     print_table(results, labels)
-    verdicts = list(targets(results))
-    print("", *(f"{'holds ' if holds else 'MISSED'}  {target}" for holds, target in verdicts), sep="\n")
-    return 0 if results.keys() == set(options.only) and all(holds for holds, _ in verdicts) else 1
+    return announce(targets(results, is_short(articles))) or int(results.keys() != set(options.only))
 
 
 def read_articles(path: str, label_column: str | None) -> tuple[pl.DataFrame, np.ndarray | None]:
@@ -103,16 +100,12 @@ def run(name: str, articles: pl.DataFrame, folder: Path, peers: str) -> Result |
         source,
         saved,
     ]
-    # OPENBLAS_ settings can hold the peers to slower kernels. Offline, nobody is timed asking the hub for updates.
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")}
-    environment |= {"KHABAR_CACHE_DIR": f"{folder}/khabar", "NUMBA_CACHE_DIR": f"{folder}/numba", "HF_HUB_OFFLINE": "1"}
-    timed: list[str | Path] = [sys.executable, "-S", HERE / "stopwatch.py", *commands.get(name, script)]
-    done = subprocess.run(timed, env=environment, capture_output=True, text=True, errors="replace")
-    if done.returncode or not done.stdout.startswith("0 "):
-        print(f"{name} FAILED:", *done.stderr.splitlines()[-8:], sep="\n  ")
+    try:
+        cost = timed(commands.get(name, script), HF_HUB_OFFLINE="1")  # nobody is timed asking the hub for updates
+    except ChildProcessError as error:
+        print(f"{name} FAILED: {error}")
         return None
-    _, seconds, peak = map(float, done.stdout.split())
-    return Result(seconds, peak / 1e6, **read_output(name, folder))
+    return Result(*cost, **read_output(name, folder))
 
 
 def read_output(name: str, folder: Path) -> dict:

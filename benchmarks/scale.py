@@ -1,32 +1,43 @@
 """Time each command and its Python call, as whole processes with cold caches, on inputs of several sizes.
 
-Give one corpus, or several to mix their languages. Exits with 1 if ten times the rows take over twelve times as long.
+Give one corpus, or several to mix their languages. Exits with 1 if a target is missed.
 """
 
 import argparse
 import itertools
-import os
-import subprocess
+import shutil
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import polars as pl
-from inputs import as_news, recombined
+from inputs import as_news, recombined, thinned
 from sklearn.metrics import adjusted_rand_score
+from timing import KHABAR, timed
+from verdict import Result, announce, is_short
 
-KHABAR, STOPWATCH = Path(sys.executable).with_name("khabar"), Path(__file__).with_name("stopwatch.py")
-ADDED = 200
+ADDED, PEER_SAMPLE = 200, 1000
 # Each job as a command and as a Python call. `add` and `report` work on what `digest` leaves.
 JOBS = {
-    "topics": ("topics in.parquet --out topics.parquet", "topics('in.parquet').articles"),
-    "stories": ("stories in.parquet --out stories.parquet", "stories('in.parquet').articles"),
-    "summarize": ("summarize in.parquet --out summaries.parquet", "summarize('in.parquet')"),
-    "clean": ("clean in.parquet --out clean.parquet --overwrite", "clean('in.parquet')"),
-    "digest": ("digest in.parquet --out command", "digest('in.parquet', 'python')"),
+    "topics": ("topics {} --out topics.parquet", "topics('{}').articles"),
+    "stories": ("stories {} --out stories.parquet", "stories('{}').articles"),
+    "summarize": ("summarize {} --out summaries.parquet", "summarize('{}')"),
+    "clean": ("clean {} --out clean.parquet --overwrite", "clean('{}')"),
+    "digest": ("digest {} --out command", "digest('{}', 'python')"),
     "add": ("add command more.parquet", "load('python').add('more.parquet').save()"),
     "report": ("report command --out brief.html", "load('python').report('brief.html')"),
 }
+# The most seconds and megabytes for a command on full articles in one language.
+LIMITS = {
+    ("digest", 200): (3, np.inf),
+    ("topics", 100_000): (np.inf, 2000),
+    ("digest", 100_000): (300, 4000),
+    ("topics", 1_000_000): (900, 6000),
+}
+
+Verdicts = Iterator[tuple[bool, str]]
 
 
 def main() -> int:
@@ -36,45 +47,97 @@ def main() -> int:
     parser.add_argument("--rows", nargs="+", type=int, default=[200, 5000, 100_000])
     parser.add_argument("--only", nargs="+", choices=JOBS, default=list(JOBS))
     parser.add_argument("--ways", nargs="+", choices=["command", "python"], default=["command", "python"])
+    parser.add_argument("--format", choices=["parquet", "csv"], default="parquet")
+    parser.add_argument("--rare", metavar="LABEL", help="make this label 1%% of the rows, and look for it in `topics`")
+    parser.add_argument("--bertopic", action="store_true", help="compare `topics` with BERTopic's embedding time")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the inputs and outputs there")
     options = parser.parse_args()
-    seconds: dict[tuple[str, str], dict[int, float]] = {}
+    results: dict[tuple[str, str], dict[int, Result]] = {}
+    scores, verdicts, embedding = {}, [], 0.0
     print(f"{'rows':>9} {'job':10} {'way':8} {'seconds':>8} {'peak MB':>8} {'ARI':>6}")
-    for rows in options.rows:
+    for rows in sorted(options.rows):
         with tempfile.TemporaryDirectory() as name:
-            labels = write_inputs(Path(name), options.corpora, options.label_column, rows)
+            folder, source = Path(name), f"in.{options.format}"
+            labels, some = write_inputs(folder / source, rows, options)
+            is_plain = len(options.corpora) == 1 and not is_short(some)
             for job, way in itertools.product(options.only, options.ways):
-                took, peak = run(job, way, Path(name))
-                seconds.setdefault((job, way), {})[rows] = took
+                result = results.setdefault((job, way), {})[rows] = run(job, way, folder, source)
                 score = ""
                 if (job, way) == ("topics", "command"):
-                    found = pl.read_parquet(Path(name, "topics.parquet"), columns=["topic"])["topic"].fill_null(-1)
-                    score = f"{adjusted_rand_score(labels, found):.3f}"
-                print(f"{rows:9,} {job:10} {way:8} {took:8.1f} {peak / 1e6:8.0f} {score:>6}", flush=True)
-    steps = [pair for times in seconds.values() for pair in itertools.pairwise(sorted(times.items()))]
-    return int(any(slow / quick > 1.2 * many / few for (few, quick), (many, slow) in steps))
+                    found = pl.read_parquet(folder / "topics.parquet", columns=["topic", "subtopic"]).fill_null(-1)
+                    scores[rows] = adjusted_rand_score(labels, found["topic"])
+                    score = f"{scores[rows]:.3f}"
+                    verdicts += rare_topic(found, labels == options.rare) if options.rare else []
+                    if options.bertopic and rows >= 50_000:
+                        embedding = embedding or embedding_seconds(some, folder)
+                        verdicts += against_bertopic(rows, embedding * rows / result.seconds, is_plain)
+                verdicts += within_limits(job, rows, result) if is_plain and way == "command" else []
+                print(
+                    f"{rows:9,} {job:10} {way:8} {result.seconds:8.1f} {result.megabytes:8.0f} {score:>6}", flush=True
+                )
+            if options.keep:
+                shutil.copytree(folder, options.keep / str(rows), dirs_exist_ok=True)
+    return announce([*verdicts, *growth(results, scores)])
 
 
-def write_inputs(folder: Path, corpora: list[str], label_column: str, rows: int) -> pl.Series:
-    each = -(-(rows + ADDED) // len(corpora))
-    articles = as_news(pl.concat(recombined(corpus, label_column, each) for corpus in corpora))
-    articles.drop("label").head(rows).write_parquet(folder / "in.parquet", row_group_size=20_000)
-    articles.drop("label").slice(rows, ADDED).write_parquet(folder / "more.parquet")
-    return articles["label"].head(rows)
+def write_inputs(path: Path, rows: int, options: argparse.Namespace) -> tuple[pl.Series, pl.DataFrame]:
+    """Return the labels, which khabar does not see, and a sample of the articles."""
+    each = -(-(rows + ADDED) * (2 if options.rare else 1) // len(options.corpora))
+    articles = as_news(pl.concat(recombined(corpus, options.label_column, each) for corpus in options.corpora))
+    if options.rare:
+        articles = thinned(articles, options.rare, 0.01)
+    given = articles.drop("label").head(rows)
+    if path.suffix == ".csv":
+        given.write_csv(path)
+    else:
+        given.write_parquet(path, row_group_size=20_000)
+    articles.drop("label").slice(rows, ADDED).write_parquet(path.with_name("more.parquet"))
+    return articles["label"].head(rows), pl.DataFrame(given.select("title", "text").head(PEER_SAMPLE).to_dicts())
 
 
-def run(job: str, way: str, folder: Path) -> tuple[float, float]:
-    command, call = JOBS[job]
+def run(job: str, way: str, folder: Path, source: str) -> Result:
+    command, call = (words.format(source) for words in JOBS[job])
     words = [KHABAR, *command.split()] if way == "command" else [sys.executable, "-c", f"import khabar; khabar.{call}"]
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")}
-    with tempfile.TemporaryDirectory() as cache:
-        environment["KHABAR_CACHE_DIR"] = cache
-        done = subprocess.run(
-            [sys.executable, "-S", STOPWATCH, *words], cwd=folder, env=environment, capture_output=True, text=True
-        )
-    status, took, peak = map(float, done.stdout.split())
-    if status:
-        sys.exit(f"{job} failed: {done.stderr[-2000:]}")
-    return took, peak
+    return Result(*timed(words, folder))
+
+
+def embedding_seconds(articles: pl.DataFrame, folder: Path) -> float:
+    """For each article, with the model loaded: BERTopic's first step, and so a lower bound on its time."""
+    articles.write_parquet(folder / "sample.parquet")
+    script = Path(__file__).resolve().with_name("contestants.py")
+    timed([sys.executable, script, "sentence-transformers", "sample.parquet", "sample.npz"], folder)
+    return np.load(folder / "sample.npz")["encoding_seconds"] / len(articles)
+
+
+def against_bertopic(rows: int, ratio: float, is_plain: bool) -> Verdicts:
+    wanted = (100 if rows >= 100_000 else 80) if is_plain else 15
+    yield ratio >= wanted, f"topics on {rows:,} rows {wanted} times as fast as BERTopic's embedding: {ratio:.0f}"
+
+
+def within_limits(job: str, rows: int, result: Result) -> Verdicts:
+    if limits := LIMITS.get((job, rows)):
+        holds = result.seconds <= limits[0] and result.megabytes <= limits[1]
+        yield holds, f"{job} on {rows:,} rows within (seconds, MB) {limits}"
+
+
+def rare_topic(found: pl.DataFrame, is_rare: pl.Series) -> Verdicts:
+    """It is found if one topic or subtopic has an F1 of a half with it."""
+    f1 = 2 * pl.sum("is_rare") / (pl.len() + is_rare.sum())
+    best = max(found.with_columns(is_rare=is_rare).group_by(level).agg(f1=f1)["f1"].max() for level in found.columns)
+    yield best >= 0.5, f"{is_rare.sum():,} articles among {len(found):,} are a topic or subtopic: F1 {best:.2f}"
+
+
+def growth(results: dict[tuple[str, str], dict[int, Result]], scores: dict[int, float]) -> Verdicts:
+    for (job, way), by_rows in results.items():
+        for few, many in itertools.pairwise(by_rows):
+            ratio = by_rows[many].seconds / by_rows[few].seconds
+            yield (
+                ratio <= 1.2 * many / few,
+                f"{job} ({way}) on {many / few:g} times the rows: {ratio:.1f} times as long",
+            )
+    for few, many in itertools.pairwise(scores):
+        change = scores[many] - scores[few]
+        yield change >= -0.02, f"ARI falls by 0.02 at most from {few:,} rows to {many:,}: {change:+.3f}"
 
 
 if __name__ == "__main__":

@@ -5,13 +5,13 @@ Exits with 1 if a target is missed.
 
 import argparse
 import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import polars as pl
-from race import HERE, KHABAR, peers_environment, read_articles
+from race import peers_environment, read_articles
+from timing import KHABAR, timed
 
 from khabar.text.sentences import sentence_spans
 
@@ -49,14 +49,10 @@ def main() -> int:
 
 
 def seconds(*command: object) -> float:
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")}
     before = sum(os.times()[2:4])
-    timed = [sys.executable, "-S", str(HERE / "stopwatch.py"), *map(str, command)]
-    done = subprocess.run(timed, env=environment, capture_output=True, text=True, errors="replace")
-    if not done.stdout.startswith("0 "):
-        sys.exit(done.stderr)
+    took, _ = timed([str(word) for word in command])
     print(f"{Path(str(command[0])).name} took {sum(os.times()[2:4]) - before:.2f} s of CPU")
-    return float(done.stdout.split()[1])
+    return took
 
 
 if __name__ == "__main__":

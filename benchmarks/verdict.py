@@ -1,15 +1,17 @@
 """The table of a race, and whether the targets hold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 from sklearn.metrics import adjusted_rand_score
 
 from khabar.embed.processor import has_vnni
+from khabar.text.analysis import SHORT_WORDS
 
 RIVALS = {"topics": ["bertopic", "topeax"], "digest": ["bertopic", "topeax"], "encoder": ["sentence-transformers"]}
-TIMES_BERTOPIC = {"topics": 30, "digest": 8}
+TIMES_BERTOPIC, TIMES_ON_HEADLINES = {"topics": 30, "digest": 8}, {"topics": 4}
 
 
 @dataclass
@@ -35,9 +37,21 @@ def print_table(results: dict[str, Result], labels: np.ndarray | None) -> None:
         print(f"{name:22}{result.seconds:9.2f}{result.megabytes:9.0f}{count:>8}{ari:>7}  {ratios}".rstrip())
 
 
-def targets(results: dict[str, Result]) -> Iterator[tuple[bool, str]]:
+def is_short(articles: pl.DataFrame) -> bool:
+    words = pl.sum_horizontal(pl.col("^(title|text)$").str.count_matches(r"\S+"))
+    return articles.select(words.median()).item() < SHORT_WORDS
+
+
+def announce(verdicts: Iterable[tuple[bool, str]]) -> int:
+    """Print each target, and return the exit status."""
+    listed = list(verdicts)
+    print("", *(f"{'holds ' if holds else 'MISSED'}  {target}" for holds, target in listed), sep="\n")
+    return int(not all(holds for holds, _ in listed))
+
+
+def targets(results: dict[str, Result], on_headlines: bool) -> Iterator[tuple[bool, str]]:
     """Only those whose contestants ran."""
-    for name, times in TIMES_BERTOPIC.items():
+    for name, times in (TIMES_ON_HEADLINES if on_headlines else TIMES_BERTOPIC).items():
         if ours := results.get(name):
             yield ours.megabytes < 1000, f"{name} under 1 GB: {ours.megabytes:.0f} MB"
             if theirs := results.get("bertopic"):

@@ -25,6 +25,7 @@ def test_chunk_by_chunk_gives_the_file_that_all_at_once_would(english, tmp_path,
     write_table(whole.articles, tmp_path / f"whole{suffix}")
     table = stream.stream_topics(read_chunks(inputs, rows=5), TopicOptions(guide=guide), tmp_path / f"parts{suffix}")
     assert table.equals(whole.topics.drop("typical"))
+    assert whole.reasons.drop_nulls().to_list() == ["empty"] * len(blanks)
     assert read_corpus(tmp_path / f"parts{suffix}").original.equals(read_corpus(tmp_path / f"whole{suffix}").original)
     assert len(list(tmp_path.iterdir())) == 4
 

@@ -51,6 +51,11 @@ class Topics:
         return with_results(self.corpus, results_of(self.model, self.placements, self.corpus))
 
     @property
+    def reasons(self) -> pl.Series:
+        """For each row, why it has no topic."""
+        return self.articles["reason"]
+
+    @property
     def losses(self) -> dict[str, list[float]]:
         """The autoencoder's training and validation curves, if the embedder has one."""
         return encoder.fitted.losses if isinstance(encoder := self.model.space.encoder, NamedEmbedder) else {}
