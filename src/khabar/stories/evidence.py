@@ -88,9 +88,11 @@ def closeness_in_time(days_apart: NDArray[np.floating]) -> Floats:
 
 def blend(words: sp.csr_array, meaning: Floats, days: NDArray[np.float64], meaning_share: float) -> Points:
     """Likeness is that share of the cosine in meaning, where there is any, and the rest of the cosine in words."""
+    if not meaning_share:
+        return Points(words, meaning[:, :0], days)
     share = (meaning_share * meaning.any(axis=1)).astype(np.float32)
     weighted = (sp.diags_array(np.sqrt(1 - share)) @ words).tocsr()
-    return Points(weighted, meaning * np.sqrt(share)[:, None] if meaning_share else meaning[:, :0], days)
+    return Points(weighted, meaning * np.sqrt(share)[:, None], days)
 
 
 @dataclass(frozen=True)

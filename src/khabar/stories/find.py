@@ -58,7 +58,8 @@ def group_stories(articles: pl.DataFrame, analyser: Analyser, options: StoryOpti
 def _points(evidence: Evidence, rows: Ints) -> tuple[Points, float]:
     """Full articles are compared by their words; headlines have too few, and need their meaning as well."""
     needs_meaning = bool(np.median(evidence.lengths[rows]) < SHORT_WORDS and evidence.meaning[rows].any())
-    points = blend(evidence.words[rows], evidence.meaning[rows], evidence.days[rows], MEANING_SHARE * needs_meaning)
+    words = evidence.words if len(rows) == len(evidence.days) else evidence.words[rows]  # a copy can take a gigabyte
+    points = blend(words, evidence.meaning[rows], evidence.days[rows], MEANING_SHARE * needs_meaning)
     return points, LOWEST_WITH_MEANING if needs_meaning else LOWEST
 
 
