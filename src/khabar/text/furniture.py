@@ -132,13 +132,19 @@ def _widespread(found: pl.DataFrame, outlets: Ints) -> pl.DataFrame:
 
     A run is fixed if its first word is used nowhere but in it, and only at an edge.
     """
-    is_fixed = (pl.col("edge") != 0).sum().over("run") == pl.col("uses")
-    found = found.select("run", "row", is_fixed=is_fixed).unique()
-    outlet = outlets[found["row"].to_numpy()]
-    needed = np.maximum(MIN_ARTICLES, OUTLET_SHARE * np.bincount(outlets)[outlet])
-    in_outlet = (pl.len().over("run", "outlet") >= pl.col("needed")).any().over("run")
-    in_corpus = pl.len().over("run") >= CORPUS_SHARE * len(outlets)
-    return found.with_columns(outlet=outlet, needed=needed).filter(in_outlet | in_corpus).sort("run", "row")
+    pairs = found.select("run", "row").unique()
+    pairs = pairs.with_columns(outlet=outlets[pairs["row"].to_numpy()])
+    counts = pairs.group_by("run", "outlet").len()
+    needed = np.maximum(MIN_ARTICLES, OUTLET_SHARE * np.bincount(outlets)[counts["outlet"].to_numpy()])
+    counts = counts.with_columns(is_habit=counts["len"] >= pl.Series(needed))
+    runs = counts.group_by("run").agg(pl.sum("len"), pl.col("is_habit").any())
+    runs = runs.filter(pl.col("is_habit") | (pl.col("len") >= CORPUS_SHARE * len(outlets)))
+    fixed = (
+        found.join(runs, on="run", how="semi")
+        .group_by("run")
+        .agg(is_fixed=(pl.col("edge") != 0).sum() == pl.first("uses"))
+    )
+    return pairs.join(fixed, on="run").sort("run", "row")
 
 
 def _without_spills(carriers: pl.DataFrame, hashes: Ints, length: int) -> pl.DataFrame:

@@ -110,7 +110,7 @@ def split_words(titles: pl.Series, bodies: pl.Series) -> Words:
     fields = pl.concat([titles, bodies]).gather(np.arange(2 * len(titles)).reshape(2, -1).T.ravel())
     # A corpus has few distinct space-separated pieces, so the costly patterns run on those alone.
     pieces = fields.str.replace_all(TAG, " ").str.split(" ")
-    distinct_pieces, piece_ids = _encode(_flat(pieces))
+    distinct_pieces, piece_ids = _encode_unsorted(_flat(pieces))
     marks = space_out(distinct_pieces.str.replace_all(f"{ENTITY}|{LINK}", "/")).str.extract_all(
         f"{WORD}|{_PUNCTUATION}"
     )
@@ -145,6 +145,15 @@ def _flat(lists: pl.Series) -> pl.Series:
 def _encode(strings: pl.Series) -> tuple[pl.Series, Ints]:
     distinct = strings.unique().sort()
     return distinct, strings.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int32)
+
+
+def _encode_unsorted(strings: pl.Series) -> tuple[pl.Series, Ints]:
+    """In half the time, since each string is looked up once."""
+    firsts = strings.to_frame("text").with_row_index().select(pl.first("index").over("text")).to_series().to_numpy()
+    places = np.flatnonzero(firsts == np.arange(len(firsts), dtype=firsts.dtype))
+    numbers = np.empty(len(firsts), np.int32)
+    numbers[places] = np.arange(len(places))
+    return strings.gather(places), numbers[firsts]
 
 
 def _running_total(sizes: Ints | Flags) -> Ints:
