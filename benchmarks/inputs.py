@@ -4,13 +4,14 @@ import numpy as np
 import polars as pl
 
 from khabar.corpus.read import read_corpus
+from khabar.text.identify import language_odds, language_shares, likeliest_languages
 from khabar.text.sentences import sentence_spans
 
 DAY_ROWS = 1000
 
 
 def recombined(corpus: str, label_column: str, rows: int, seed: int = 0) -> pl.DataFrame:
-    """Each article joins paragraphs, or else sentences, from real articles of one label, and has a made-up name.
+    """Each article joins paragraphs or sentences from real ones of one label and language, and has a made-up name.
 
     Half come from one article, so that reports of an event recur. A corpus of headlines is drawn from as it is.
     """
@@ -21,9 +22,16 @@ def recombined(corpus: str, label_column: str, rows: int, seed: int = 0) -> pl.D
     if real["text"].str.len_chars().median() < 300:
         made = real.sample(rows, with_replacement=rows > len(real), seed=seed)
     else:
-        parts = real.select("label", part=pl.Series([_paragraphs(text) for text in real["text"]]))
+        parts = real.select(
+            label=pl.col("label") + pl.Series(languages_of(real)),
+            part=pl.Series([_paragraphs(text) for text in real["text"]]),
+        )
         pools = {label: own["part"].explode().drop_nulls().to_list() for (label,), own in parts.group_by("label")}
-        bases, labels, own_parts = dice.integers(len(real), size=rows), real["label"].to_list(), parts["part"].to_list()
+        bases, labels, own_parts = (
+            dice.integers(len(real), size=rows),
+            parts["label"].to_list(),
+            parts["part"].to_list(),
+        )
         letters = np.array([letter for letter in set(" ".join(real["title"][:50])) if letter.isalpha()] or ["a"])
         letters.sort()
 
@@ -35,6 +43,11 @@ def recombined(corpus: str, label_column: str, rows: int, seed: int = 0) -> pl.D
 
         made = real[bases].with_columns(text=pl.Series([article(base) for base in bases]))
     return made.select("title", "text", "label")
+
+
+def languages_of(articles: pl.DataFrame) -> np.ndarray:
+    odds = language_odds(articles["title"] + " " + articles["text"])
+    return likeliest_languages(odds, language_shares(odds))
 
 
 def thinned(articles: pl.DataFrame, label: str, share: float) -> pl.DataFrame:

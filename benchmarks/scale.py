@@ -1,6 +1,6 @@
 """Time each command and its Python call, as whole processes with cold caches, on inputs of several sizes.
 
-Give one corpus, or several to mix their languages. Exits with 1 if a target is missed.
+Several corpora are mixed in equal parts. Exits with 1 if a target is missed.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from inputs import as_news, recombined, thinned
+from inputs import as_news, languages_of, recombined, thinned
 from sklearn.metrics import adjusted_rand_score
 from timing import KHABAR, timed
 from verdict import Result, announce, is_short
@@ -59,7 +59,7 @@ def main() -> int:
         with tempfile.TemporaryDirectory() as name:
             folder, source = Path(name), f"in.{options.format}"
             labels, some = write_inputs(folder / source, rows, options)
-            is_plain = len(options.corpora) == 1 and not is_short(some)
+            is_plain = np.unique_counts(languages_of(some)).counts.max() > 0.95 * len(some) and not is_short(some)
             for job, way in itertools.product(options.only, options.ways):
                 result = results.setdefault((job, way), {})[rows] = run(job, way, folder, source)
                 score = ""

@@ -4,8 +4,10 @@ import sys
 from contextlib import closing, nullcontext
 
 import numpy as np
+import polars as pl
 import pytest
 
+import khabar
 from khabar import progress
 from khabar.embed.cache import VectorCache, cache_folder
 from khabar.embed.encoder import ENGLISH, Encoder
@@ -50,6 +52,19 @@ def test_a_killed_run_resumes(tmp_path, monkeypatch):
     assert 0 < sum(steps) < len(TEXTS)
     monkeypatch.setenv("KHABAR_CACHE_DIR", str(tmp_path / "another"))
     assert np.array_equal(resumed, Encoder(ENGLISH).encode(TEXTS).values)
+
+
+def test_a_digest_encodes_a_long_article_once_for_topics_and_stories(english, urdu, tmp_path, monkeypatch):
+    monkeypatch.setenv("KHABAR_CACHE_DIR", str(tmp_path))
+    both = pl.concat([english[:8], urdu[:8]]).select("title", text=pl.concat_str(["text"] * 6, separator=" "))
+    encoded = []
+
+    def display(description, total):
+        return nullcontext(encoded.append if description == "Encoding" else int)
+
+    with progress.shown_by(display):
+        khabar.digest(both)
+    assert sum(encoded) == both.n_unique()
 
 
 def test_nothing_is_loaded_when_every_text_is_cached():

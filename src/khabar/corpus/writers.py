@@ -69,7 +69,8 @@ def _write_parquet(parts: Parts, path: Path) -> None:
         pieces = []
         for number, part in enumerate(parts):
             pieces.append(Path(scratch, str(number)))
-            part.with_columns(as_text(column) for column in part if column.dtype == pl.Object).write_parquet(pieces[-1])
+            plain = part.with_columns(as_text(column) for column in part if column.dtype == pl.Object)
+            plain.write_parquet(pieces[-1], compression="lz4" if number else "zstd")  # later pieces are packed again
         if len(pieces) == 1:
             pieces[0].replace(path)
         else:

@@ -15,7 +15,9 @@ from khabar.text.analysis import Texts
 from khabar.text.normalise import tidy
 from khabar.types import Flags, Floats
 
-MAX_TOKENS, ENCODED_LETTERS = 128, 4000
+MAX_TOKENS = 128
+# More letters than the encoder reads. So few that topics and stories cut a text alike, and share its cached vector.
+TOKEN_LETTERS, MOST_LETTERS = 12, 4000
 RAY_TEXTS = 500
 
 # The languages on the multilingual model's card, then their near kin that the identifier tells apart.
@@ -40,7 +42,8 @@ class EncoderChoice:
         """Zeros for a text in a language that the encoder does not know: there it does worse than words alone."""
         is_known = self.knows(texts.languages)
         news = texts.analyser.without_furniture(texts.articles.filter(is_known))
-        joined = news.select((pl.col("title") + " " + pl.col("text")).str.head(ENCODED_LETTERS)).to_series()
+        letters = min(TOKEN_LETTERS * (self.encoder.max_tokens or MOST_LETTERS), MOST_LETTERS)
+        joined = news.select((pl.col("title") + " " + pl.col("text")).str.head(letters)).to_series()
         if chosen().ray and len(joined):
             known = np.vstack(map_chunks(self._encode, list(joined.to_frame().iter_slices(RAY_TEXTS)), "Encoding"))
         else:

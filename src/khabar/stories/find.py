@@ -40,7 +40,7 @@ def group_stories(articles: pl.DataFrame, analyser: Analyser, options: StoryOpti
                 rows = np.flatnonzero(evidence.languages == language)
                 points, lowest = _points(evidence, rows)
                 level = best_level(points, _from_zero(starts[rows]), is_settled[rows], lowest)
-                own, earlier = across_time(points, level, is_settled[rows])
+                own, earlier = across_time(points, *level, is_settled[rows])
                 labels[rows], follows[rows] = labels.max() + 1 + own, np.where(earlier < 0, -1, rows[earlier])
                 typicality[rows] = points.likeness(np.arange(len(rows)), own, points.means(own)) * np.bincount(own)[own]
             # A settled story may hold several languages already, and each was grouped apart.

@@ -25,22 +25,21 @@ class Level:
     likeness: Floats
 
 
-def best_level(points: Points, labels: Ints, is_settled: Flags, lowest: float) -> Level:
-    """The cut with the best silhouette, counting an article that stands alone as zero."""
+def best_level(points: Points, labels: Ints, is_settled: Flags, lowest: float) -> tuple[float, Ints]:
+    """The likeness and labels of the cut with the best silhouette, where an article that stands alone counts zero."""
     own, inside, sizes = points.self_likeness(), np.zeros(len(points)), np.ones(len(points), int)
 
-    def silhouette(level: Level) -> tuple[float, float]:
+    def judged(level: Level) -> tuple[float, float, Ints]:
         grown = np.flatnonzero((now := np.bincount(level.labels)[level.labels]) > sizes)
         sizes[:] = now
         together = points.likeness(grown, level.labels[grown], level.groups) * sizes[grown]
         inside[grown] = (together - own[grown]) / (sizes[grown] - 1)
         rival = best_partners(len(level.groups), level.pairs, level.likeness)[1].clip(UNRELATED)[level.labels]
         widths = (inside - rival) / (1 - np.minimum(inside, rival)).clip(1e-3)
-        return float(widths[sizes > 1].sum()), level.least
+        return float(widths[sizes > 1].sum()), level.least, level.labels
 
-    return max(
-        (level for level in _levels(points, labels, is_settled, lowest) if level.least < STRICTEST), key=silhouette
-    )
+    # No level is kept whole, since its groups can take as much memory as the articles.
+    return max(map(judged, _levels(points, labels, is_settled, lowest)))[1:]
 
 
 def _levels(points: Points, labels: Ints, is_settled: Flags, lowest: float) -> Iterator[Level]:
@@ -63,7 +62,8 @@ def _levels(points: Points, labels: Ints, is_settled: Flags, lowest: float) -> I
             likeness[stale] = groups.likeness(first, second) * closeness_in_time(
                 groups.days[first] - groups.days[second]
             )
-        yield Level(float(least), labels, groups, pairs, likeness)
+        if least < STRICTEST:
+            yield Level(float(least), labels, groups, pairs, likeness)
 
 
 def joined(partners: Ints) -> Ints:

@@ -4,7 +4,7 @@ import numpy as np
 
 from khabar.stories.evidence import Points
 from khabar.stories.graph import best_partners, neighbour_pairs
-from khabar.stories.grouping import Level, joined
+from khabar.stories.grouping import joined
 from khabar.types import Flags, Ints
 
 # A lone report far from a story's dates must be this alike to it, as a share of how alike the story's own reports
@@ -13,12 +13,12 @@ SAME_WEEK, LATER = 0.9, 0.6
 LINK_SHARE = 0.75  # of the likeness that makes one story
 
 
-def across_time(points: Points, level: Level, is_settled: Flags) -> tuple[Ints, Ints]:
+def across_time(points: Points, least: float, labels: Ints, is_settled: Flags) -> tuple[Ints, Ints]:
     """Labels with strays joined to their stories, and for each point one in the story that it follows, or -1."""
-    labels, groups = level.labels, level.groups
+    groups = points.means(labels)
     if len(np.unique(groups.days[~np.isnan(groups.days)])) < 2:
         return labels, np.full(len(labels), -1)
-    pairs, likeness = neighbour_pairs(groups, LINK_SHARE * level.least, timed=False)
+    pairs, likeness = neighbour_pairs(groups, LINK_SHARE * least, timed=False)
     each, sizes = np.arange(len(groups)), np.bincount(labels)
     own = np.bincount(labels, points.self_likeness()) / sizes
     inside = (groups.self_likeness() * sizes - own) / np.maximum(sizes - 1, 1)
@@ -26,7 +26,7 @@ def across_time(points: Points, level: Level, is_settled: Flags) -> tuple[Ints, 
 
     lone, story = np.where(is_free[pairs[0]], pairs, pairs[::-1])
     needed = inside[story] * np.where(np.abs(groups.days[lone] - groups.days[story]) < 7, SAME_WEEK, LATER)
-    is_stray = is_free[lone] & (sizes[story] > 1) & (likeness >= np.maximum(needed, level.least))
+    is_stray = is_free[lone] & (sizes[story] > 1) & (likeness >= np.maximum(needed, least))
     homes = np.where(is_free, best_partners(len(groups), pairs[:, is_stray], likeness[is_stray])[0], each)
 
     earlier, later = np.where(groups.days[pairs[0]] < groups.days[pairs[1]], pairs, pairs[::-1])
