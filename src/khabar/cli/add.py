@@ -12,7 +12,7 @@ from khabar.parallel.hardware import Hardware
 @with_option_groups
 def add(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A digest's folder.")],
-    inputs: Annotated[list[Path] | None, typer.Argument(metavar="INPUT...", help="Files, folders or globs.")] = None,
+    inputs: Annotated[list[Path] | None, typer.Argument(metavar="INPUT", help="Files, folders or globs.")] = None,
     refit: Annotated[bool, typer.Option("--refit", help="Find the topics again, on all the articles.")] = False,
     *,
     reading: ReadOptions,

@@ -6,7 +6,7 @@ import typer
 
 from khabar.corpus.collect.options import CollectOptions
 
-Urls = Annotated[list[str], typer.Argument(metavar="URL...", help="Feeds, sitemaps, section pages or articles.")]
+Urls = Annotated[list[str], typer.Argument(metavar="URL", help="Feeds, sitemaps, section pages or articles.")]
 Out = Annotated[Path, typer.Option(metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet file to make or add to.")]
 Since = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Leave out articles before this day.")]
 MaxArticles = Annotated[int, typer.Option(metavar="N", help="New articles to take from each URL.")]

@@ -14,7 +14,7 @@ from khabar.stories.options import StoryOptions
 from khabar.topics.options import TopicOptions
 from khabar.topics.presets import PRESETS
 
-Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files, folders or globs; - is standard input.")]
+Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT", help="Files, folders or globs; - is standard input.")]
 OutFile = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet file. Without it, a table is shown."),

@@ -12,7 +12,7 @@ from khabar.text.analysis import Analyser
 
 Groups = Sequence[Sequence[int]]
 
-BATCH_LETTERS = 2_000_000
+BATCH_LETTERS = 500_000  # Ctrl-C waits for the batches that have begun
 
 
 @dataclass(frozen=True)
