@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from khabar.bench.judge import Judge
 from khabar.bench.outcome import BASELINE, DEFAULT, TOLD_COUNT, Outcome
@@ -71,7 +70,7 @@ class Runner:
 
     def _default(self, count: int | None) -> Outcome:
         def group() -> Ints:
-            corpus = Corpus(self.study.articles, pl.DataFrame(), {})
+            corpus = Corpus.of(self.study.articles)
             found = find_topics(corpus, TopicOptions(count and min(count, MAX_TOPICS)))
             return found.placements["topic"].fill_null(-1).to_numpy().astype(int)
 
