@@ -23,7 +23,7 @@ ADDED, PEER_SAMPLE = 200, 1000
 JOBS = {
     "topics": ("topics {} --out topics.parquet", "topics('{}').articles"),
     "stories": ("stories {} --out stories.parquet", "stories('{}').articles"),
-    "summarize": ("summarize {} --out summaries.parquet", "summarize('{}')"),
+    "summarize": ("summarize {} --out summaries.parquet", "summarize(Path('{}'))"),
     "clean": ("clean {} --out clean.parquet --overwrite", "clean('{}')"),
     "digest": ("digest {} --out command", "digest('{}', 'python')"),
     "add": ("add command more.parquet", "load('python').add('more.parquet').save()"),
@@ -97,7 +97,11 @@ def write_inputs(path: Path, rows: int, options: argparse.Namespace) -> tuple[pl
 
 def run(job: str, way: str, folder: Path, source: str) -> Result:
     command, call = (words.format(source) for words in JOBS[job])
-    words = [KHABAR, *command.split()] if way == "command" else [sys.executable, "-c", f"import khabar; khabar.{call}"]
+    words = (
+        [KHABAR, *command.split()]
+        if way == "command"
+        else [sys.executable, "-c", f"from pathlib import Path; import khabar; khabar.{call}"]
+    )
     return Result(*timed(words, folder))
 
 

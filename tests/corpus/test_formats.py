@@ -119,8 +119,8 @@ def test_a_list_needs_no_column_to_be_found(texts):
     assert read_corpus(texts).articles["text"].to_list() == texts
 
 
-def test_names_of_missing_files_are_not_taken_for_texts(refusal):
-    assert "april.csv: no such file" in refusal(["april.csv", "may.csv"])
+def test_a_missing_file_in_a_list_is_named(refusal, tmp_path):
+    assert "april.csv: no such file" in refusal([tmp_path / "april.csv", tmp_path / "may.csv"])
 
 
 @pytest.mark.parametrize("stray", ["19 Apr 2018", 43209, True])

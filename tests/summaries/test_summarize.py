@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -74,7 +75,7 @@ def test_the_command_prints_the_summary_of_a_lone_text(command, tmp_path):
         (TEXT, {"group_by": "story"}, "pass a table"),
         ([TEXT], {"group_by": "story"}, "no column 'story'"),
         (TEXT, {"language": "english"}, "no option 'language'"),
-        ("missing.csv", {}, "no such file"),
+        (Path("missing.csv"), {}, "no such file"),
     ],
 )
 def test_mistakes_name_the_way_out(source, options, hint):

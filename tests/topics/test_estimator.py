@@ -51,8 +51,8 @@ def test_one_string_is_one_text(model, corpus):
 def test_a_listed_text_is_never_taken_for_a_file(model, corpus, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     pl.DataFrame({"text": corpus[0]}).write_csv("news.csv")
-    assert len(model.predict(["news.csv"])) == 1
-    assert len(model.predict([Path("news.csv")])) == len(model.predict("news.csv")) == len(corpus[0])
+    assert len(model.predict(["news.csv"])) == len(model.predict("news.csv")) == 1
+    assert len(model.predict([Path("news.csv")])) == len(model.predict(Path("news.csv"))) == len(corpus[0])
 
 
 def test_embeddings_in_the_place_of_y_are_not_dropped_in_silence(corpus):

@@ -14,7 +14,7 @@ from khabar.bench.study import Study, categories_of
 from khabar.corpus.clean.options import Names, listed
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
-from khabar.corpus.sources import is_path
+from khabar.corpus.sources import input_paths
 from khabar.errors import InputError
 from khabar.extras import require
 from khabar.parallel.hardware import chosen, running_on
@@ -51,8 +51,7 @@ def bench(
     _check(plan, label_column, reference_column)
     if out is not None:
         require("bench", "The bench's report", "matplotlib")
-        given: list[Any] = [grid, *(source if isinstance(source, list | tuple) else [source])]
-        check_folder(out, [Path(path) for path in given if is_path(path)])
+        check_folder(out, input_paths(grid) + input_paths(source))
     corpus = read_corpus(source, replace(ReadOptions(**reading), needs_dates=False))
     with running_on(ray, device):
         # A GPU runs encoders in float32, so its runs are kept apart.

@@ -1,6 +1,7 @@
 """Everything that can be passed as input, as a run of tables."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,13 +10,15 @@ from typing import Any
 import polars as pl
 
 from khabar.corpus.documents import Article, read_document
-from khabar.corpus.files import DOCUMENTS, TABLES, folder_contents, is_pattern, matches, opened, suffix_of
+from khabar.corpus.files import DOCUMENTS, TABLES, folder_contents, is_pattern, matches, opened
 from khabar.corpus.formats import read_file
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.records import frame_from_pandas, frame_of, values_of
 from khabar.corpus.table import BATCH_ROWS, Table
 from khabar.errors import InputError
 from khabar.progress import log
+
+_FILE_NAME = re.compile(rf"(?i)(\S+ ){{0,2}}\S+({'|'.join(map(re.escape, TABLES | DOCUMENTS))})(\.gz)?")
 
 
 def tables_of(source: Any, options: ReadOptions) -> Iterator[Table]:
@@ -32,11 +35,12 @@ def tables_of(source: Any, options: ReadOptions) -> Iterator[Table]:
         raise InputError(f"Cannot read articles from this {type(source).__name__}: pass a path, texts or a data frame.")
     else:
         items = values_of(source) if hasattr(source, "iloc") else list(source)
-        if items and all(map(is_path, items)):
+        if items and all(isinstance(item, os.PathLike) for item in items):
             yield from _file_tables([Path(item) for item in items], options)
         elif any(isinstance(item, os.PathLike | list | tuple) for item in items):
             raise InputError("The list holds more than texts: pass only texts, only paths, or a data frame.")
         else:
+            warn_of_file_names(items)
             yield Table.of("the list", frame_of([_plain(item) for item in items]))
 
 
@@ -44,13 +48,18 @@ def _plain(item: Any) -> Any:
     return str(item) if isinstance(item, str) else None if isinstance(item, float) and item != item else item
 
 
-def is_path(item: Any) -> bool:
-    if not isinstance(item, str):
-        return isinstance(item, os.PathLike)
-    if not 0 < len(item) < 1000 or "\n" in item:
-        return False
-    looks_like_one = len(item.split()) <= 4 and suffix_of(Path(item)) in TABLES | DOCUMENTS
-    return looks_like_one or os.path.exists(item)  # noqa: PTH110 - never raises
+def input_paths(source: Any) -> list[Path]:
+    """List the files, folders and globs that a source names. A string inside a list is a text, and names none."""
+    if isinstance(source, str | os.PathLike):
+        return [Path(source)]
+    items = source if isinstance(source, list | tuple) else []
+    return [Path(item) for item in items if isinstance(item, os.PathLike)]
+
+
+def warn_of_file_names(texts: Sequence[Any]) -> None:
+    """Say so if every text reads like the name of a file. The disk is not asked, lest the answer tell what is on it."""
+    if texts and all(isinstance(text, str) and _FILE_NAME.fullmatch(text) for text in texts):
+        log.warning(f"{texts[0]!r} is taken as a text. To read a file, pass a pathlib.Path.")
 
 
 def _file_tables(inputs: Sequence[Path], options: ReadOptions) -> Iterator[Table]:

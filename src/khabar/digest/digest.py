@@ -11,7 +11,7 @@ import polars as pl
 from khabar import progress
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
-from khabar.corpus.sources import is_path
+from khabar.corpus.sources import input_paths
 from khabar.corpus.write import write_table
 from khabar.digest import folder as files
 from khabar.digest import publish
@@ -38,8 +38,7 @@ class Digest:
     @classmethod
     def build(cls, source: Any, method: TopicOptions, reading: ReadOptions, out: Path | None, overwrite: bool) -> Self:
         if out is not None:
-            given = source if isinstance(source, list | tuple) else [source]
-            files.check_apart(out, [Path(path) for path in given[:1000] if is_path(path)], "an input")
+            files.check_apart(out, input_paths(source), "an input")
             files.check_apart(out, [Path(method.save_model)] if method.save_model else [], "for the model")
             files.check_folder(out, overwrite)
         digest = cls(build_state(read_corpus(source, reading), method, reading.timezone))

@@ -9,7 +9,7 @@ import polars as pl
 
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
-from khabar.corpus.sources import is_path
+from khabar.corpus.sources import warn_of_file_names
 from khabar.corpus.table import as_text
 from khabar.corpus.write import with_results
 from khabar.errors import InputError
@@ -85,14 +85,15 @@ def summarize(
     """Summarise one text, given as a string, or each row or group of anything that `topics` takes.
 
     A summary has three sentences unless `ratio`, `words` or `sentences` says otherwise. `model` is a folder made by
-    `train_summarizer`. A string that names a file is read as one; give a `Path` to tell a type checker so.
+    `train_summarizer`. A string is always the text itself, so name a file with a `Path`.
     """
     length, chosen = Length(ratio, words, sentences), find_method(method, model)
     reading = for_summaries(ReadOptions.of(options))
-    if not isinstance(source, str) or is_path(source):
+    if not isinstance(source, str):
         return summarise_corpus(read_corpus(source, reading), length, group_by, chosen)
     if group_by is not None:
-        raise InputError(f"One text has no column {group_by!r} to group by: pass a table, or the path of one.")
+        raise InputError(f"One text has no column {group_by!r} to group by: pass a table, or a pathlib.Path.")
+    warn_of_file_names([source])
     if not source.strip():
         return Summary.of((), reason="empty")
     text = source.encode(errors="replace").decode()  # half an emoji is not valid Unicode

@@ -17,7 +17,6 @@ from sklearn.utils.validation import check_is_fitted
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
 from khabar.corpus.records import values_of
-from khabar.corpus.sources import is_path
 from khabar.errors import InputError, NoUsableArticle
 from khabar.topics.find import apply_model, find_topics
 from khabar.topics.guide import Guide
@@ -84,7 +83,7 @@ class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
     def predict_proba(self, X: Any, vectors: Any = None) -> Floats:
         """Texts by topics. A row sums to one, or is all zeros for an empty text or noise."""
         check_is_fitted(self)
-        if isinstance(X, str) and not is_path(X):
+        if isinstance(X, str):
             X = [X]
         try:
             return apply_model(self.model_, *self._read(X, vectors)).shares
@@ -124,7 +123,7 @@ class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
 
 
 def _plain(X: Any) -> Any:
-    """Rows of numbers as an array, and each string as a record, so that no text is taken for the name of a file."""
+    """Turn rows of numbers into an array, and any other sequence into a list."""
     if isinstance(X, pl.DataFrame):
         return X.to_numpy() if X.width and all(kind.is_numeric() for kind in X.dtypes) else X
     if getattr(X, "ndim", 1) == 2 and not sp.issparse(X):
@@ -136,7 +135,7 @@ def _plain(X: Any) -> Any:
     items = values_of(X) if hasattr(X, "iloc") else list(X)
     if items and all(isinstance(item, list | np.ndarray | pl.Series) and len(item) == len(items[0]) for item in items):
         return array if _is_matrix(array := np.array(items)) else items
-    return [{"text": str(item)} if isinstance(item, str) else item for item in items]
+    return items
 
 
 def _is_matrix(X: Any) -> bool:

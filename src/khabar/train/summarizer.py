@@ -11,7 +11,7 @@ import polars as pl
 from khabar.corpus.clean.options import Names, listed
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
-from khabar.corpus.sources import is_path
+from khabar.corpus.sources import input_paths
 from khabar.errors import InputError
 from khabar.parallel import repeatable_arithmetic
 from khabar.progress import task
@@ -55,7 +55,7 @@ def train_summarizer(
     """Learn from anything that `summarize` takes, and save the model in the folder `out`."""
     folder, columns = Path(out).expanduser(), listed(reference_column) or ["summary"]
     _check(method, ranking, seed)
-    inputs = [Path(item) for item in (source if isinstance(source, list | tuple) else [source]) if is_path(item)]
+    inputs = input_paths(source)
     for name in (SETTINGS, WEIGHTS):
         check_writable(folder / name, *inputs)
     crf = None if tagger is None else CrfTagger(ModelFile.find(tagger, "tagger").read()[0])

@@ -17,7 +17,7 @@ from khabar.corpus.clean.options import CleanOptions
 from khabar.corpus.clean.result import CleanCorpus, destinations
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
-from khabar.corpus.sources import is_path
+from khabar.corpus.sources import input_paths
 from khabar.corpus.write import with_results
 from khabar.progress import task
 from khabar.text.cleaning import clean_and_count, languages_of, note_gaps
@@ -36,8 +36,7 @@ def clean(
     own = CleanOptions(
         **{field.name: options.pop(field.name) for field in fields(CleanOptions) if field.name in options}
     )
-    given = list(source) if isinstance(source, list | tuple) else [source]
-    inputs = tuple(map(Path, given)) if isinstance(source, str) or all(map(is_path, given)) else ()
+    inputs = tuple(input_paths(source))
     if out is not None:
         destinations(Path(out), inputs, bool(own.rater_sample), overwrite)
     corpus = read_corpus(source, replace(ReadOptions.of(options), needs_dates="date" in own.require))
