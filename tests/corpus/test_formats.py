@@ -90,7 +90,7 @@ def test_a_workbooks_numbers_stay_numbers(tmp_path):
 def test_several_inputs_keep_every_column_and_count_on(save):
     first = save("body,views\nRain closed the port,12\n")
     second = save('{"headline": "The rupee falls", "views": 3}\n', "more.jsonl")
-    for source in ([first, second], [str(first), str(second)]):
+    for source in ([first, second], (first, second)):
         corpus = read_corpus(source)
         assert corpus.articles[:, :3].rows() == [("1", "", "Rain closed the port"), ("2", "The rupee falls", "")]
         assert corpus.original.rows() == [("Rain closed the port", "12", None), (None, "3", "The rupee falls")]

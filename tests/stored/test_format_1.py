@@ -63,3 +63,41 @@ def test_the_tagger_gives_its_stored_tags():
 
 def test_the_segmenter_gives_its_stored_spaces():
     assert khabar.segment(RESULTS["segmented"].replace(" ", ""), STORED) == RESULTS["segmented"]
+
+
+def results_of(name):
+    return json.loads((STORED / f"{name}.json").read_bytes())
+
+
+@pytest.mark.parametrize("name", ["grown", "bilingual"])
+def test_a_digest_that_grew_or_has_two_languages_opens_whole_and_saves(name, tmp_path):
+    folder, stored = shutil.copytree(STORED / name, tmp_path / name), results_of(name)
+    for _ in range(2):
+        digest = khabar.load(folder)
+        assert rows(digest.articles, "id", "topic", "subtopic", "story", "copy_of") == stored["articles"]
+        assert rows(digest.topics, "topic", "name", "articles", "merge_into", "hide") == stored["topics"]
+        assert sorted(rows(digest.stories, "story", "headline", "summary")) == sorted(stored["stories"])
+        digest.save()
+
+
+def test_the_grown_digest_keeps_its_note_and_its_revision(tmp_path, urdu):
+    folder = shutil.copytree(STORED / "grown", tmp_path / "grown")
+    digest = khabar.load(folder).add(urdu[:50])
+    assert (digest.changes.added, digest.changes.updated) == (5, 0)
+    assert digest.articles["text"][0].endswith("حکام نے بعد میں اس کی تصدیق کر دی۔")
+    digest.save()
+    assert "Check with the desk" in (folder / "topics.csv").read_text("utf-8")
+
+
+def test_the_digest_in_two_languages_takes_more_of_both(tmp_path, urdu, english):
+    folder, stored = shutil.copytree(STORED / "bilingual", tmp_path / "bilingual"), results_of("bilingual")
+    digest = khabar.load(folder).add(urdu[10:20].vstack(english[10:20]))
+    assert (digest.changes.added, digest.changes.repeats) == (8, 12)
+    assert rows(digest.articles[:32], "id", "topic", "story") == [row[:2] + row[3:4] for row in stored["articles"]]
+
+
+def test_the_model_with_the_default_encoder_gives_its_stored_shares(english):
+    model, stored = khabar.TopicModel.load(STORED / "encoder"), results_of("encoder")
+    assert model.topics_["name"].to_list() == stored["names"]
+    # The encoder rounds to 7 bits on some processors, and to 8 on others.
+    assert np.allclose(model.transform(english["title"][60:66].to_list()), stored["shares"], atol=0.03)
