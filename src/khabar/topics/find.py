@@ -11,7 +11,7 @@ from khabar.embed.given import check_same_space, with_vectors
 from khabar.parallel import map_chunks, repeatable_arithmetic
 from khabar.remote import Server
 from khabar.topics.fit import Fit, fit_model
-from khabar.topics.guide import guide_seeds
+from khabar.topics.guide import guide_seeds, read_guide
 from khabar.topics.model import Model
 from khabar.topics.naming import written_names
 from khabar.topics.options import TopicOptions
@@ -31,7 +31,8 @@ def find_topics(corpus: Corpus, options: TopicOptions, vectors: Any = None, size
     server = Server(options.name_server) if options.name_server else None
     articles = _keyed(corpus, vectors)
     usable = articles.filter(pl.col("reason").is_null())
-    seeds = None if options.guide is None else guide_seeds(options.guide, usable)
+    guide = None if options.guide is None else read_guide(options.guide)
+    seeds = None if guide is None else guide_seeds(guide, usable)
     with repeatable_arithmetic():
         if options.clusterer_spec == "auto":
             fit = fit_model(draw_sample(usable), options, seeds, size or len(usable))
@@ -43,6 +44,7 @@ def find_topics(corpus: Corpus, options: TopicOptions, vectors: Any = None, size
     row_of = dict(shown.sort("id", descending=True).select("key", "row").rows())
     typical = [[row_of[key] for key in keys] for keys in fit.typical_keys]
     model = _renamed(fit, server, str(options.name_model), articles, typical) if server else fit.model
+    model = replace(model, settings=options.settings | {"guide": guide})
     placements = _place(model, articles, fit.placed)
     if options.save_model:
         save_model(model, Path(options.save_model))

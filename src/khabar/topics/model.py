@@ -1,6 +1,7 @@
 """A fitted topic model, and the one step that places an article in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -22,6 +23,7 @@ class Model:
     descriptions: list[Description]
     subtopics: Subtopics
     pinned: pl.DataFrame | None = None  # by key, the topics that the classifier may not overrule; -1 is noise
+    settings: dict[str, Any] = field(default_factory=dict)  # the options that would fit it again
 
     def assign(self, articles: pl.DataFrame) -> pl.DataFrame:
         """Key, topic, subtopic, language and shares for each article, whichever others come with it."""

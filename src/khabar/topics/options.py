@@ -61,6 +61,11 @@ class TopicOptions:
         return {"precision": self.precision, "seed": int(self.seed), "topics": self.topics and int(self.topics)}
 
     @property
+    def settings(self) -> dict[str, Any]:
+        """Give the choice of method as plain values, for a model to keep."""
+        return self.embedder_defaults | {"embedder": self.embedder, "clusterer": self.clusterer, "method": self.method}
+
+    @property
     def is_repeatable(self) -> bool:
         """Whether stored options may run again unasked: not if they call a server or run a model's own code."""
         from khabar.embed.registry import embedder
