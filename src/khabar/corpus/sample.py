@@ -1,5 +1,6 @@
 """The articles that a method learns from. They and their order depend on the texts alone, never on the row order."""
 
+from collections.abc import Callable, Iterable
 from hashlib import blake2b
 
 import numpy as np
@@ -8,19 +9,41 @@ import polars as pl
 from khabar.corpus.table import BATCH_ROWS
 
 SAMPLE_SIZE = 8000
+_UNSEEN_BUT_SPACE = r"[\s\p{Cc}\p{Cf}\ufe00-\ufe0f--[ ]]+"
 
 
 def text_keys(articles: pl.DataFrame) -> pl.Series:
-    """A number for each distinct title and text, the same in every run and version."""
-    digests = b"".join(map(_digests, articles.iter_slices(BATCH_ROWS)))
+    """Give each distinct title and text a number, the same in every run.
+
+    Only visible characters count, so a text keeps its key however a program respaces it or ends its lines.
+    """
+    return _keys(articles, _visible_bytes)
+
+
+def format_1_keys(articles: pl.DataFrame) -> pl.Series:
+    """Give the keys by which a model of format 1 knows its articles. Every byte counts in these."""
+    return _keys(articles, _all_bytes)
+
+
+def _visible_bytes(articles: pl.DataFrame) -> Iterable[bytes]:
+    fields = articles.select(pl.col("title", "text").str.replace_all(_UNSEEN_BUT_SPACE, ""))
+    # Plain spaces are so many that a pattern would take several times as long to drop them.
+    return (text.translate(None, b" ") for text in _all_bytes(fields))
+
+
+def _all_bytes(articles: pl.DataFrame) -> Iterable[bytes]:
+    return (articles["title"] + "\n" + articles["text"]).cast(pl.Binary)
+
+
+def _keys(articles: pl.DataFrame, contents_of: Callable[[pl.DataFrame], Iterable[bytes]]) -> pl.Series:
+    digests = bytearray()
+    for batch in articles.iter_slices(BATCH_ROWS):
+        contents = contents_of(batch)
+        if "vector" in batch.columns:
+            vectors = batch["vector"].to_numpy()
+            contents = (text + vector.tobytes() for text, vector in zip(contents, vectors, strict=True))
+        digests += b"".join(blake2b(content, digest_size=8).digest() for content in contents)
     return pl.Series("key", np.frombuffer(digests, "<i8"))
-
-
-def _digests(articles: pl.DataFrame) -> bytes:
-    joined = (articles["title"] + "\n" + articles["text"]).cast(pl.Binary)
-    if "vector" in articles.columns:
-        joined += pl.Series([vector.tobytes() for vector in articles["vector"].to_numpy()])
-    return b"".join(blake2b(text, digest_size=8).digest() for text in joined)
 
 
 def draw_sample(articles: pl.DataFrame) -> pl.DataFrame:

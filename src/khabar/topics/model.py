@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from khabar.corpus.sample import format_1_keys
 from khabar.text.analysis import Analyser, Texts
 from khabar.topics.classifier import Classifier
 from khabar.topics.keywords import Description
@@ -34,7 +35,7 @@ class Model:
         scores = self.classifier.scores(features)
         if self.pinned is None:
             return self._table(texts, features, scores)
-        pins = texts.articles.select("key").join(self.pinned, on="key", how="left", maintain_order="left")["pinned"]
+        pins = _pins_of(texts.articles, self.pinned)
         rows = (pins >= 0).arg_true().to_numpy()
         scores[rows, pins.gather(rows).to_numpy()] = scores[rows].max(axis=1) + PINNED_LEAD
         is_placed = (pins >= 0).fill_null(True)
@@ -49,3 +50,12 @@ class Model:
             language=pl.Series(texts.languages),
             shares=pl.Series(self.classifier.shares(scores)),
         )
+
+
+def _pins_of(articles: pl.DataFrame, pinned: pl.DataFrame) -> pl.Series:
+    """Look up each article's pinned topic. A model that began in format 1 keeps that format's keys."""
+
+    def look_up(keys: pl.Series) -> pl.Series:
+        return keys.to_frame().join(pinned, on="key", how="left", maintain_order="left")["pinned"]
+
+    return look_up(articles["key"]).fill_null(look_up(format_1_keys(articles)))
