@@ -7,8 +7,9 @@ from itertools import islice
 
 import polars as pl
 
+from khabar.corpus import decoding
 from khabar.corpus.dialect import Layout, find_layout, records
-from khabar.corpus.files import BLOCK_BYTES, UTF8, File, decode
+from khabar.corpus.files import BLOCK_BYTES, File, decode
 from khabar.corpus.limits import refuse_endless_text
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.spreadsheet import joined, unguarded
@@ -19,10 +20,15 @@ LARGE_BYTES = 4_000_000
 
 def opening_text(file: File, options: ReadOptions) -> tuple[str, str]:
     """A small file's text, or the first lines of a large one, with the encoding."""
-    head = file.head(LARGE_BYTES if file.size <= LARGE_BYTES else BLOCK_BYTES)
-    if len(head) < file.size and b"\0" not in head:
-        head = head.rstrip(bytes(range(128, 256))) or head  # not in the middle of a character
-    return decode(file, options.encoding, head)
+    if file.size <= LARGE_BYTES:
+        return decode(file, options.encoding)
+    head = file.head(BLOCK_BYTES)
+    head = head.rstrip(bytes(range(128, 256))) or head  # not in the middle of a character
+    if decoding.is_utf8(head):
+        return decoding.decode(head, file.name, options.encoding)
+    # Any other encoding is judged on the whole file, as for a small one.
+    text, encoding = decode(file, options.encoding)
+    return text[:BLOCK_BYTES], encoding
 
 
 def read_delimited(file: File, options: ReadOptions, opening: str, encoding: str) -> Table:
@@ -36,7 +42,7 @@ def read_delimited(file: File, options: ReadOptions, opening: str, encoding: str
 
     def parsed() -> Iterator[pl.DataFrame]:
         done = 0
-        if large and encoding in UTF8 and layout.line_end != "\r" and not layout.padded:
+        if large and encoding == decoding.UTF8 and layout.line_end != "\r" and not layout.padded:
             with suppress(pl.exceptions.PolarsError):
                 for batch in _well_formed_batches(file, layout, names):
                     yield batch

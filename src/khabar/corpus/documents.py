@@ -24,7 +24,7 @@ _FIELD = re.compile(r"\s*([^\n:]{2,20}):[ \t]*((?<=(?i:title):)\s*[^\n]{1,300}|[
 
 def read_document(file: File, options: ReadOptions) -> Article:
     if file.suffix in PAGES:
-        return read_page(file)
+        return read_page(file, options)
     if file.size > 2 * ARTICLE_BYTES:  # UTF-16 takes twice the room; the exact check comes later
         raise article_too_long(file.name)
     return article_from_text(decode(file, options.encoding)[0])
@@ -50,8 +50,8 @@ def read_lines(file: File, options: ReadOptions) -> Table:
     return Table.of(file.name, pl.DataFrame({"text": lines}, schema={"text": pl.String}), "a text per line")
 
 
-def read_page(file: File) -> Article:
-    return page_article(_markup(file, "trafilatura"))
+def read_page(file: File, options: ReadOptions) -> Article:
+    return page_article(_markup(file, options, "trafilatura"))
 
 
 def page_article(markup: str) -> Article:
@@ -67,8 +67,8 @@ def page_article(markup: str) -> Article:
     return fields | {"category": next(iter(page.categories or []), None), "url": page.url}
 
 
-def read_feed(file: File) -> Table:
-    feed = parse_feed(_markup(file, "feedparser"), file.name)
+def read_feed(file: File, options: ReadOptions) -> Table:
+    feed = parse_feed(_markup(file, options, "feedparser"), file.name)
     return Table.of(file.name, frame_of([entry_article(entry, feed) for entry in feed.entries]), "a feed")
 
 
@@ -96,10 +96,10 @@ def entry_article(entry: Any, feed: Any) -> Article:
     }
 
 
-def _markup(file: File, parser: str) -> str:
+def _markup(file: File, options: ReadOptions, parser: str) -> str:
     check_page(file.name, file.size)
     require("collect", file.name, parser, "webencodings")
-    return page_text(file.path.read_bytes())
+    return page_text(file.path.read_bytes(), name=file.name, encoding=options.encoding)
 
 
 def _published(entry: Any) -> Any:

@@ -1,19 +1,18 @@
 """From what a user typed to plain files on disk, and from their bytes to text."""
 
-import codecs
 import glob
 import gzip
 import os
-import re
 import shutil
 import sys
 import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from khabar.corpus import decoding
 from khabar.corpus.limits import check_expansion
 from khabar.errors import InputError
 
@@ -23,12 +22,7 @@ DOCUMENTS = {".txt", ".md", *PAGES}
 FEEDS = {".rss", ".atom", ".xml"}
 JSON = {".json", ".jsonl", ".ndjson"}
 TABLES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", *JSON, *FEEDS}
-UNICODE = ["utf_8", "utf_16", "utf_32"]
-ENCODINGS = [*UNICODE, "cp1252", "cp1256"]
-UTF8 = ("utf_8", "ascii")
 BLOCK_BYTES = 1 << 18
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
-_ARABIC_WORD = re.compile(rb"[\xc1-\xed]{4}")  # in Windows-1252, four accented letters on end
 
 DIGEST_STATE = "digest.sqlite"  # marks a folder of khabar's own output, which is not news
 DIGEST_TABLES = ("articles.csv", "topics.csv", "subtopics.csv", "stories.csv")
@@ -41,6 +35,7 @@ class File:
     name: str
     path: Path
     suffix: str
+    decoded: dict[str | None, tuple[str, str]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def size(self) -> int:
@@ -98,27 +93,11 @@ def opened(path: Path) -> Iterator[File]:
         yield file
 
 
-def decode(file: File, encoding: str | None, data: bytes | None = None) -> tuple[str, str]:
-    """The text of the file, or of its opening `data`, and the name of its encoding."""
-    from charset_normalizer import from_bytes
-
-    data = file.path.read_bytes() if data is None else data
-    # JSON is Unicode by its standard, and so is a file with the mark that khabar writes.
-    allowed = UNICODE if file.suffix in JSON or data.startswith(codecs.BOM_UTF8) else ENCODINGS
-    if "cp1252" in allowed and _ARABIC_WORD.search(data):  # the detector samples, and can miss a few Urdu rows
-        allowed = [name for name in allowed if name != "cp1252"]
-    try:
-        allowed = [codecs.lookup(encoding).name.removesuffix("-sig")] if encoding else allowed
-    except LookupError:
-        raise InputError(f"Unknown encoding {encoding!r}: give --encoding a name such as utf-8 or cp1256.") from None
-    tolerance = 10 if encoding else 0.2  # the user's word outweighs text that looks odd
-    match = from_bytes(data, cp_isolation=allowed, threshold=tolerance, preemptive_behaviour=False).best()
-    text = str(match or "")
-    if match is None or len(_CONTROL.findall(text, 0, 4000)) > max(2, min(len(text), 4000) / 50):
-        raise InputError(
-            f"{file.name} is binary, cut short or in another encoding: save it as UTF-8, or give --encoding."
-        )
-    return text.lstrip("\ufeff"), match.encoding
+def decode(file: File, encoding: str | None) -> tuple[str, str]:
+    """Give the file's text and the name of its encoding. It is decoded once, so that a warning is given once."""
+    if encoding not in file.decoded:
+        file.decoded[encoding] = decoding.decode(file.path.read_bytes(), file.name, encoding)
+    return file.decoded[encoding]
 
 
 def _unpack(file: File, target: Path) -> None:

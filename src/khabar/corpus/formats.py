@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import polars as pl
 
+from khabar.corpus.decoding import UTF8
 from khabar.corpus.delimited import opening_text, read_delimited
 from khabar.corpus.dialect import find_layout
 from khabar.corpus.documents import Article, read_document, read_feed, read_lines, read_page
-from khabar.corpus.files import DOCUMENTS, FEEDS, JSON, PAGES, UTF8, File
+from khabar.corpus.files import DOCUMENTS, FEEDS, JSON, PAGES, File
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.records import read_json
 from khabar.corpus.table import BATCH_ROWS, Table
@@ -33,9 +34,9 @@ def read_file(file: File, options: ReadOptions, *, lone: bool) -> Iterator[Table
     elif file.suffix == ".xls" and re.match(rb"\W*<", head):  # what many sites' "Export to Excel" gives
         raise InputError(f"{file.name} is a web page under a workbook's name: open it in Excel, and save it as .xlsx.")
     elif file.suffix in PAGES or re.match(rb"(?i)\W*<(!doctype html|html)", head):
-        yield read_page(file)
+        yield read_page(file, options)
     elif file.suffix in FEEDS or re.match(rb"\W*<(\?xml|rss|feed)\b", head):
-        yield read_feed(file)
+        yield read_feed(file, options)
     else:
         yield _read_text(file, options, lone)
 
@@ -50,7 +51,7 @@ def _read_text(file: File, options: ReadOptions, lone: bool) -> Table | Article:
         table = read_lines(file, options)
     else:
         return read_document(file, options)
-    notes = [table.note, "" if encoding in UTF8 else f"encoding {encoding.replace('_', '-')}"]
+    notes = [table.note, "" if encoding == UTF8 else f"encoding {encoding.replace('_', '-')}"]
     return replace(table, note=", ".join(filter(None, notes)))
 
 

@@ -3,11 +3,13 @@
 import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 import polars as pl
 
+from khabar.corpus.decoding import UTF8
 from khabar.corpus.files import File, decode
 from khabar.corpus.limits import LINE_BYTES, article_too_long, refuse_endless_text
 from khabar.corpus.names import meaning
@@ -92,13 +94,21 @@ def _is_article(item: dict[str, Any]) -> bool:
 
 
 def _line_batches(file: File, options: ReadOptions, encoding: str) -> Iterator[pl.DataFrame]:
-    with file.path.open(encoding=options.encoding or encoding.replace("ascii", "utf_8")) as stream:
-        rows = _line_records(iter(lambda: stream.readline(LINE_BYTES), ""), file.name)
-        try:
-            while some := list(islice(rows, BATCH_ROWS)):
-                yield frame_of(some)
-        except UnicodeError:
-            raise InputError(f"{file.name} is cut short or mixes encodings: save it again as UTF-8.") from None
+    rows = _line_records(_lines(file, options, encoding), file.name)
+    while some := list(islice(rows, BATCH_ROWS)):
+        yield frame_of(some)
+
+
+def _lines(file: File, options: ReadOptions, encoding: str) -> Iterator[str]:
+    """Stream the file for as long as it is UTF-8, and take the rest from the decoder."""
+    done = 0
+    if encoding == UTF8:
+        with suppress(UnicodeDecodeError), file.path.open(encoding="utf-8-sig") as stream:
+            while line := stream.readline(LINE_BYTES):
+                yield line
+                done += 1
+            return
+    yield from islice(io.StringIO(decode(file, options.encoding)[0], newline=None), done, None)
 
 
 def _line_records(lines: Iterable[str], name: str) -> Iterator[dict[str, Any]]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
-from khabar.corpus.files import File, decode
+from khabar.corpus.decoding import decode
 from khabar.errors import InputError
 
 Guide = Mapping[str, Sequence[str] | str] | str | PathLike[str]
@@ -47,7 +47,7 @@ def guide_seeds(guide: Guide, articles: pl.DataFrame) -> pl.DataFrame:
 
 def _read(path: Path) -> object:
     try:
-        text, _ = decode(File(str(path), path, path.suffix.lower()), None)
+        text, _ = decode(path.read_bytes(), str(path), has_option=False)
         parse = {".json": json.loads, ".toml": tomllib.loads}.get(path.suffix.lower())
         return parse(text) if parse else _parse_lines(text, path)
     except OSError as error:
