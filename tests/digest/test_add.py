@@ -49,15 +49,13 @@ def test_a_changed_article_at_a_known_url_is_updated_once(english):
     digest = khabar.digest(english.with_columns(note=pl.lit("mine")))
     before = digest.articles
     lone = english.filter(pl.col("event").is_unique()).head(1)
-    corrected = lone.with_columns(
-        id=pl.lit("other"), text=pl.lit("The earlier report was wrong, and the council has withdrawn it.")
-    )
+    corrected = lone.with_columns(id=pl.lit("other"), text=pl.col("text").str.replace("seven hours", "nine hours"))
     for batch, updated in ((corrected, 1), (lone, 0), (corrected, 0)):
         assert digest.add(batch).changes.updated == updated
     row = digest.articles.filter(pl.col("id") == lone["id"][0]).row(0, named=True)
     assert (row["text"], row["note"]) == (corrected["text"][0], "mine")
     assert digest.articles.select(KEPT).equals(before.select(KEPT))
-    assert digest.stories.filter(pl.col("story") == row["story"])["summary"][0] == corrected["text"][0]
+    assert "nine hours" in digest.stories.filter(pl.col("story") == row["story"])["summary"][0]
 
 
 def test_an_empty_page_does_not_replace_its_article(english):

@@ -106,7 +106,7 @@ def test_out_of_space_leaves_the_old_digest(folder, kilobytes):
 @pytest.mark.parametrize(
     ("harm", "message"),
     [
-        ("PRAGMA user_version = 2", "upgrade"),
+        ("PRAGMA user_version = 3", "upgrade"),
         ("UPDATE frames SET parquet = x'00'", "damaged"),
         ("DROP TABLE facts", "damaged"),
     ],

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from khabar.corpus.sample import text_keys
 from khabar.corpus.table import stack
 from khabar.digest.build import unstoried, with_stories
 from khabar.digest.growth import needs_refit, with_new_topics
 from khabar.digest.refit import refitted
-from khabar.digest.repeats import Arrivals, sort_arrivals
+from khabar.digest.repeats import MENDED, Arrivals, sort_arrivals
 from khabar.digest.state import State, updated
 from khabar.topics.find import apply_model
 from khabar.types import Corpus
@@ -28,7 +29,9 @@ def add_articles(before: State, incoming: Corpus | None, refit: bool) -> tuple[S
     state, counts = before, (0, 0, 0)
     if incoming is not None:
         arrivals = sort_arrivals(state, incoming)
-        counts = len(arrivals.new), len(arrivals.updates), arrivals.repeats
+        counts = len(arrivals.new), arrivals.updated, arrivals.repeats
+        if len(arrivals.versions):
+            state = replace(state, versions=pl.concat([state.versions, arrivals.versions]))
         if len(arrivals.new) or len(arrivals.updates):
             state = _with_arrivals(state, incoming, arrivals)
             state = state if refit else with_new_topics(state, first_new_row=len(before.corpus))
@@ -40,28 +43,23 @@ def add_articles(before: State, incoming: Corpus | None, refit: bool) -> tuple[S
 
 
 def _with_arrivals(state: State, incoming: Corpus, arrivals: Arrivals) -> State:
-    old, new, updates = state.corpus, arrivals.new, arrivals.updates
-    # An update keeps its id, and the date on which the article first appeared.
-    versions = updates.select("title", "text", "source", later_date="date")
-    articles = updated(old.articles.with_columns(later_date=pl.col("date")), updates["row"], versions)
-    articles = articles.with_columns(pl.coalesce("date", "later_date")).select(old.articles.columns)
-    placed = updated(state.placed, updates["row"], updates.select("key"))
+    old = state.corpus
+    updates = arrivals.updates
+    mended = pl.DataFrame([incoming.articles[role].gather(updates[role]) for role in MENDED])
+    articles = pl.concat([old.articles, arrivals.new.select(old.articles.columns)])
+    articles = updated(articles, updates["row"], mended)
 
     names = _same_names(old, incoming)
-    theirs = _changed_cells(old, incoming, updates).rename(names, strict=False)
-    original = stack([old.original, incoming.original[new["place"]].rename(names), theirs])
-    kept = len(old) + len(new)
+    theirs = _changed_cells(incoming, updates).rename(names, strict=False)
+    original = stack([old.original, incoming.original[arrivals.new["place"]].rename(names), theirs])
     if len(updates):
-        original = updated(original.head(kept), updates["row"], original.tail(-kept))
-    corpus = Corpus(
-        pl.concat([articles, new.select(articles.columns)]),
-        original,
-        {**incoming.columns, **old.columns},
-        incoming.date_order or old.date_order,
-    )
-    replaced = list(zip(updates["url"], state.placed["key"].gather(updates["row"]), strict=True))
-    placed = pl.concat([placed, _placements(state, new)], how="diagonal_relaxed")
-    return replace(state, corpus=corpus, placed=placed, replaced=state.replaced + replaced, has_grown=True)
+        original = updated(original.head(len(articles)), updates["row"], original.slice(len(articles)))
+    corpus = Corpus(articles, original, {**incoming.columns, **old.columns}, incoming.date_order or old.date_order)
+
+    new = articles.slice(len(old))
+    placed = pl.concat([state.placed, _placements(state, new.with_columns(text_keys(new)))], how="diagonal_relaxed")
+    placed = updated(placed, updates["row"], text_keys(articles[updates["row"]]).to_frame())
+    return replace(state, corpus=corpus, placed=placed, has_grown=True)
 
 
 def _same_names(old: Corpus, incoming: Corpus) -> dict[str, str]:
@@ -75,16 +73,11 @@ def _same_names(old: Corpus, incoming: Corpus) -> dict[str, str]:
     }
 
 
-def _changed_cells(old: Corpus, incoming: Corpus, updates: pl.DataFrame) -> pl.DataFrame:
-    """The user's columns for the updated rows, null wherever the stored cell stays."""
-    cells, given = incoming.original[updates["place"]], incoming.articles[updates["place"]]
-    is_wanted: dict[str, bool | pl.Series] = {
-        "id": False,
-        "date": old.articles["date"].gather(updates["row"]).is_null(),
-    }
-    is_wanted |= {role: given[role] != "" for role in ("title", "text")}
-    roles = {name: role for role, name in incoming.columns.items() if role in is_wanted and name in cells.columns}
-    return cells.with_columns(pl.when(is_wanted[role]).then(pl.col(name)).alias(name) for name, role in roles.items())
+def _changed_cells(incoming: Corpus, updates: pl.DataFrame) -> pl.DataFrame:
+    """Give the user's columns for the updated rows, null wherever the stored cell stays."""
+    places = updates.with_columns(id=pl.lit(None, pl.UInt32))
+    roles = {name: role for role, name in incoming.columns.items()}
+    return pl.DataFrame([column.gather(places[roles.get(column.name, "place")]) for column in incoming.original])
 
 
 def _placements(state: State, new: pl.DataFrame) -> pl.DataFrame:

@@ -10,6 +10,19 @@ from khabar.topics.model import Model
 from khabar.topics.result import Topics
 from khabar.types import Corpus, Ints
 
+# Versions of the article at `row` that are not shown: those that were replaced, and teasers.
+VERSIONS = pl.Schema(
+    {
+        "row": pl.UInt32,
+        "id": pl.String,
+        "title": pl.String,
+        "text": pl.String,
+        "date": pl.Datetime("us"),
+        "source": pl.String,
+        "url": pl.String,
+    }
+)
+
 
 @dataclass(frozen=True)
 class Layer:
@@ -48,6 +61,7 @@ class Edit:
     merge_into: int | None = None
     hide: bool = False
     notes: dict[str, str] = field(default_factory=dict)  # columns of their own
+    written: dict[str, str] = field(default_factory=dict)  # a summary, keywords or phrases in place of khabar's
 
 
 @dataclass(frozen=True)
@@ -63,10 +77,11 @@ class State:
     options: dict  # the TopicOptions that a refit repeats
     timezone: str | None
     edits: dict[int, Edit]
-    replaced: list[tuple[str, int]]  # the URL and key of texts that were updated, so that they do not come back
+    replaced: list[tuple[str, int]]  # all that format 1 kept of a replaced text: its URL and its key in that format
     next_topic: int
     fitted_rows: int  # how many rows there were when the topics were last found
     has_grown: bool = False
+    versions: pl.DataFrame = field(default_factory=VERSIONS.to_frame)
 
     @property
     def analyser(self) -> Analyser:
