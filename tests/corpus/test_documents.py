@@ -21,7 +21,7 @@ def test_a_folder_is_an_article_per_file_in_name_order(save, tmp_path, said):
     save("کراچی میں بارش\r\nسڑکیں بند".encode("utf-16"), "b/deep/1.TXT")
     save("\ufeffThe team won.\r\n", "a.txt")
     save("", "c.txt")
-    save("text\nNot an article\n", "result.csv")
+    save("id,label\na.txt,Sport and games\n", "result.csv")
     save(b"\0\1\2\3", "._a.txt")
     assert read_corpus(tmp_path).articles.select("id", "text", "reason").rows() == [
         ("a.txt", "The team won.", None),

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import polars as pl
 
 from khabar.corpus.dates import LOOKS_LIKE_DATE
-from khabar.corpus.names import meaning, words_of
+from khabar.corpus.headlines import are_headlines
+from khabar.corpus.names import is_prose, meaning, words_of
 from khabar.corpus.options import ROLES, ReadOptions
-from khabar.corpus.table import as_text
+from khabar.corpus.table import as_text, text_in
 from khabar.errors import InputError
 
 SAMPLE_ROWS = 1000
@@ -18,6 +19,10 @@ _LABEL_CHARACTERS = 40
 _HEADLINE_CHARACTERS = 200
 # Two words, or a script that is written without spaces.
 _PHRASE = r"\p{L}.*\s.*\p{L}|\p{L}\s+\p{L}|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{4}"
+
+
+class NoTextColumn(InputError):
+    """A table holds neither texts nor titles."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,8 @@ def cell_texts(column: pl.Series) -> pl.Series:
     """A column as a role needs it. APIs give a text as a list of paragraphs, and an outlet as `{"name": ...}`."""
     if column.dtype == pl.List(pl.String):
         return column.list.join("\n")
+    if column.dtype.is_nested() and is_prose(column.name):
+        return pl.Series(column.name, [text_in(value) for value in column.to_list()], pl.String)
     if isinstance(column.dtype, pl.Struct):
         for field in ("name", "rendered", "text", "title", "value"):
             if field in column.struct.fields:
@@ -46,7 +53,8 @@ def find_columns(frame: pl.DataFrame, name: str, options: ReadOptions) -> dict[s
     for role, column in options.remembered_columns.items():
         if column in frame.columns and column not in roles.values():
             roles.setdefault(role, column)
-    profiles = [_profile(column) for column in frame.head(SAMPLE_ROWS)]
+    sample = frame.head(SAMPLE_ROWS)
+    profiles = [_profile(column) for column in sample]
 
     def free(kind: str | None, *holds: str) -> list[_Profile]:
         found = [p for p in profiles if p.kind == kind and p.name not in roles.values() and p.holds in holds]
@@ -78,10 +86,14 @@ def find_columns(frame: pl.DataFrame, name: str, options: ReadOptions) -> dict[s
         fill("text", texts or [p for p in last_resort if not title or p.holds in ("prose", "words", "nothing")])
         if texts and not named:
             shorter = min(_HEADLINE_CHARACTERS, texts[0].length / _CLEARLY_LONGER)
-            fill("title", [p for p in free(None, "prose") if p.varied and p.length < shorter])
+            short = [p for p in free(None, "prose") if p.varied and p.length < shorter]
+            fill(
+                "title",
+                [p for p in short if are_headlines(cell_texts(sample[p.name]), cell_texts(sample[roles["text"]]))],
+            )
     if not roles.keys() & {"text", "title"}:
         listed = ", ".join(map(repr, frame.columns[:30]))
-        raise InputError(f"{name} has no column of text among {listed}: name one with --text-column.")
+        raise NoTextColumn(f"{name} has no column of text among {listed}: name one with --text-column.")
     if frame.columns[0] == "column_1" and frame.columns[1:2] == ["column_2"]:
         fill("id", [p for p in free(None, "words", "numbers") if p.name == "column_1" and p.varied])
     return {role: roles[role] for role in ROLES if role in roles}

@@ -17,13 +17,18 @@ LOOKS_LIKE_DATE = (
 _MOMENT = pl.Datetime("us")
 _ISO = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.fZ")
 _PATIENCE = 20
-_FEWEST = 3  # different days, before their pattern counts as a swap
+_FEWEST = 3  # different days, before their pattern counts as a swap outside a workbook
+_DATE_CELL = r"^\S+ \d\d:\d\d:\d\d"  # how a workbook's true date reads as text
+_TWELVE_DAYS = 12 * 86_400  # how far a right swap can move the first date back
 
 
 class DateReader:
     """Reads one column batch by batch, with one order of day and month for all of it."""
 
-    def __init__(self, where: str, options: ReadOptions, whole_column: Callable[[], Iterable[pl.Series]]) -> None:
+    def __init__(
+        self, where: str, options: ReadOptions, whole_column: Callable[[], Iterable[pl.Series]], is_sheet: bool = False
+    ) -> None:
+        self._is_sheet = is_sheet
         self.order = options.date_order and options.date_order.lower()
         self.unread = 0
         self._where, self._options, self._whole_column = where, options, whole_column
@@ -39,7 +44,7 @@ class DateReader:
                 tidy = tidy.set(_readings(tidy)["either"], None)
             found = parse_common(tidy, self.order)
             found = found.fill_null(_parse_rare(tidy, found.is_null(), self.order))
-            dates = self._unswapped(dates, tidy, found)
+            dates = self._unswapped(texts, dates, tidy, found)
             dates = dates.fill_null(texts.replace_strict(rest, found, default=None, return_dtype=_MOMENT))
         self.unread += dates.null_count() - texts.null_count()
         if zone := self._options.timezone:
@@ -68,14 +73,22 @@ class DateReader:
                 raise InputError(f"{problem}: {way_out}")
             log.warning("%s, so dates like it are left unread: %s", problem, way_out)
 
-    def _unswapped(self, converted: pl.Series, tidy: pl.Series, typed: pl.Series) -> pl.Series:
+    def _unswapped(self, texts: pl.Series, converted: pl.Series, tidy: pl.Series, typed: pl.Series) -> pl.Series:
         """Excel, set to the other order, takes 02/03/2026 for 3 February and leaves 13/03/2026 as text."""
         proofs, doubtful = _evidence(tidy)
         swapped = converted.dt.to_string("%Y-%d-%m %T").str.to_datetime("%F %T", time_unit="us", strict=False)
         changed = converted.filter(converted != swapped)
-        if not proofs or doubtful or swapped.count() < converted.count() or changed.dt.date().n_unique() < _FEWEST:
+        if not proofs or doubtful or swapped.count() < converted.count() or changed.is_empty():
             return converted
-        if 2 * _span(swapped, typed) > _span(converted, typed):
+        if self._is_sheet and texts.filter(converted.is_not_null()).str.contains(_DATE_CELL).all():
+            # A spreadsheet that knew the order would have converted the text too. Only a swap that scatters the
+            # dates speaks against that, as where text was pasted under true dates.
+            is_swapped = _span(swapped, typed) <= _span(converted, typed) + _TWELVE_DAYS
+        else:
+            is_swapped = changed.dt.date().n_unique() >= _FEWEST and 2 * _span(swapped, typed) <= _span(
+                converted, typed
+            )
+        if not is_swapped:
             return converted
         log.warning(
             f"{self._where} has day and month swapped up to the 12th, as a spreadsheet set to the other order does: "

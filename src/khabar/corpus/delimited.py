@@ -12,6 +12,7 @@ from khabar.corpus.dialect import Layout, find_layout, records
 from khabar.corpus.files import BLOCK_BYTES, File, decode
 from khabar.corpus.limits import refuse_endless_text
 from khabar.corpus.options import ReadOptions
+from khabar.corpus.outputs import is_collected, is_result
 from khabar.corpus.spreadsheet import joined, unguarded
 from khabar.corpus.table import BATCH_ROWS, BROKEN, Table, column_names
 
@@ -35,9 +36,15 @@ def read_delimited(file: File, options: ReadOptions, opening: str, encoding: str
     layout = find_layout(opening, options.named_columns().values())
     refuse_endless_text(file.name, file.path, separator=layout.separator)
     # Excel ends its lines with CRLF, so a byte-order mark with bare line feeds is khabar's own way of saving.
-    ours = file.head(3) == codecs.BOM_UTF8 and layout.line_end == "\n"
+    is_untouched = file.head(3) == codecs.BOM_UTF8 and layout.line_end == "\n"
+    is_ours = is_untouched or is_result(layout.header.cells)
+    may_be_ours = is_ours or list(layout.header.cells[:1]) == ["id"] or is_collected(layout.header.cells)
+
+    def restored(column: pl.Series) -> pl.Series:
+        return unguarded(column, is_ours=is_ours) if may_be_ours and column.dtype == pl.String else column
+
     header = pl.Series([*layout.header.cells, *[None] * (layout.width - len(layout.header.cells))], dtype=pl.String)
-    names = column_names((pl.select(unguarded(pl.lit(header))).to_series() if ours else header).to_list())
+    names = column_names(restored(header).to_list())
     large = file.size > LARGE_BYTES
 
     def parsed() -> Iterator[pl.DataFrame]:
@@ -65,7 +72,7 @@ def read_delimited(file: File, options: ReadOptions, opening: str, encoding: str
                 blank = pl.all_horizontal(pl.nth(range(1, layout.width)).is_null())
                 blank &= ~pl.first().str.contains(r"\S").fill_null(False)
             batch = batch.filter(~blank)
-            yield joined(batch.with_columns(unguarded(cells).name.keep()) if ours else batch)
+            yield joined(batch.with_columns(map(restored, batch)))
 
     return Table(file.name, batches, "" if layout.header.cells else "no header")
 

@@ -61,16 +61,26 @@ def matches(path: Path) -> list[Path]:
 
 
 def folder_contents(folder: Path, *planned: Path) -> tuple[list[Path], list[Path]]:
-    """The files to read and those to leave: its texts and pages or its tables, whichever are more."""
+    """List the files to read, texts before tables, and those to leave. `planned` files are about to be written."""
+    from khabar.corpus.derived import is_derived, is_report  # they open files, through this module
+
     found = set(planned)
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
         folders[:] = [name for name in folders if not Path(parent, name, DIGEST_STATE).exists()]
         found |= {Path(parent, name) for name in names if not name.startswith((".", "~$"))}
-    wanted = [path for path in found if path.stem.lower() not in ("readme", "license")]
-    documents, tables = ({path for path in wanted if suffix_of(path) in kind} for kind in (DOCUMENTS, TABLES))
-    chosen = max(documents, tables, key=len)
-    return sorted(chosen), sorted(found - chosen)
+    wanted = sorted(path for path in found if path.stem.lower() not in ("readme", "license"))
+    documents = [path for path in wanted if suffix_of(path) in DOCUMENTS and not is_report(path)]
+    if not any(path.exists() or suffix_of(path) == ".txt" for path in documents):
+        documents = []  # only a report is planned, and the next run will know it
+    tables = [path for path in wanted if suffix_of(path) in TABLES]
+    ids = {path.relative_to(folder).as_posix() for path in documents}
+    news = [path for path in tables if path.exists() and not is_derived(path, ids)]
+    # A table that is written from the texts alone lists them, so the next run will know it.
+    if news or not documents:
+        news = sorted({*news, *(path for path in tables if not path.exists())})
+    chosen = documents + news or tables
+    return chosen, sorted(found - set(chosen))
 
 
 @contextmanager

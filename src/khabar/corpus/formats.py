@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-import polars as pl
-
 from khabar.corpus.decoding import UTF8
 from khabar.corpus.delimited import opening_text, read_delimited
 from khabar.corpus.dialect import find_layout
 from khabar.corpus.documents import Article, read_document, read_feed, read_lines, read_page
 from khabar.corpus.files import DOCUMENTS, FEEDS, JSON, PAGES, File
 from khabar.corpus.options import ReadOptions
+from khabar.corpus.parquet import parquet_batches
 from khabar.corpus.records import read_json
-from khabar.corpus.table import BATCH_ROWS, Table
+from khabar.corpus.table import Table
 from khabar.errors import InputError
 
 _DELIMITED = (".csv", ".tsv")
@@ -24,7 +23,7 @@ def read_file(file: File, options: ReadOptions, *, lone: bool) -> Iterator[Table
     """The tables in a file, or the one article that it is. `lone` says that it is the only input."""
     head = file.head(1000)
     if head.startswith(b"PAR1") or file.suffix == ".parquet":
-        yield Table(file.name, lambda: _parquet_batches(file))
+        yield Table(file.name, lambda: parquet_batches(file))
     elif head.startswith((b"%PDF", b"{\\rtf")) or file.suffix in (".doc", ".docx", ".odt"):
         raise InputError(f"{file.name} is a PDF or Word document, which khabar does not read: save it as plain text.")
     elif head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
@@ -62,10 +61,3 @@ def _is_table(text: str, file: File, options: ReadOptions) -> bool:
     # Prose can pass for a table without a header: by a comma in each line, or by a tab before each paragraph.
     enough_columns = layout.width > 2 or (layout.separator == "\t" and not text.lstrip("\r\n").startswith("\t"))
     return layout.header.named or (layout.regular and enough_columns)
-
-
-def _parquet_batches(file: File) -> Iterator[pl.DataFrame]:
-    try:
-        yield from pl.scan_parquet(file.path, glob=False).collect_batches(chunk_size=BATCH_ROWS)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise InputError(f"{file.name} is cut short or not a Parquet file: get it again.") from error

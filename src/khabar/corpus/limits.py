@@ -12,6 +12,7 @@ SHEET_CELLS = 50_000_000
 # An escape such as \u0627 makes an article up to six times longer in its file than in memory.
 LINE_BYTES = 6 * ARTICLE_BYTES
 _HARMLESS_BYTES = 1_000_000
+_HARMLESS_PARQUET_BYTES = 50_000_000  # higher, because honest columns of repeated labels pack very well
 
 
 def article_too_long(where: str) -> InputError:
@@ -44,3 +45,8 @@ def check_page(name: str, size: int) -> None:
 def check_expansion(name: str, packed: int, unpacked: int) -> None:
     if unpacked > max(EXPANSION * packed, _HARMLESS_BYTES):
         raise InputError(f"{name} expands over {EXPANSION} times: if you trust it, unpack it or save it as CSV.")
+
+
+def check_parquet_expansion(name: str, packed: int, unpacked: int) -> None:
+    if unpacked > _HARMLESS_PARQUET_BYTES:
+        check_expansion(name, packed, unpacked)

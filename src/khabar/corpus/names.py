@@ -69,6 +69,11 @@ def meaning(name: str) -> tuple[str | None, int]:
     return kind, _QUALIFIED + rank
 
 
+def is_prose(name: str) -> bool:
+    """Tell whether the name is that of a text or a title."""
+    return meaning(name)[0] in ("text", "title")
+
+
 def is_known(name: str) -> bool:
     """Whether this is a column's name outright, and not just a phrase with such a word in it."""
     kind, rank = meaning(name)

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from khabar.corpus.columns import cell_texts, find_columns
+from khabar.corpus.columns import NoTextColumn, cell_texts, find_columns
 from khabar.corpus.dates import DateReader
 from khabar.corpus.limits import ARTICLE_BYTES, article_too_long
 from khabar.corpus.options import ROLES, ReadOptions
@@ -62,7 +62,13 @@ def _table_parts(table: Table, options: ReadOptions, rows_before: int) -> Iterat
     batches = (_within_limit(batch, table.name) for batch in table.batches() if len(batch))
     if (first := next(batches, None)) is None:
         return
-    columns = find_columns(first.drop(BROKEN, strict=False), table.name, options)
+    try:
+        columns = find_columns(first.drop(BROKEN, strict=False), table.name, options)
+    except NoTextColumn:
+        if not table.is_optional:
+            raise
+        log.warning("%s is left out, as it has no column of text.", table.name)
+        return
     choice = ", ".join(f"{role} from {name!r}" for role, name in columns.items())
     log.info("Reading %s%s: %s.", table.name, f" ({table.note})" if table.note else "", choice)
 
@@ -72,7 +78,7 @@ def _table_parts(table: Table, options: ReadOptions, rows_before: int) -> Iterat
         return pl.repeat(None, len(batch), dtype=pl.String, eager=True).alias(role)
 
     where = f"{table.name}: the column {columns.get('date')!r}"
-    dates = DateReader(where, options, lambda: (cells(batch, "date") for batch in table.batches()))
+    dates = DateReader(where, options, lambda: (cells(batch, "date") for batch in table.batches()), table.is_sheet)
     for batch in chain([first], batches):
         found = pl.DataFrame([cells(batch, role) for role in ROLES if role != "date"])
         broken = batch.get_column(BROKEN, default=None)

@@ -12,9 +12,9 @@ import polars as pl
 from khabar.corpus.decoding import UTF8
 from khabar.corpus.files import File, decode
 from khabar.corpus.limits import LINE_BYTES, article_too_long, refuse_endless_text
-from khabar.corpus.names import meaning
+from khabar.corpus.names import is_prose, meaning
 from khabar.corpus.options import ReadOptions
-from khabar.corpus.table import BATCH_ROWS, BROKEN, Table, column_names, column_of
+from khabar.corpus.table import BATCH_ROWS, BROKEN, Table, column_names, column_of, text_in
 from khabar.errors import InputError
 
 _PARSER = json.JSONDecoder(strict=False, parse_constant=lambda name: None if name == "NaN" else float(name))
@@ -24,7 +24,15 @@ def frame_of(items: Sequence[Any]) -> pl.DataFrame:
     """A row per item: a mapping gives its fields, and anything else is a text."""
     rows = [item if isinstance(item, dict) else {"text": item} for item in items]
     keys = dict.fromkeys(key for row in rows for key in row) or {"text": None}
-    return pl.DataFrame([column_of(str(key), [row.get(key) for row in rows]) for key in keys])
+    return pl.DataFrame([_field(str(key), [row.get(key) for row in rows]) for key in keys])
+
+
+def _field(name: str, values: list[Any]) -> pl.Series:
+    """Make a column of one field. Texts of several shapes become plain text, where other values would become JSON."""
+    column = column_of(name, values)
+    if column.dtype == pl.String and is_prose(name) and any(isinstance(value, dict | list | bool) for value in values):
+        return column_of(name, [text_in(value) if isinstance(value, dict | list | bool) else value for value in values])
+    return column
 
 
 def frame_from_pandas(frame: Any) -> pl.DataFrame:
@@ -74,10 +82,11 @@ def _items(document: Any) -> list[Any]:
     columns = [list(value.values()) if isinstance(value, dict) else value for value in values]
     if _are_columns(document, columns):
         return [dict(zip(document, row, strict=True)) for row in zip(*columns, strict=True)]
-    if values and all(isinstance(value, dict) and _is_article(value) for value in values):
+    if _are_records(values):
         return [{"id": key, **value} for key, value in document.items()]
     inner = [_items(value) for value in values if isinstance(value, dict | list)]
-    articles = [item for items in inner for item in items if isinstance(item, dict) and _is_article(item)]
+    # A list with an article in it is kept whole, so that a record with no text stays as a row.
+    articles = [item for items in inner if any(map(_is_article, items)) for item in items]
     if articles:
         return articles
     return [document] if _is_article(document) or not inner else max(inner, key=len)
@@ -86,11 +95,20 @@ def _items(document: Any) -> list[Any]:
 def _are_columns(names: Iterable[str], columns: Sequence[Any]) -> bool:
     if not all(isinstance(column, list) and 0 < len(column) == len(columns[0]) for column in columns):
         return False
-    return _is_article({name: column[0] for name, column in zip(names, columns, strict=True)})
+    return any(_is_article(dict(zip(names, row, strict=True))) for row in zip(*columns, strict=True))
 
 
-def _is_article(item: dict[str, Any]) -> bool:
-    return any(meaning(key)[0] in ("text", "title") and isinstance(value, str) for key, value in item.items())
+def _are_records(values: Sequence[Any]) -> bool:
+    """Tell articles under their ids from the parts of an envelope: most are articles, or all have the same field."""
+    if not all(isinstance(value, dict) for value in values):
+        return False
+    articles = [value for value in values if _is_article(value)]
+    shared = [key for article in articles[:1] for key in article if all(key in value for value in values)]
+    return 2 * len(articles) > len(values) or any(map(is_prose, shared))
+
+
+def _is_article(item: Any) -> bool:
+    return isinstance(item, dict) and any(is_prose(key) and isinstance(value, str) for key, value in item.items())
 
 
 def _line_batches(file: File, options: ReadOptions, encoding: str) -> Iterator[pl.DataFrame]:

@@ -4,13 +4,14 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from khabar.corpus.documents import Article, read_document
-from khabar.corpus.files import DOCUMENTS, TABLES, folder_contents, is_pattern, matches, opened
+from khabar.corpus.files import DOCUMENTS, TABLES, folder_contents, is_pattern, matches, opened, suffix_of
 from khabar.corpus.formats import read_file
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.records import frame_from_pandas, frame_of, values_of
@@ -78,14 +79,16 @@ def _file_tables(inputs: Sequence[Path], options: ReadOptions) -> Iterator[Table
             articles.clear()
 
     for given in paths:
-        for path in _inside(given) if given.is_dir() else [given]:
+        files = _inside(given) if given.is_dir() else [given]
+        has_texts = given.is_dir() and suffix_of(files[0]) in DOCUMENTS
+        for path in files:
             with _named_failure(path), opened(path) as file:
                 is_document = path != given and file.suffix in DOCUMENTS
                 found = [read_document(file, options)] if is_document else read_file(file, options, lone=lone)
                 for item in found:
                     if isinstance(item, Table):
                         yield from gathered()
-                        yield item
+                        yield replace(item, is_optional=has_texts)
                     else:
                         name = path.absolute().relative_to(root).as_posix()
                         articles.append({"id": None if name == "-" else name, **item})
@@ -109,7 +112,7 @@ def _inside(folder: Path) -> list[Path]:
     if not chosen:
         raise InputError(f"{folder} holds no .txt or .html file and no table: give the folder that has the articles.")
     if left:
-        log.info("%s: left out %d files of other kinds, such as %s.", folder, len(left), left[0].name)
+        log.info("%s: left out %d files of other kinds or of results, such as %s.", folder, len(left), left[0].name)
     return chosen
 
 

@@ -10,15 +10,30 @@ CELL_CHARACTERS = 32_767
 _FORMULA = "'*[=+\\-@＝＋－＠\t\r\n]"
 _NUMBER = r"^'*-[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?$"
 _RUN_ON = re.compile(r"(.*) \(continued \d+\)", re.DOTALL)
+# A spreadsheet that expects another separator ignores a cell's quotes, and starts a new cell after any of these.
+_SPLIT = "[,;؛|\t\r\n]"
+# The no-break space sets this guard apart from any apostrophe of the text's own, whoever saves the file next.
+_INNER_GUARD = "'\xa0"
+_INNER_FORMULA = f'(?:{_INNER_GUARD})*"*[=+\\-@＝＋－＠]'
+_QUOTATION = r"\w[[:punct:]]?'(\W|$)"
 
 
 def guarded(text: pl.Expr) -> pl.Expr:
+    """Put an apostrophe wherever a spreadsheet could find the start of a formula."""
+    text = text.str.replace_all(f"({_SPLIT})({_INNER_FORMULA})", f"${{1}}{_INNER_GUARD}${{2}}")
     return pl.when(text.str.contains(f"^{_FORMULA}") & ~text.str.contains(_NUMBER)).then("'" + text).otherwise(text)
 
 
-def unguarded(text: pl.Expr) -> pl.Expr:
+def unguarded(text: pl.Series, *, is_ours: bool) -> pl.Series:
+    """Take the guards off. In a file that may not be khabar's, an apostrophe that opens a quotation stays."""
+    if text.str.contains(_INNER_GUARD, literal=True).any():
+        text = text.str.replace_all(f"({_SPLIT}){_INNER_GUARD}({_INNER_FORMULA})", "${1}${2}")
+    if not text.str.starts_with("'").any():
+        return text
     is_guarded = text.str.contains(f"^'{_FORMULA}") & ~text.str.contains(_NUMBER)
-    return pl.when(is_guarded).then(text.str.slice(1)).otherwise(text)
+    if not is_ours:
+        is_guarded &= text.str.contains(r"^'\W\s") | ~text.str.contains(_QUOTATION)
+    return text.str.slice(1).zip_with(is_guarded.fill_null(False), text)
 
 
 def run_on(column: pl.Series) -> Iterator[pl.Series]:

@@ -10,15 +10,22 @@ import polars as pl
 
 BATCH_ROWS = 20_000
 BROKEN = "\0broken"  # a column of flags that a format may add; no user's column has this name
+_TEXT_FIELDS = ("rendered", "text", "content", "body", "value", "title", "name")
 
 
 @dataclass(frozen=True)
 class Table:
-    """One input's rows. `batches` starts again at each call, and `note` says how the input was understood."""
+    """One input's rows. `batches` starts again at each call, and `note` says how the input was understood.
+
+    `is_sheet` says that a spreadsheet may have converted its dates. `is_optional` says that it lies among a folder's
+    texts, where a table need not hold articles.
+    """
 
     name: str
     batches: Callable[[], Iterator[pl.DataFrame]]
     note: str = ""
+    is_sheet: bool = False
+    is_optional: bool = False
 
     @classmethod
     def of(cls, name: str, frame: pl.DataFrame, note: str = "") -> "Table":
@@ -60,6 +67,16 @@ def as_text(column: pl.Series) -> pl.Series:
     if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
         return pl.Series(column.name, [_written_out(value) for value in column.to_list()], pl.String)
     return column.cast(pl.String)
+
+
+def text_in(value: Any) -> str | None:
+    """Find the text in a nested value, such as a list of paragraphs or `{"rendered": ...}`."""
+    if isinstance(value, dict):
+        named = (text_in(value.get(field)) for field in _TEXT_FIELDS)
+        return next(filter(None, named), None) or text_in(list(value.values()))
+    if isinstance(value, list):
+        return "\n".join(filter(None, map(text_in, value))) or None
+    return value if isinstance(value, str) else None
 
 
 def stack(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:

@@ -7,6 +7,7 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
+from itertools import groupby
 
 import fastexcel
 import polars as pl
@@ -14,10 +15,10 @@ import polars as pl
 from khabar.corpus.files import File
 from khabar.corpus.header import SAMPLE_ROWS, Header, find_header
 from khabar.corpus.limits import SHEET_CELLS, check_expansion
-from khabar.corpus.names import meaning
+from khabar.corpus.names import meaning, words_of
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.spreadsheet import joined
-from khabar.corpus.table import Table, column_names
+from khabar.corpus.table import Table, column_names, stack
 from khabar.errors import InputError
 from khabar.progress import log
 
@@ -27,7 +28,11 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, RuntimeError,
 
 
 def read_workbook(file: File, options: ReadOptions) -> Iterator[Table]:
-    """Every visible sheet whose header names a text or a title; failing that, the sheet with the most text."""
+    """Every visible sheet whose header names a text or a title; failing that, the sheet with the most text.
+
+    Any sheet that looks like one of those is read too.
+    """
+    alike: dict[str, Header] = {}
     try:
         if file.head(2) == b"PK":
             _check_size(file)
@@ -39,6 +44,12 @@ def read_workbook(file: File, options: ReadOptions) -> Iterator[Table]:
         headers = {name: find_header(grid.head(SAMPLE_ROWS).rows(), given) for name, grid in grids.items()}
         chosen = [name for name, header in headers.items() if _names_articles(header, options)]
         chosen = chosen or sorted(grids, key=lambda name: -grids[name].estimated_size())[:1]
+        for model in chosen:
+            for name in grids.keys() - set(chosen):
+                if header := _header_like(grids[model], headers[model], grids[name], headers[name]):
+                    alike[name] = header
+        headers |= alike
+        chosen = [name for name in grids if name in chosen or name in alike]
         frames = {name: _typed(book, name, headers[name], grids[name]) for name in chosen}
     except BaseException as error:
         # A Rust panic is no Exception, and its class cannot be imported.
@@ -49,9 +60,31 @@ def read_workbook(file: File, options: ReadOptions) -> Iterator[Table]:
         ) from error
     if left := [name for name in book.sheet_names if name not in chosen and not options.sheet]:
         log.info("%s: left out the sheets %s; --sheet chooses one.", file.name, ", ".join(map(repr, left)))
-    for name, frame in frames.items():
-        label = file.name if len(book.sheet_names) == 1 else f"{file.name}, sheet {name!r}"
-        yield Table.of(label, frame, "" if headers[name].cells else "no header")
+    # Sheets with the same columns are one table, in one batch, so that a date in one settles the order for all.
+    for _, group in groupby(chosen, key=lambda name: frames[name].columns):
+        names = list(group)
+        sheets = f"sheet{'s' if len(names) > 1 else ''} {', '.join(map(repr, names))}"
+        label = file.name if len(book.sheet_names) == 1 else f"{file.name}, {sheets}"
+        batches = [stack([frames[name] for name in names])]
+        yield Table(label, batches.__iter__, "" if headers[names[0]].cells else "no header", is_sheet=True)
+
+
+def _header_like(model: pl.DataFrame, model_header: Header, grid: pl.DataFrame, header: Header) -> Header | None:
+    """Give the header of a sheet that has the model's main column: by its name, or without names by its place."""
+    main = _longest_column(model, model_header)
+    if model_header.cells and (name := words_of(model_header.cells[main] or "")):
+        for number, row in enumerate(grid.head(header.first_data_row + 1).rows()):
+            cells = [cell for cell in row if cell]
+            if len(cells) >= min(2, grid.width) and name in map(words_of, cells):
+                return Header(row, number + 1)
+    if header.cells or grid.width != model.width or (model_header.cells and grid.width == 1):
+        return None
+    return header if _longest_column(grid, header) == main else None
+
+
+def _longest_column(grid: pl.DataFrame, header: Header) -> int:
+    lengths = [int(column.str.len_chars().sum()) for column in grid.slice(header.first_data_row)]
+    return lengths.index(max(lengths))
 
 
 def _check_size(file: File) -> None:
