@@ -103,8 +103,9 @@ def _fault(data: bytes, name: str, encoding: str, position: int) -> str:
 
 def _doubt(data: bytes, name: str, candidates: list[str]) -> str:
     """Show the first word on which the likeliest encoding and its nearest rival disagree."""
-    first, *others = [*candidates, WESTERN, "cp1256"]
-    for other in others:
+    encodings = [*candidates, WESTERN, "cp1256"]
+    first = encodings[0]
+    for other in encodings[1:]:
         for number, line in enumerate(data.splitlines(), 1):
             for word in [] if line.isascii() else line.split():
                 readings = {word.decode(encoding, "replace")[-30:]: _shown(encoding) for encoding in (first, other)}

@@ -25,7 +25,8 @@ def opening_text(file: File, options: ReadOptions) -> tuple[str, str]:
         return decode(file, options.encoding)
     head = file.head(BLOCK_BYTES)
     head = head.rstrip(bytes(range(128, 256))) or head  # not in the middle of a character
-    if decoding.is_utf8(head):
+    is_binary = b"\0" in head and not head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if is_binary or decoding.is_utf8(head):
         return decoding.decode(head, file.name, options.encoding)
     # Any other encoding is judged on the whole file, as for a small one.
     text, encoding = decode(file, options.encoding)
