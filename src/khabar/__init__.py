@@ -5,6 +5,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from khabar.telemetry import turn_off_telemetry
+
 if TYPE_CHECKING:
     from khabar.api import digest as digest
     from khabar.api import load as load
@@ -81,3 +83,4 @@ class _Package(ModuleType):
 
 
 sys.modules[__name__].__class__ = _Package
+turn_off_telemetry()  # here, so that it comes before any of khabar's imports, in a Ray worker too

@@ -1,5 +1,6 @@
 """The command line: the only code that prints or exits. Each command imports its work when it runs."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import typer
 
 from khabar import __version__
 from khabar.cli import add, bench, clean, collect, digest, evaluate, report, stories, summarize, topics, train
+from khabar.cli.options import with_home_folder
 from khabar.errors import KhabarError
 from khabar.text.language_model import language_model
 
@@ -25,6 +27,8 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(train.app, name="train")
+for registered in (*app.registered_commands, *train.app.registered_commands):
+    registered.callback = registered.callback and with_home_folder(registered.callback)
 
 
 def _print_version(wanted: bool) -> None:
@@ -44,8 +48,12 @@ def _about(
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # Windows would write to a file or a pipe in its own code page, which lacks most scripts.
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app()
+        app(windows_expand_args=False)  # `--match flood*` is not about files, and khabar expands its inputs itself
     except (KhabarError, OSError) as error:
         from khabar.cli.terminal import complain
 

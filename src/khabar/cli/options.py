@@ -1,6 +1,7 @@
 """Options that several commands share, declared once."""
 
 import inspect
+import os
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -79,4 +80,20 @@ def with_option_groups(command: Callable[..., Result]) -> Callable[..., Result]:
 
     vars(run)["__signature__"] = inspect.Signature(parameters)
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def with_home_folder(command: Callable[..., Result]) -> Callable[..., Result]:
+    """Read `~` in each path as the home folder, since the shells of Windows do not."""
+
+    def expanded(value: Any) -> Any:
+        if isinstance(value, list):
+            return [expanded(item) for item in value]
+        # Path.expanduser raises on a name such as `~notes.csv`.
+        return Path(os.path.expanduser(value)) if isinstance(value, Path) else value  # noqa: PTH111
+
+    @wraps(command)
+    def run(**given: Any) -> Result:
+        return command(**{name: expanded(value) for name, value in given.items()})
+
     return run

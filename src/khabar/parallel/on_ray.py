@@ -21,7 +21,6 @@ CONNECT_SECONDS = 5
 @contextmanager
 def connected(address: str, device: str) -> Iterator[None]:
     """A connection that the program has already made is used, and left open."""
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     require("ray", "--ray", "ray", "pyarrow")
     import ray.data
 

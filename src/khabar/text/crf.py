@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import pycrfsuite
-
 from khabar.errors import ModelError
 from khabar.progress import task
 
@@ -24,10 +22,22 @@ _MOST_BYTES = 1 << 29
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, KeyError, TypeError, ValueError)
 
 
+def _crfsuite() -> Any:
+    """Import CRFsuite on first use. It has no wheel for Intel Macs, so khabar is installed there without it."""
+    try:
+        import pycrfsuite
+    except ImportError as error:
+        raise ModelError(
+            "A segmenter or a trained tagger needs python-crfsuite: run pip install python-crfsuite "
+            "(on an Intel Mac, after xcode-select --install)."
+        ) from error
+    return pycrfsuite
+
+
 class Crf:
     def __init__(self, weights: bytes) -> None:
         self.weights = weights  # CRFsuite reads these bytes in place, so they must live as long as it does
-        self._decoder = pycrfsuite.Tagger()
+        self._decoder = _crfsuite().Tagger()
         self._decoder.open_inmemory(weights)
         self._lock = threading.Lock()  # the decoder keeps the last sequence
 
@@ -42,9 +52,10 @@ class Crf:
 
 
 def fit_crf(examples: Iterable[tuple[Features, list[str]]], l1: float, l2: float, rounds: int) -> Crf:
+    base_trainer: Any = _crfsuite().BaseTrainer
     with task("Training", rounds) as advance, tempfile.TemporaryDirectory(prefix="khabar-") as folder:
 
-        class Trainer(pycrfsuite.BaseTrainer):
+        class Trainer(base_trainer):
             def message(self, message: str) -> None:
                 advance(message.count("Iteration #"))
 
