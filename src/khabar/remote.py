@@ -1,10 +1,14 @@
 """A server that speaks OpenAI's protocol. Nothing reaches one unless the user names it."""
 
+import ipaddress
 import os
+import re
+import socket
+import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 import numpy as np
 
@@ -14,12 +18,19 @@ from khabar.types import Floats
 
 OPENAI = "https://api.openai.com/v1"
 RETRIES, TIMEOUT_SECONDS = 3, 120
+REASON_LETTERS = 200
+SECRET_LETTERS = 4  # a server that masks a key still shows this many of its letters in a row
+_TOO_LONG = re.compile("context (length|size|window)|too (long|large)", re.IGNORECASE)
 
 
 class RemoteError(ModelError):
     def __init__(self, server: "Server", cause: str) -> None:
         super().__init__(f"The server at {server} failed ({cause}): check its address, the key and the model's name.")
         self.cause = cause
+
+
+class TooLong(RemoteError):
+    """The server refused a text as longer than its model can read."""
 
 
 class Server:
@@ -38,12 +49,18 @@ class Server:
                 f"The server's address is not valid: give one such as {OPENAI} or http://localhost:11434/v1."
             )
         is_openai = address.rstrip("/") == OPENAI
-        key = (is_openai and os.environ.get("OPENAI_API_KEY")) or os.environ.get("KHABAR_API_KEY") or "none"
+        key = (is_openai and os.environ.get("OPENAI_API_KEY")) or os.environ.get("KHABAR_API_KEY") or ""
+        in_address = [unquote(self._parts.password or ""), *(value for _, value in parse_qsl(self._parts.query))]
+        self._secrets = [secret for secret in (key, *in_address) if secret]
+        key = key or "none"  # the client refuses to go without one
         # The client adds these headers from the environment, where they were set for OpenAI.
         custom = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
         omitted = dict.fromkeys(["OpenAI-Organization", "OpenAI-Project", *filter(None, custom)], openai.Omit())
         theirs = {} if is_openai else omitted | {"Authorization": f"Bearer {key}"}
         options: dict[str, Any] = {"max_retries": RETRIES, "timeout": TIMEOUT_SECONDS, "default_headers": theirs}
+        if is_this_machine(self._parts.hostname):
+            # A proxy named in the environment would take the text off this machine. Its certificates still count.
+            options["http_client"] = openai.DefaultHttpxClient(trust_env=False, verify=ssl.create_default_context())
         self._client = openai.OpenAI(base_url=address, api_key=key, **options)
 
     def __str__(self) -> str:
@@ -74,9 +91,42 @@ class Server:
 
         try:
             yield
-        except openai.APIStatusError as error:  # its text may quote the key
-            raise RemoteError(self, f"HTTP {error.status_code}") from None
+        except openai.APIStatusError as error:  # its text may quote the key, so it is not chained
+            reason = _reason(error.body)
+            status = f"HTTP {error.status_code}"
+            cause = f"{status}: {self._without_secrets(reason)[:REASON_LETTERS]}" if reason else status
+            is_too_long = error.status_code in (400, 413, 500) and _TOO_LONG.search(reason)
+            raise (TooLong if is_too_long else RemoteError)(self, cause) from None
         except openai.APIConnectionError:
             raise RemoteError(self, "no answer") from None
         except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError):
             raise RemoteError(self, "an answer in another protocol") from None
+
+    def _without_secrets(self, reason: str) -> str:
+        """Hide each word that has a piece of a key or a password in it."""
+        pieces = {
+            secret[start : start + SECRET_LETTERS]
+            for secret in self._secrets
+            for start in range(max(len(secret) - SECRET_LETTERS, 0) + 1)
+        }
+        return " ".join("***" if any(piece in word for piece in pieces) else word for word in reason.split())
+
+
+def is_this_machine(host: str) -> bool:
+    """Tell from the name alone, with no look-up: behind a proxy, other names may not resolve."""
+    name = host.rstrip(".")
+    if name.rpartition(".")[2] == "localhost" or name == socket.gethostname().lower():
+        return True
+    try:
+        spelt_out = socket.getaddrinfo(name, None, flags=socket.AI_NUMERICHOST)[0][4][0]  # 127.1 is 127.0.0.1
+        address = ipaddress.ip_address(spelt_out)
+    except (OSError, ValueError):
+        return False
+    address = getattr(address, "ipv4_mapped", None) or address
+    return address.is_loopback or address.is_unspecified
+
+
+def _reason(error: object) -> str:
+    """Take the words from a reply's `error`, which is a string in Ollama's protocol and an object in OpenAI's."""
+    message = error.get("message") if isinstance(error, dict) else error
+    return message.strip() if isinstance(message, str) else ""

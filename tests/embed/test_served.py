@@ -1,8 +1,12 @@
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
 import numpy as np
 import pytest
 
 from khabar.embed.registry import embedder
 from khabar.errors import InputError, ModelError
+from khabar.remote import Server
 
 
 @pytest.fixture(params=["openai:toy?server={}/v1", "ollama:toy?server={}"])
@@ -87,3 +91,79 @@ def test_each_server_gets_only_the_key_and_headers_meant_for_it(vector_server, m
     openais, others = (headers for _, headers, _ in vector_server.asked)
     assert openais["Authorization"] == "Bearer openai-key"
     assert (others["Authorization"], others["X-Gateway"]) == ("Bearer other-key", None)
+
+
+@pytest.fixture
+def proxied(monkeypatch):
+    """The addresses that were asked of a proxy, which the environment names and which forwards nothing."""
+    addresses = []
+
+    class Proxy(BaseHTTPRequestHandler):
+        def do_POST(self):
+            addresses.append(self.path)
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_error(403)
+
+    with HTTPServer(("127.0.0.1", 0), Proxy) as proxy:
+        for name in ("HTTP_PROXY", "http_proxy", "ALL_PROXY"):
+            monkeypatch.setenv(name, f"http://127.0.0.1:{proxy.server_port}")
+        for name in ("NO_PROXY", "no_proxy"):
+            monkeypatch.delenv(name, raising=False)
+        threading.Thread(target=proxy.serve_forever, args=[0.01]).start()
+        yield addresses
+        proxy.shutdown()
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "127.1"])
+def test_text_for_this_machine_goes_through_no_proxy(spec, proxied, host):
+    assert embedder(spec.replace("127.0.0.1", host)).fit(["a b"])[1].values.sum() == 2
+    assert proxied == []
+
+
+def test_headlines_for_a_name_server_on_this_machine_go_through_no_proxy(loopback, proxied):
+    loopback.answer = lambda number: (200, {"choices": [{"message": {"content": "Floods"}}]})
+    assert Server(f"{loopback.address}/v1").chat("writer", "Rain fell.") == "Floods"
+    assert proxied == []
+
+
+def test_a_server_that_is_not_on_this_machine_is_reached_through_the_proxy(spec, proxied, monkeypatch):
+    monkeypatch.setattr("khabar.remote.is_this_machine", lambda host: False)
+    with pytest.raises(ModelError, match="HTTP 403"):
+        embedder(spec).fit(["a"])
+    assert len(proxied) == 1
+
+
+def test_only_names_of_this_machine_count_as_it():
+    from khabar.remote import is_this_machine
+
+    assert all(map(is_this_machine, ["localhost.", "ollama.localhost", "::1", "::ffff:127.0.0.1", "0.0.0.0"]))
+    assert not any(map(is_this_machine, ["localhost.example", "127.0.0.1.example", "192.0.2.1", "2001:db8::1"]))
+
+
+@pytest.mark.parametrize("shape", [str, lambda reason: {"message": reason}])
+def test_a_refusal_gives_the_servers_reason_without_any_piece_of_the_key(spec, vector_server, monkeypatch, shape):
+    monkeypatch.setenv("KHABAR_API_KEY", "sk-Zq81xWv5")
+    reason = "this model does not support embeddings\nfor sk-Zq81xWv5 or ...xWv5"
+    vector_server.answer = lambda number: (400, {"error": shape(reason)})
+    with pytest.raises(ModelError) as failure:
+        embedder(spec).fit(["a"])
+    assert "(HTTP 400: this model does not support embeddings for *** or ***)" in str(failure.value)
+
+
+def refuse_past(server, letters):
+    answer = server.answer
+    refusal = 400, {"error": "the input length exceeds the context length"}
+    server.answer = lambda number: refusal if max(map(len, sent(server)[-1])) > letters else answer(number)
+
+
+def test_a_text_past_the_context_is_shortened_and_its_neighbours_stay_whole(spec, vector_server, caplog):
+    refuse_past(vector_server, 100)
+    values = embedder(spec).fit(["b " * 45, "a " * 160, "c"])[1].values
+    assert values.sum(axis=1).tolist() == [45, 40, 1]
+    assert "1 of the texts were too long" in caplog.text
+
+
+def test_a_server_that_finds_every_text_too_long_is_an_error(spec, vector_server):
+    refuse_past(vector_server, 0)
+    with pytest.raises(ModelError, match="exceeds the context length"):
+        embedder(spec).fit(["a b c d"])

@@ -13,7 +13,7 @@ from khabar import progress
 from khabar.embed.base import Norm, Pretrained, digest, normalised
 from khabar.embed.cached import Deliver, cached_vectors
 from khabar.errors import InputError, ModelError
-from khabar.remote import OPENAI, RemoteError, Server
+from khabar.remote import OPENAI, RemoteError, Server, TooLong
 from khabar.specs import Count
 from khabar.types import Floats, Vectors
 
@@ -57,8 +57,28 @@ class Served(Pretrained):
 
     def _encode(self, texts: list[str], keep: Deliver) -> None:
         progress.log.warning(f"Sending the text of {len(texts):,} article(s) to {self.model} at {self._client}.")
+        shortened = 0
         for start, end in self._requests(texts):
-            keep(np.arange(start, end), self._checked(self._ask(texts[start:end]), end - start))
+            try:
+                keep(np.arange(start, end), self._vectors(texts[start:end]))
+            except TooLong:  # the server does not say which text it means
+                for row in range(start, end):
+                    opening, vector = self._opening_that_fits(texts[row])
+                    keep(np.array([row]), vector)
+                    shortened += opening != texts[row]
+        if shortened:
+            progress.log.warning(
+                f"{shortened:,} of the texts were too long for {self.model}, so it read their openings."
+            )
+
+    def _opening_that_fits(self, text: str) -> tuple[str, Floats]:
+        """Halve a text until the server takes it. Ollama should cut it by itself, but many of its versions refuse."""
+        try:
+            return text, self._vectors([text])
+        except TooLong:
+            if len(text) <= len(self.prefix) + 1:
+                raise
+            return self._opening_that_fits(text[: (len(self.prefix) + len(text)) // 2])
 
     def _requests(self, texts: list[str]) -> Iterator[tuple[int, int]]:
         start = 0
@@ -68,9 +88,10 @@ class Served(Pretrained):
             yield start, end
             start = end
 
-    def _checked(self, values: Floats, count: int) -> Floats:
-        if len(values) != count:
-            raise RemoteError(self._client, f"{len(values)} vectors for {count} texts")
+    def _vectors(self, texts: list[str]) -> Floats:
+        values = self._ask(texts)
+        if len(values) != len(texts):
+            raise RemoteError(self._client, f"{len(values)} vectors for {len(texts)} texts")
         if values.ndim != 2 or not values.size or not np.isfinite(values).all():
             raise RemoteError(self._client, "vectors that are empty or not numbers")
         return values
