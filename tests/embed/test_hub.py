@@ -2,12 +2,17 @@
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+
+from khabar.embed.encoder import ENGLISH
+
+PINNED = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
 ENCODE = """
 import logging, sys
@@ -16,7 +21,7 @@ from khabar.errors import ModelError
 logging.getLogger("khabar").addHandler(logging.StreamHandler(sys.stdout))
 {prelude}
 try:
-    Encoder("press/model").encode(["news"])
+    Encoder({model!r}).encode(["news"])
 except ModelError as error:
     sys.exit(str(error))
 """
@@ -30,11 +35,13 @@ def server(model_folder):
         def do_GET(self):
             file = model_folder / self.path.split("/", 5)[-1]
             hub.requests.append((self.command, file.name))
+            revision = self.path.split("/")[4]
+            hub.revisions.add(revision)
             content = file.read_bytes() if file.is_file() else b""
             self.send_response(hub.refusal or (200 if content else 404))
             if not content and not hub.is_mirror:
                 self.send_header("X-Error-Code", "EntryNotFound")
-            self.send_header("X-Repo-Commit", "a" * 40)
+            self.send_header("X-Repo-Commit", "a" * 40 if revision == "main" else revision)
             self.send_header("ETag", hashlib.sha256(content).hexdigest())
             self.send_header("Content-Length", str(len(content)))
             self.end_headers()
@@ -45,6 +52,7 @@ def server(model_folder):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
         hub.requests, hub.refusal, hub.garbled, hub.is_mirror = [], None, None, False
+        hub.revisions = set()
         threading.Thread(target=hub.serve_forever, args=[0.01]).start()
         yield hub
         hub.shutdown()
@@ -52,11 +60,11 @@ def server(model_folder):
 
 @pytest.fixture
 def encode(server, tmp_path):
-    def run(prelude="", **settings):
+    def run(prelude="", model="press/model", **settings):
         environment = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
         environment |= {"HF_HOME": str(tmp_path / "hub"), "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}"}
         environment |= {"HF_HUB_DISABLE_TELEMETRY": "1", **settings}
-        command = [sys.executable, "-c", ENCODE.format(prelude=prelude)]
+        command = [sys.executable, "-c", ENCODE.format(prelude=prelude, model=model)]
         return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=20)
 
     return run
@@ -114,3 +122,28 @@ def test_a_garbled_download_is_not_kept(server, encode):
     assert_one_line(encode(), "damaged")
     server.garbled = None
     assert encode().returncode == 0
+
+
+def fill_cache(home, model_folder, commit):
+    """Leave the English model as a download of the main branch does."""
+    cached = home / "hub" / f"models--{ENGLISH.replace('/', '--')}"
+    shutil.copytree(model_folder, cached / "snapshots" / commit)
+    (cached / "refs").mkdir()
+    (cached / "refs" / "main").write_text(commit)
+    return cached / "snapshots" / commit
+
+
+def test_a_default_model_comes_from_its_pinned_commit_even_if_a_changed_one_is_cached(
+    server, encode, model_folder, tmp_path
+):
+    changed = fill_cache(tmp_path / "hub", model_folder, "b" * 40)
+    (changed / "model.safetensors").write_bytes(b"other weights")
+    assert encode(model=ENGLISH).returncode == 0
+    assert server.revisions == {PINNED}
+    assert encode(model=ENGLISH, HF_HUB_OFFLINE="1").returncode == 0
+
+
+@pytest.mark.parametrize("commit", [PINNED, "b" * 40])
+def test_the_pinned_weights_work_offline_whichever_commit_they_came_with(encode, model_folder, tmp_path, commit):
+    fill_cache(tmp_path / "hub", model_folder, commit)
+    assert encode(model=ENGLISH, HF_HUB_OFFLINE="1").returncode == 0

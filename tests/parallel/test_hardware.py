@@ -2,7 +2,6 @@ import os
 import socket
 from functools import partial
 
-import onnxruntime
 import polars as pl
 import pytest
 
@@ -10,6 +9,7 @@ import khabar
 from khabar import KhabarError
 from khabar.errors import ModelError
 from khabar.parallel import map_chunks
+from khabar.parallel.hardware import onnx_has_cuda, torch_has_cuda
 
 # Ray reads these on import. The second makes it take 127.0.0.1 as this machine's address.
 os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
@@ -29,8 +29,10 @@ def cluster():
             "object_store_memory": 200 * 2**20,
             "include_dashboard": False,
         }
-        nodes = Cluster(initialize_head=True, head_node_args=node)
-        nodes.add_node(**node)
+        with pytest.MonkeyPatch.context() as as_on_another_machine:
+            as_on_another_machine.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+            nodes = Cluster(initialize_head=True, head_node_args=node)
+            nodes.add_node(**node)
         with khabar.running_on(ray=nodes.address):
             import ray
 
@@ -38,11 +40,11 @@ def cluster():
         nodes.shutdown()
 
 
-@pytest.mark.skipif("CUDAExecutionProvider" in onnxruntime.get_available_providers(), reason="CUDA is at hand")
-def test_cuda_that_cannot_be_had_is_an_error(command, samples):
-    done = command("topics", samples / "urdu.csv", "--device", "cuda")
-    assert (done.returncode, done.stdout) == (1, "")
-    assert "onnxruntime-gpu" in done.stderr
+def test_cuda_that_cannot_be_had_is_an_error(english):
+    if onnx_has_cuda() or torch_has_cuda():
+        pytest.skip("CUDA is at hand")
+    with pytest.raises(ModelError, match="onnxruntime-gpu"):
+        khabar.topics(english, device="cuda")
 
 
 def test_a_cluster_that_does_not_answer_is_an_error(english):
@@ -88,3 +90,7 @@ def test_a_workers_error_keeps_its_message(cluster):
 
     with pytest.raises(ModelError, match=r"^The model cannot be had\.$"):
         map_chunks(failing, [[1]], "Failing")
+
+
+def test_a_worker_has_onnx_runtimes_telemetry_off(cluster):
+    assert map_chunks(lambda chunk: os.getenv("ORT_DISABLE_TELEMETRY"), [[1]], "Asking") == ["1"]

@@ -6,14 +6,31 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from khabar import progress
 from khabar.embed.hub_errors import failures_explained, model_error
 
 CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
 SAFETENSORS = ".safetensors"
+
+
+class Pin(NamedTuple):
+    commit: str
+    weights_sha256: str
+
+
+# The default models. Saved digests depend on their vectors, so they must not follow a change on the hub.
+PINS = {
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": Pin(
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42", "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"
+    ),
+    "sentence-transformers/all-MiniLM-L6-v2": Pin(
+        "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"
+    ),
+}
 
 
 def required_file(model: str, name: str) -> Path:
@@ -31,10 +48,39 @@ def optional_file(model: str, name: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
     with failures_explained(model):
-        cached = try_to_load_from_cache(model, name)
+        commit = commit_of(model)
+        cached = try_to_load_from_cache(model, name, revision=commit)
         if cached is None:
-            return _download(model, name)
+            return _download(model, name, commit)
     return Path(cached) if isinstance(cached, str) else None
+
+
+def commit_of(model: str) -> str | None:
+    """Choose the one commit that all of a model's files come from. None means a folder, or the hub's newest."""
+    if Path(model).expanduser().is_dir():
+        return None
+    pin = PINS.get(model)
+    if pin is None:
+        config = _cached(model, CONFIG)  # the first file that is fetched
+        return config.parent.name if config else None
+    # Most commits change only a model's card. One that is here already, with the pinned weights, needs no download.
+    weights = _cached(model, WEIGHTS, pin.commit) or _cached(model, WEIGHTS)
+    if weights and weights.parent.name != pin.commit and _cached_sha256(weights) == pin.weights_sha256:
+        return weights.parent.name
+    return pin.commit
+
+
+def _cached(model: str, name: str, commit: str | None = None) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    file = try_to_load_from_cache(model, name, revision=commit)
+    return Path(file) if isinstance(file, str) else None
+
+
+@cache
+def _cached_sha256(file: Path) -> str:
+    """Hash a file of the hub's cache, where a path never changes its content."""
+    return promised_sha256(file) or sha256(file)
 
 
 def promised_sha256(file: Path) -> str | None:
@@ -47,34 +93,32 @@ def sha256(file: Path) -> str:
         return hashlib.file_digest(content, "sha256").hexdigest()
 
 
-def _download(model: str, name: str) -> Path | None:
-    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
+def _download(model: str, name: str, revision: str | None) -> Path | None:
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.errors import HfHubHTTPError, RemoteEntryNotFoundError
 
-    # Stay on the commit that the first file came from, so that one model never mixes two revisions.
-    config = try_to_load_from_cache(model, CONFIG)
-    revision = Path(config).parent.name if isinstance(config, str) else None
+    config = _cached(model, CONFIG, revision)
     size, is_weights = 0, name.endswith(SAFETENSORS)
     try:
         # Unlike the download, this call does not retry, so being offline is known at once.
         # An absent file goes on to the download, which notes it in the cache so that later runs do not ask.
         with suppress(RemoteEntryNotFoundError):
             size = get_hf_file_metadata(hf_hub_url(model, name, revision=revision)).size or 0
-        cache = Path(constants.HF_HUB_CACHE)
-        cache.mkdir(parents=True, exist_ok=True)
-        if shutil.disk_usage(cache).free < size:
+        folder = Path(constants.HF_HUB_CACHE)
+        folder.mkdir(parents=True, exist_ok=True)
+        if shutil.disk_usage(folder).free < size:
             raise OSError(errno.ENOSPC, f"{size / 1e6:.0f} MB do not fit")
         if is_weights:
-            progress.log.warning("Downloading %s (%.0f MB), once, into %s.", model, size / 1e6, cache)
+            progress.log.warning("Downloading %s (%.0f MB), once, into %s.", model, size / 1e6, folder)
         with _download_bar(size if is_weights else None) as bar:
             file = Path(hf_hub_download(model, name, revision=revision, tqdm_class=bar))
     except RemoteEntryNotFoundError:
         return None
     except HfHubHTTPError as error:
         # A mirror's 404 does not say what is missing. The model's settings came from it, so it is this file.
-        if not isinstance(config, str) or error.response.status_code != 404 or is_weights:
+        if config is None or error.response.status_code != 404 or is_weights:
             raise
-        absence = Path(config).parents[2] / ".no_exist" / str(revision) / name
+        absence = config.parents[2] / ".no_exist" / str(revision) / name
         absence.parent.mkdir(parents=True, exist_ok=True)
         absence.touch()
         return None

@@ -16,17 +16,22 @@ from khabar.embed.pooling import POOLINGS, equal_length_batches
 from khabar.embed.weights import Weights
 from khabar.errors import ModelError
 from khabar.parallel import thread_map
-from khabar.parallel.hardware import CUDA_PROVIDER, NO_CUDA
+from khabar.parallel.hardware import CUDA_PROVIDER, NO_CUDA, onnx_has_cuda
+from khabar.telemetry import turn_off_telemetry
 from khabar.types import Ints
 
 BATCH_TOKENS = {"cpu": 256, "cuda": 16384}  # on a processor, a larger batch falls out of its cache
 ROUND_TEXTS = 2048  # bounds the memory for tokens and their embeddings
 USUAL_TOKEN_CHARACTERS = 6
+# TF32, the runtime's default on recent GPUs, keeps 10 of the 23 bits of a float32's fraction.
+PROVIDERS = {"cpu": ("CPUExecutionProvider", {}), "cuda": (CUDA_PROVIDER, {"use_tf32": "0"})}
 
 
 class Network:
     def __init__(self, checkpoint: Checkpoint, weight_bits: int, device: str) -> None:
         self._checkpoint, self._settings, self._device = checkpoint, checkpoint.settings, device
+        if device == "cuda" and not onnx_has_cuda():
+            raise ModelError(f"{checkpoint.model} runs on ONNX Runtime, which has no CUDA here: {NO_CUDA}")
         with self._reading(checkpoint.weights):
             self._weights = Weights(checkpoint.weights)
             positions = self._weights["embeddings.position_embeddings.weight"][self._settings.first_position :]
@@ -87,9 +92,9 @@ class Network:
 
 
 def _start_session(graph: bytes, device: str) -> onnxruntime.InferenceSession:
+    turn_off_telemetry()  # some Windows builds ignore the variable, and can be told only once they are imported
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # a batch per core is faster, and rounds the same on any number of cores
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # its fusions are slower
     options.log_severity_level = 4
-    provider = CUDA_PROVIDER if device == "cuda" else "CPUExecutionProvider"
-    return onnxruntime.InferenceSession(graph, options, providers=[provider])
+    return onnxruntime.InferenceSession(graph, options, providers=[PROVIDERS[device]])

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import astuple, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,10 +16,10 @@ from khabar.embed.cached import Deliver, cached_vectors
 from khabar.embed.checkpoint import MODULES, layer_number, own_pooling, read_json, sentence_modules
 from khabar.embed.hub_errors import model_error
 from khabar.embed.pooling import POOLINGS, equal_length_batches
-from khabar.errors import KhabarError
+from khabar.errors import KhabarError, ModelError
 from khabar.extras import require
 from khabar.parallel import core_count
-from khabar.parallel.hardware import chosen
+from khabar.parallel.hardware import chosen, torch_has_cuda
 from khabar.types import Vectors
 
 SHARDS = "model.safetensors.index.json"
@@ -40,6 +40,22 @@ def torch_threads(count: int) -> Iterator[None]:
         torch.set_num_threads(before)
 
 
+@contextmanager
+def full_float32() -> Iterator[None]:
+    """Keep a GPU from rounding to TF32, as it does for convolutions by default and for products if a program asks."""
+    import torch
+
+    operations = [torch.backends.cuda.matmul, torch.backends.cudnn.conv]
+    before = [operation.fp32_precision for operation in operations]
+    for operation in operations:
+        operation.fp32_precision = "ieee"
+    try:
+        yield
+    finally:
+        for operation, precision in zip(operations, before, strict=True):
+            operation.fp32_precision = precision
+
+
 @dataclass(frozen=True)
 class TorchEncoder(ABC):
     model: str
@@ -50,9 +66,19 @@ class TorchEncoder(ABC):
         def encode(missing: list[str], keep: Deliver) -> None:
             from transformers.utils import logging
 
+            is_on_gpu = chosen().device == "cuda"
+            if is_on_gpu and not torch_has_cuda():
+                raise ModelError(
+                    f"{self.model} runs on PyTorch, which has no CUDA here: "
+                    "install its CUDA build, or leave out --device."
+                )
             logging.set_verbosity_error()
             logging.disable_progress_bar()
-            with self._failures_explained(), torch_threads(core_count()):
+            with (
+                self._failures_explained(),
+                torch_threads(core_count()),
+                full_float32() if is_on_gpu else nullcontext(),
+            ):
                 for start in range(0, len(missing), ROUND_TEXTS):
                     for rows, values in self._batches(missing[start : start + ROUND_TEXTS]):
                         keep(start + rows, values)
@@ -95,6 +121,11 @@ class TorchEncoder(ABC):
     def _source(self) -> str:
         return str(folder) if (folder := Path(self.model).expanduser()).is_dir() else self.model
 
+    @property
+    def _loading(self) -> dict[str, Any]:
+        """Give the options that make a library load the very commit that the fingerprint describes."""
+        return {"trust_remote_code": self.trust_remote_code, "revision": hub.commit_of(self.model)}
+
     @contextmanager
     def _failures_explained(self) -> Iterator[None]:
         try:
@@ -133,10 +164,9 @@ class HiddenStates(TorchEncoder):
     def _loaded(self) -> tuple[Any, Any]:
         from transformers import AutoModel, AutoTokenizer
 
-        trust: dict[str, Any] = {"trust_remote_code": self.trust_remote_code}
-        network = AutoModel.from_pretrained(self._source, use_safetensors=True, dtype="float32", **trust)
+        network = AutoModel.from_pretrained(self._source, use_safetensors=True, dtype="float32", **self._loading)
         encoder = network.get_encoder() if network.config.is_encoder_decoder else network
-        return AutoTokenizer.from_pretrained(self._source, **trust), encoder.to(chosen().device)
+        return AutoTokenizer.from_pretrained(self._source, **self._loading), encoder.to(chosen().device)
 
 
 class SentenceModules(TorchEncoder):
@@ -147,7 +177,7 @@ class SentenceModules(TorchEncoder):
     def _loaded(self) -> Any:
         from sentence_transformers import SentenceTransformer
 
-        options: dict[str, Any] = {"trust_remote_code": self.trust_remote_code, "device": chosen().device}
+        options = self._loading | {"device": chosen().device}
         loaded = SentenceTransformer(self._source, model_kwargs={"use_safetensors": True}, **options)
         loaded.max_seq_length = self.tokens or loaded.max_seq_length
         return loaded

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from importlib.util import find_spec
 
 from khabar.errors import InputError, ModelError
 
@@ -37,10 +38,23 @@ def running_on(ray: str | None = None, device: str | None = None) -> Iterator[No
             from khabar.parallel.on_ray import connected
 
             stack.enter_context(connected(ray, hardware.device))
-        elif device == "cuda" and not hardware.ray:
-            import onnxruntime
-
-            if CUDA_PROVIDER not in onnxruntime.get_available_providers():
-                raise ModelError(f"This installation cannot run on CUDA: {NO_CUDA}")
+        elif device == "cuda" and not hardware.ray and not (onnx_has_cuda() or torch_has_cuda()):
+            raise ModelError(f"This installation cannot run on CUDA: {NO_CUDA}")
         stack.callback(_CHOSEN.reset, _CHOSEN.set(hardware))
         yield
+
+
+def onnx_has_cuda() -> bool:
+    """Load CUDA's libraries, and say whether ONNX Runtime can use them."""
+    import onnxruntime
+
+    onnxruntime.preload_dlls()  # pip puts them in folders that the system's loader does not search
+    return CUDA_PROVIDER in onnxruntime.get_available_providers()
+
+
+def torch_has_cuda() -> bool:
+    if find_spec("torch") is None:
+        return False
+    import torch
+
+    return torch.cuda.is_available()
