@@ -22,7 +22,7 @@ NOISY = {"embedder": "tfidf?clean=2", "clusterer": "hdbscan?size=4&samples=2"}
 def test_articles_keep_exactly_the_clusterers_labels_and_noise_has_a_reason(english, tmp_path):
     texts = english["text"].to_list()
     expected = clusterer(NOISY["clusterer"]).cluster(embedder(NOISY["embedder"]).fit(texts)[1].values, None, 0)
-    found = khabar.topics([*texts, ""], **NOISY, save_model=tmp_path)
+    found = khabar.topics([*texts, ""], **NOISY, method="paper2", save_model=tmp_path)
     rows = found.articles.head(len(texts))
     assert -1 in expected
     assert rows["topic"].fill_null(-1).to_list() == expected.tolist()
@@ -111,3 +111,49 @@ def test_arff_escapes_names_and_keeps_them_distinct(tmp_path):
     assert "@attribute 'it\\'s\\n50\\% (1)' numeric" in (tmp_path / "matrix.arff").read_text()
     rows, _ = arff.loadarff(tmp_path / "matrix.arff")
     assert rows.tolist() == [(1, 0, 0), (0, 1, 0), (0, 0, 1)]
+
+
+SHARE_BAR = "Share this story on Facebook Twitter WhatsApp and subscribe to our newsletter."
+
+
+@pytest.fixture
+def with_share_bars(english):
+    return english.with_columns(pl.col("text") + f"\n{SHARE_BAR}")
+
+
+@pytest.fixture
+def noting_embedder(loopback):
+    """The spec of a server that notes what it reads."""
+    loopback.answer = lambda number: (200, {"embeddings": [[len(text), 400] for text in read_by(loopback, -1)]})
+    return f"ollama:toy?server={loopback.address}"
+
+
+def read_by(server, first_request=0):
+    return [text for _, _, body in server.asked[first_request:] for text in body["input"]]
+
+
+@pytest.mark.parametrize(
+    ("options", "bars"), [({}, 0), ({"clusterer": "kmeans"}, 0), ({"method": "paper2"}, 75), ({"method": "dice"}, 75)]
+)
+def test_only_a_papers_preset_gives_an_embedder_the_furniture(
+    with_share_bars, noting_embedder, loopback, options, bars
+):
+    khabar.topics(with_share_bars, 3, embedder=noting_embedder, **options)
+    assert len(read_by(loopback)) > 70  # the default method leaves out near copies
+    assert sum("newsletter" in text for text in read_by(loopback)) == bars
+
+
+@pytest.mark.parametrize(("grid", "bars"), [({}, 0), ({"raw_text": True}, 75)])
+def test_the_bench_cuts_the_furniture_unless_its_grid_keeps_it(with_share_bars, noting_embedder, loopback, grid, bars):
+    khabar.bench(with_share_bars, grid=grid | {"embedders": [noting_embedder], "repeats": 1}, label_column="section")
+    assert len(read_by(loopback)) == 75
+    assert sum("newsletter" in text for text in read_by(loopback)) == bars
+
+
+@pytest.mark.parametrize("method", [None, "paper2"])
+def test_a_saved_model_reads_further_texts_as_it_read_the_first(with_share_bars, english, tmp_path, method):
+    khabar.topics(with_share_bars, 3, embedder=f"hf:{ENGLISH}?tokens=24", method=method, save_model=tmp_path)
+    model = saved.load_model(tmp_path)
+    pair = pl.DataFrame({"title": "", "text": ["The bank cut its rate.", f"The bank cut its rate.\n{SHARE_BAR}"]})
+    bare, with_bar = model.space.transform(model.analyser.analyse(pair)).meaning
+    assert np.allclose(bare, with_bar) == (method is None)

@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -15,6 +16,8 @@ from sklearn.pipeline import make_pipeline
 
 import khabar
 from khabar import KhabarError, TopicModel
+
+STORED = Path(__file__).parents[1] / "stored"
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +76,7 @@ def flip_a_bit(folder):
         (lambda folder: next(folder.glob("*.safetensors")).unlink(), "damaged"),
         (lambda folder: (folder / "model.json").write_text('{"format": 1, "mod'), "damaged"),
         (lambda folder: (folder / "model.json").write_text("[]"), "damaged"),
-        (lambda folder: edit(folder, format=2), "upgrade"),
+        (lambda folder: edit(folder, format=3), "upgrade"),
         (lambda folder: edit(folder, space="another"), "vector space"),
         (shutil.rmtree, "not a saved model"),
     ],
@@ -119,3 +122,77 @@ def test_the_users_own_vectors_decide_and_their_space_is_checked(english, tmp_pa
             loaded.predict(texts, vectors=wrong)
     with pytest.raises(KhabarError, match="a row for each"):
         TopicModel().fit(texts, vectors=values[:5])
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"topics": 4, "embedder": "bow", "clusterer": "kmeans?starts=1", "seed": 7},
+        {"topics": 3, "method": "dice", "precision": "float32"},
+        {"embedder": "tfidf", "guide": {"Screen": ["film", "cinema"]}},
+    ],
+)
+def test_a_loaded_model_has_its_settings_so_a_refit_is_the_same(english, tmp_path, settings):
+    fitted = TopicModel(**settings).fit(english)
+    fitted.save(tmp_path / "estimator")
+    khabar.topics(english, **settings, save_model=tmp_path / "function")
+    for folder in ("estimator", "function"):
+        assert TopicModel.load(tmp_path / folder).get_params() == fitted.get_params()
+    assert clone(TopicModel.load(tmp_path / "function")).fit_predict(english).tolist() == fitted.labels_.tolist()
+
+
+def test_a_guide_is_kept_as_its_words_and_not_as_a_path(english, tmp_path):
+    guide = tmp_path / "guide.txt"
+    guide.write_text("Screen: film, cinema")
+    khabar.topics(english, guide=guide, save_model=tmp_path / "model")
+    assert TopicModel.load(tmp_path / "model").guide == {"Screen": ["film", "cinema"]}
+
+
+def test_a_model_of_format_1_has_the_settings_that_it_shows_and_can_be_saved_again(english, tmp_path, caplog):
+    model = TopicModel.load(STORED / "hybrid")
+    assert (model.topics, model.embedder.partition(":")[0]) == (3, "lda-bert-ae")
+    assert "does not name its clusterer" in caplog.text
+    model.save(tmp_path)
+    assert np.array_equal(TopicModel.load(tmp_path).transform(english[:5]), model.transform(english[:5]))
+
+
+def test_a_loaded_model_calls_its_server_again_only_when_told_to(invent, loopback, tmp_path):
+    def answer(number):
+        return 200, {"embeddings": [[len(text), 400] for text in loopback.asked[-1][2]["input"]]}
+
+    loopback.answer = answer
+    spec = f"ollama:toy?server={loopback.address}"
+    TopicModel(3, embedder=spec).fit(invent(8)[0]).save(tmp_path)
+    loopback.asked.clear()
+    loaded = clone(TopicModel.load(tmp_path))
+    other_texts = invent(8, seed=1)[0]
+    with pytest.raises(KhabarError, match="set_params"):
+        loaded.fit(other_texts)
+    assert not loopback.asked
+    loaded.set_params(embedder=spec).fit(other_texts)
+    assert loopback.asked
+
+
+def test_a_digest_in_two_languages_is_reported_without_its_encoder(command, tmp_path):
+    folder = shutil.copytree(STORED / "bilingual", tmp_path / "digest")
+    no_model = {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1"}
+    assert command("report", folder, "--out", tmp_path / "week.md", **no_model).returncode == 0
+    assert (tmp_path / "week.md").stat().st_size
+
+
+@pytest.mark.parametrize("name", ["encoder", "hybrid"])
+def test_a_model_opens_and_is_saved_without_its_encoder(name, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "empty"))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    TopicModel.load(STORED / name).save(tmp_path / "copy")
+    spaces = [
+        json.loads((folder / "model.json").read_bytes())["space"] for folder in (STORED / name, tmp_path / "copy")
+    ]
+    assert spaces[0] == spaces[1]
+
+
+def test_a_changed_encoder_is_refused_when_a_text_is_first_placed(tmp_path):
+    edit(shutil.copytree(STORED / "encoder", tmp_path / "copy"), space="another")
+    model = TopicModel.load(tmp_path / "copy")
+    with pytest.raises(KhabarError, match="vector space"):
+        model.predict(["Rain floods the city"])

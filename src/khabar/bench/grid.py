@@ -64,6 +64,7 @@ class Grid:
     remote: list[str] = field(default_factory=list)  # embedders that are listed as skipped until they are named
     summarizers: list[str] = field(default_factory=list)
     cleaning: int | dict | None = None
+    raw_text: bool = False  # whether embedders get the share bars and datelines too, as they did in the papers
     topics: int | None = None
     ratio: int | float | None = None
     repeats: int = 5

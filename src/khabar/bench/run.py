@@ -63,7 +63,7 @@ def bench(
 
             result = bench_summaries(corpus, listed(reference_column or "summary"), plan, store)
         else:
-            study = Study.of(corpus, categories_of(corpus, label_column), plan.text_options())
+            study = Study.of(corpus, categories_of(corpus, label_column), plan.text_options(), plan.raw_text)
             result = bench_clustering(study.drawn(plan.size, plan.seed), plan, store)
     if out is not None:
         result.save(out)

@@ -43,7 +43,8 @@ class Runner:
 
     @cached_property
     def store(self) -> Store:
-        return self.folder.within(self.study.sha256, self.study.cleaning and vars(self.study.cleaning))
+        study = self.study
+        return self.folder.within(study.sha256, study.cleaning and vars(study.cleaning), study.raw_text)
 
     @cached_property
     def judge(self) -> Judge:

@@ -9,9 +9,11 @@ import polars as pl
 
 from khabar.corpus.clean.categories import labels_of, subset
 from khabar.corpus.clean.options import CleanOptions
+from khabar.corpus.sample import draw_sample, text_keys
 from khabar.embed.named import whole_texts
 from khabar.errors import InputError
 from khabar.progress import log
+from khabar.text.analysis import Analyser
 from khabar.text.cleaning import clean_text
 from khabar.text.cleaning_options import TextOptions
 from khabar.types import Corpus, Ints
@@ -24,12 +26,15 @@ class Study:
     articles: pl.DataFrame
     answers: pl.Series | None  # each article's category or reference summary
     cleaning: TextOptions | None = None
+    raw_text: bool = False
 
     def __len__(self) -> int:
         return len(self.articles)
 
     @classmethod
-    def of(cls, corpus: Corpus, answers: pl.Series | None, cleaning: TextOptions | None = None) -> "Study":
+    def of(
+        cls, corpus: Corpus, answers: pl.Series | None, cleaning: TextOptions | None = None, raw_text: bool = False
+    ) -> "Study":
         articles, usable = corpus.articles, corpus.articles["reason"].is_null()
         if answers is not None:
             if answers.name in (corpus.columns.get("title"), corpus.columns.get("text")):
@@ -40,7 +45,7 @@ class Study:
                 log.warning(f"Left out {lacking:,} of {usable.sum():,} articles, which have no {answers.name}.")
             usable &= answers.is_not_null()
         check_enough(int(usable.sum()))
-        return cls(articles.filter(usable), None if answers is None else answers.filter(usable), cleaning)
+        return cls(articles.filter(usable), None if answers is None else answers.filter(usable), cleaning, raw_text)
 
     def drawn(self, size: int | None, seed: int) -> "Study":
         """With the same seed, a smaller draw lies within a larger one."""
@@ -55,9 +60,12 @@ class Study:
 
     @cached_property
     def texts(self) -> list[str]:
-        """What an embedder reads: the title, then the text, cleaned as the grid says."""
-        joined = whole_texts(self.articles)
+        """What an embedder reads: the title, then the text, less its furniture and cleaned as the grid says."""
+        joined = whole_texts(self.articles, None if self.raw_text else self._analyser())
         return clean_text(pl.Series(joined), self.cleaning).to_list() if self.cleaning else joined
+
+    def _analyser(self) -> Analyser:
+        return Analyser.fit(draw_sample(self.articles.with_columns(text_keys(self.articles)))).analyser
 
     @cached_property
     def categories(self) -> list[str]:

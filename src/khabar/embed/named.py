@@ -7,7 +7,9 @@ import polars as pl
 
 from khabar.embed.base import FittedEmbedder, State
 from khabar.errors import ModelError
-from khabar.text.analysis import Texts
+from khabar.text.analysis import Analyser, Texts
+
+CHUNK_ROWS = 2500  # bounds the memory for finding the furniture
 
 
 @dataclass(frozen=True)
@@ -16,32 +18,41 @@ class NamedEmbedder:
     defaults: dict[str, Any]
     fitted: FittedEmbedder
     portable: bool
+    reads_raw_text: bool  # whether it gets the share bars, datelines and other furniture too
 
     @classmethod
-    def fit(cls, spec: str, defaults: dict[str, Any], articles: pl.DataFrame) -> tuple["NamedEmbedder", Any]:
+    def fit(
+        cls, spec: str, defaults: dict[str, Any], articles: pl.DataFrame, analyser: Analyser, reads_raw_text: bool
+    ) -> tuple["NamedEmbedder", Any]:
         from khabar.embed.registry import embedder
 
         method = embedder(spec, **defaults)
-        fitted, vectors = method.fit(whole_texts(articles))
-        return cls(spec, defaults, fitted, method.portable), vectors.values
+        fitted, vectors = method.fit(whole_texts(articles, None if reads_raw_text else analyser))
+        return cls(spec, defaults, fitted, method.portable, reads_raw_text), vectors.values
 
     @classmethod
-    def restore(cls, spec: str, defaults: dict[str, Any], state: State) -> "NamedEmbedder":
+    def restore(cls, spec: str, defaults: dict[str, Any], reads_raw_text: bool, state: State) -> "NamedEmbedder":
         from khabar.embed.registry import embedder
 
         if not (method := embedder(spec, **defaults)).portable:
             raise ModelError(
                 "The saved model would send text away or run code, which khabar never saves: fit it again."
             )
-        return cls(spec, defaults, method.restore(state), True)
+        return cls(spec, defaults, method.restore(state), True, reads_raw_text)
 
     @property
     def fingerprint(self) -> str:
         return self.fitted.fingerprint
 
     def vectors(self, texts: Texts) -> Any:
-        return self.fitted.transform(whole_texts(texts.articles)).values
+        analyser = None if self.reads_raw_text else texts.analyser
+        return self.fitted.transform(whole_texts(texts.articles, analyser)).values
 
 
-def whole_texts(articles: pl.DataFrame) -> list[str]:
-    return (articles["title"] + "\n" + articles["text"]).str.strip_chars().to_list()
+def whole_texts(articles: pl.DataFrame, analyser: Analyser | None = None) -> list[str]:
+    """Join each title to its text. Given an analyser, cut the furniture that it knows."""
+    texts = []
+    for chunk in articles.iter_slices(CHUNK_ROWS):
+        news = analyser.without_furniture(chunk) if analyser else chunk
+        texts += (news["title"] + "\n" + news["text"]).str.strip_chars().to_list()
+    return texts

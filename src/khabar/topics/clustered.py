@@ -45,7 +45,9 @@ def fit_clustered(articles: pl.DataFrame, options: TopicOptions) -> Fit:
 
     if is_named:
         defaults = options.embedder_defaults | {"topics": count}
-        named, values = NamedEmbedder.fit(options.embedder_spec, defaults, articles)
+        named, values = NamedEmbedder.fit(
+            options.embedder_spec, defaults, articles, texts.analyser, options.reads_raw_text
+        )
         if not named.portable:
             announce_stand_in()
         elif not sp.issparse(values):

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from khabar import progress
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
 from khabar.corpus.records import values_of
@@ -24,6 +25,10 @@ from khabar.topics.options import TopicOptions
 from khabar.topics.result import described, subtopic_table
 from khabar.topics.saved import load_model, save_model
 from khabar.types import Corpus, Floats, Ints, Vectors
+
+
+class _SavedSpec(str):
+    """An embedder's spec that came from a file and not from the user. As a type, the mark outlives `clone`."""
 
 
 class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
@@ -70,6 +75,11 @@ class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
             if not isinstance(options[name], str):
                 raise InputError(f"The {name} is a {type(options[name]).__name__}: give a name, such as {spec!r}.")
         method = TopicOptions(**options)
+        if isinstance(self.embedder, _SavedSpec) and not method.is_repeatable:
+            raise InputError(
+                "A loaded model does not call a server or run a model's own code unasked: "
+                f"to allow it, call set_params(embedder={self.embedder!r})."
+            )
         corpus, vectors = self._read(X, vectors)
         found = find_topics(corpus, method, vectors)
         self.model_, self.labels_ = found.model, found.placements["topic"].fill_null(-1).to_numpy()
@@ -99,13 +109,20 @@ class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
 
     def save(self, folder: str | PathLike[str]) -> None:
         check_is_fitted(self)
-        save_model(self.model_, Path(folder).expanduser())
+        save_model(self.model_, Path(folder))
 
     @classmethod
     def load(cls, folder: str | PathLike[str], **columns: str) -> Self:
-        """A saved model holds no articles, so the loaded one has no `labels_` and its tables have no sizes."""
-        model, nothing = load_model(Path(folder).expanduser()), pl.Series(dtype=pl.Int64)
-        loaded = cls(len(model.descriptions)).set_params(**columns)
+        """Open a saved model, with the settings that it was fitted with.
+
+        It holds no articles, so it has no `labels_` and its tables have no sizes.
+        """
+        model = load_model(Path(folder))
+        if "clusterer" not in model.settings:
+            progress.log.warning(f"{folder} does not name its clusterer: set `clusterer` before you fit it again.")
+        loaded = cls(**model.settings).set_params(**columns)
+        loaded.embedder = _SavedSpec(loaded.embedder)
+        nothing = pl.Series(dtype=pl.Int64)
         loaded.model_ = model
         loaded.topics_ = described("topic", model.descriptions, nothing).drop("articles", "share")
         loaded.subtopics_ = subtopic_table(model, nothing).drop("articles", "share")

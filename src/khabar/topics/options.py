@@ -61,6 +61,11 @@ class TopicOptions:
         return {"precision": self.precision, "seed": int(self.seed), "topics": self.topics and int(self.topics)}
 
     @property
+    def reads_raw_text(self) -> bool:
+        """Say whether the embedder gets the furniture too. A paper's method does, since it did in the paper."""
+        return self.method in PRESETS.keys() - {"auto", "bertopic"}
+
+    @property
     def settings(self) -> dict[str, Any]:
         """Give the choice of method as plain values, for a model to keep."""
         return self.embedder_defaults | {"embedder": self.embedder, "clusterer": self.clusterer, "method": self.method}

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ import safetensors.numpy
 from khabar.corpus.write import atomic_path
 from khabar.embed.base import family, prefixed
 from khabar.embed.centre import LanguageCentres
-from khabar.embed.choice import EncoderChoice
+from khabar.embed.choice import EncoderChoice, choose_encoder
 from khabar.embed.encoder import Encoder
 from khabar.embed.given import GivenVectors
 from khabar.embed.named import NamedEmbedder
@@ -27,11 +27,12 @@ from khabar.topics.model import Model
 from khabar.topics.space import Source, Space
 from khabar.topics.subtopics import Subtopics
 
-FORMAT = 1
+FORMAT = 2
 SETTINGS, WEIGHTS = "model.json", "weights-{}.safetensors"
 
 
 def check_model_folder(folder: Path) -> None:
+    folder = folder.expanduser()
     ours = {folder / SETTINGS, *folder.glob(WEIGHTS.format("*"))}
     others = [path for path in folder.glob("*") if path not in ours and not path.name.startswith(".")]
     if folder.is_file() or others or ((folder / SETTINGS).exists() and len(ours) == 1):
@@ -40,6 +41,7 @@ def check_model_folder(folder: Path) -> None:
 
 def save_model(model: Model, folder: Path) -> None:
     """The weights are named by their content and the settings go last, so a crash leaves the old model or the new."""
+    folder = folder.expanduser()
     check_model_folder(folder)
     settings, weights = pack(model)
     kept = folder / WEIGHTS.format(_checksum(weights))
@@ -51,6 +53,7 @@ def save_model(model: Model, folder: Path) -> None:
 
 
 def load_model(folder: Path) -> Model:
+    folder = folder.expanduser()
     try:
         settings = (folder / SETTINGS).read_bytes()
         weights = {path.read_bytes() for path in folder.glob(WEIGHTS.format("*"))}
@@ -78,11 +81,13 @@ def pack(model: Model) -> tuple[str, bytes]:
         "encoder": asdict(encoder) if isinstance(encoder, EncoderChoice) else None,
         "given_vectors": asdict(encoder) if isinstance(encoder, GivenVectors) else None,
         "embedder": [encoder.spec, encoder.defaults] if isinstance(encoder, NamedEmbedder) else None,
+        "reads_raw_text": isinstance(encoder, NamedEmbedder) and encoder.reads_raw_text,
+        "settings": model.settings,
         "languages": model.analyser.language_shares,
         "descriptions": [[asdict(description) for description in level] for level in levels],
         "vocabularies": [{"pieces": tfidf.pieces, "columns": tfidf.columns.to_list()} for tfidf in space.tfidfs],
     }
-    head = {"format": FORMAT, "space": encoder.fingerprint if encoder else "words", "checksum": _seal(body, weights)}
+    head = {"format": FORMAT, "space": space.fingerprint, "checksum": _seal(body, weights)}
     return json.dumps(head | {"model": body}, ensure_ascii=False), weights
 
 
@@ -93,23 +98,44 @@ def unpack(settings: str | bytes, candidates: list[bytes], name: str) -> Model:
         if saved["format"] > FORMAT:
             raise ModelError(f"{name} has format {saved['format']}, and this khabar reads {FORMAT}: upgrade khabar.")
         (weights,) = (content for content in candidates if _seal(saved["model"], content) == saved["checksum"])
-        model = _assemble(saved["model"], safetensors.numpy.load(weights))
-        fingerprint = saved["space"]
+        arrays = safetensors.numpy.load(weights)
+        if saved["format"] == 1:
+            model = _assemble(saved["model"] | {"reads_raw_text": True, "settings": {}}, arrays, saved["space"])
+            model = replace(model, settings=_evident_settings(model))
+        else:
+            model = _assemble(saved["model"], arrays, saved["space"])
     except (ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
         raise ModelError(f"{name} is damaged or was changed by hand: restore a copy, or fit it again.") from error
-    if fingerprint != (model.space.encoder.fingerprint if model.space.encoder else "words"):
-        raise ModelError(f"{name} was fitted in another vector space than its encoder now gives: fit it again.")
+    if model.space.encoder is None:  # an encoder is checked when it is first used, so that opening needs no download
+        model.space.check_encoder()
     return model
 
 
-def _assemble(body: dict[str, Any], arrays: dict[str, Any]) -> Model:
+def _evident_settings(model: Model) -> dict[str, Any]:
+    """Work out the settings that a model of format 1 shows. It kept no guide, preset or clusterer's name."""
+    encoder = model.space.encoder
+    settings: dict[str, Any] = {"topics": len(model.descriptions)}
+    if model.pinned is None:
+        settings["clusterer"] = "auto"
+    if isinstance(encoder, NamedEmbedder):
+        return encoder.defaults | settings | {"embedder": encoder.spec}
+    if isinstance(encoder, EncoderChoice):
+        spec = "auto" if encoder.languages else f"hf:{encoder.encoder.model}"
+        return settings | {"embedder": spec, "precision": encoder.encoder.precision}
+    is_short = any(tfidf.pieces for tfidf in model.space.tfidfs)
+    if encoder is None and choose_encoder("auto", "int8", model.analyser.languages, is_short):
+        return settings | {"embedder": "tfidf"}  # the default would have used an encoder here
+    return settings
+
+
+def _assemble(body: dict[str, Any], arrays: dict[str, Any], fingerprint: str) -> Model:
     encoder: Source | None = None
     if chosen := body["encoder"]:
         encoder = EncoderChoice(Encoder(**chosen["encoder"]), chosen["languages"] and tuple(chosen["languages"]))
     elif body["given_vectors"]:
         encoder = GivenVectors(**body["given_vectors"])
     elif named := body.get("embedder"):
-        encoder = NamedEmbedder.restore(named[0], named[1], family("embedder.", arrays))
+        encoder = NamedEmbedder.restore(named[0], named[1], body["reads_raw_text"], family("embedder.", arrays))
     tfidfs = [
         Tfidf(pl.Series(vocabulary["columns"], dtype=pl.String), arrays[f"rarity.{place}"], vocabulary["pieces"])
         for place, vocabulary in enumerate(body["vocabularies"])
@@ -128,11 +154,13 @@ def _assemble(body: dict[str, Any], arrays: dict[str, Any]) -> Model:
             tfidfs,
             encoder,
             LanguageCentres(arrays["centre"], family("centre.", arrays)) if "centre" in arrays else None,
+            fingerprint,
         ),
         Classifier(**family("topics.", arrays)),
         topics,
         Subtopics(Classifier(**finer), *parents, subtopics, themes),
         pl.DataFrame(pins) if (pins := family("pins.", arrays)) else None,
+        settings=body["settings"],
     )
 
 

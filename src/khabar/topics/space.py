@@ -12,6 +12,7 @@ from khabar.embed.choice import EncoderChoice, choose_encoder, is_built_in
 from khabar.embed.given import GivenVectors
 from khabar.embed.named import NamedEmbedder
 from khabar.embed.tfidf import Tfidf
+from khabar.errors import ModelError
 from khabar.text.analysis import Texts, is_short
 from khabar.text.weights import unit_rows
 from khabar.topics.options import TopicOptions
@@ -45,6 +46,7 @@ class Space:
     tfidfs: list[Tfidf]
     encoder: Source | None = None
     centres: LanguageCentres | None = None
+    saved_fingerprint: str | None = None  # of the encoder that a loaded model was fitted with
 
     @classmethod
     def fit(cls, texts: Texts, options: TopicOptions) -> tuple["Space", Features]:
@@ -55,7 +57,9 @@ class Space:
             source: Source | None = encoder or choose_encoder(spec, options.precision, texts.analyser.languages, short)
             vectors = source.vectors(texts) if source else np.zeros((len(texts), 0), np.float32)
         else:
-            source, vectors = NamedEmbedder.fit(spec, options.embedder_defaults, texts.articles)
+            source, vectors = NamedEmbedder.fit(
+                spec, options.embedder_defaults, texts.articles, texts.analyser, options.reads_raw_text
+            )
         space = cls(list(tfidfs)).with_encoder(source, vectors, texts) if source else cls(list(tfidfs))
         return space, space._features(list(weights), vectors, texts)
 
@@ -69,7 +73,23 @@ class Space:
     def is_portable(self) -> bool:
         return not isinstance(self.encoder, NamedEmbedder) or self.encoder.portable
 
+    @property
+    def fingerprint(self) -> str:
+        return self.saved_fingerprint or self._current_fingerprint()
+
+    def check_encoder(self) -> None:
+        """Refuse an encoder that has changed since the model was saved. This needs the encoder's files."""
+        if self.saved_fingerprint and self.saved_fingerprint != self._current_fingerprint():
+            raise ModelError(
+                "The saved topics were fitted in another vector space than their encoder now gives: "
+                "restore the encoder's files, or fit them again."
+            )
+
+    def _current_fingerprint(self) -> str:
+        return self.encoder.fingerprint if self.encoder else "words"
+
     def transform(self, texts: Texts, as_seeds: bool = False) -> Features:
+        self.check_encoder()
         if isinstance(self.encoder, GivenVectors) and as_seeds:
             vectors = np.zeros((len(texts), self.encoder.width), np.float32)
         else:
