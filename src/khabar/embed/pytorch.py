@@ -45,7 +45,8 @@ def full_float32() -> Iterator[None]:
     """Keep a GPU from rounding to TF32, as it does for convolutions by default and for products if a program asks."""
     import torch
 
-    operations = [torch.backends.cuda.matmul, torch.backends.cudnn.conv]
+    backends: Any = torch.backends  # its attributes are made at run time
+    operations = [backends.cuda.matmul, backends.cudnn.conv]
     before = [operation.fp32_precision for operation in operations]
     for operation in operations:
         operation.fp32_precision = "ieee"
