@@ -150,3 +150,47 @@ def test_no_output_replaces_the_input(uneven, tmp_path, name):
 
 def test_one_short_text():
     assert khabar.clean(["Rain fell"]).articles.rows() == [("1", "Rain fell")]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("At least 14 people died", "At least 41 people died"),
+        ("14 died in Quetta: police", "41 died in Quetta: police"),
+        ("Then 14 died and 41 fled", "Then 41 died and 14 fled"),
+        ("At least fourteen people died", "At least forty people died"),
+        ("It costs 2 million rupees", "It costs 2 billion rupees"),
+        ("کم از کم ۱۴ افراد ہلاک", "کم از کم ۴۱ افراد ہلاک"),
+        ("کم از کم چودہ افراد ہلاک", "کم از کم اکتالیس افراد ہلاک"),
+        ("The minister will resign", "The minister will not resign"),
+        ("وزیر استعفیٰ نہیں دیں گے", "وزیر استعفیٰ دیں گے"),
+    ],
+)
+@pytest.mark.parametrize("layout", ["{0} {1} {2}", "{1} {0} {2}", "{1} {2} {0}"])
+def test_a_correction_stays_and_its_own_copy_goes(before, after, layout):
+    texts = [layout.format(claim, article(1), article(2)) for claim in (before, after, after)]
+    assert verdicts(texts) == {3: ("duplicates", "2")}
+
+
+@pytest.mark.parametrize(
+    "datelines",
+    [
+        ("LAHORE, May 3 (Wire) - ", "LAHORE, May 4 (Wire) - "),
+        ("لاہور (92 نیوز) ", "لاہور (24 نیوز) "),
+        ("لاہور، 3 مئی 2024: ", "لاہور، 4 مئی 2024: "),
+    ],
+)
+def test_the_figures_of_a_dateline_or_a_cut_paragraph_make_no_correction(datelines):
+    body = f"At least 14 people died. {article(1)}"
+    texts = [f"{datelines[0]}{body}\nAnother 30 were not found.", datelines[1] + body.replace("14", "۱۴")]
+    assert verdicts(texts) == {2: ("near-duplicates", "1")}
+
+
+def test_english_terms_do_not_make_urdu_code_mixed(urdu):
+    words = " ".join(urdu["text"][:2]).split()[:90]
+    terms = ["IMF program", "current account deficit", "State Bank of Pakistan", "policy rate"] * 3
+    for place, term in enumerate(terms):
+        words[7 * place] += f" {term}"
+    texts = [*urdu["text"][3:6], " ".join(words)]
+    assert verdicts(texts) == {}
+    assert verdicts(texts, paper=2) == {4: ("code-mixed", None)}

@@ -9,9 +9,10 @@ from khabar.corpus.clean.measure import Measures
 from khabar.corpus.clean.options import ARTICLE_WORDS, CleanOptions
 from khabar.corpus.clean.repeats import exact_repeats, near_repeats
 from khabar.progress import log
+from khabar.types import Flags
 
-# Urdu and Chinese news give names in Latin letters, so a few words in another script are not code-mixing.
 MIXED_SHARE, MIXED_WORDS = 0.2, 10
+EVEN_SHARE = 0.4  # of the words: with this many in another script, a text has no main language
 _SECOND_BYTE = r"[\u0080-\u00bf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 _MALFORMED = "|".join(
     [
@@ -33,7 +34,7 @@ def drop_unfit(
         found = articles.select(pl.any_horizontal(pl.col("title", "text").str.contains(_MALFORMED)))
         ledger.drop("malformed", found.to_series().to_numpy())
     if options.drops("code-mixed"):
-        mixed = measures.foreign_words >= np.maximum(MIXED_WORDS, MIXED_SHARE * measures.words)
+        mixed = _are_code_mixed(measures, options)
         ledger.drop("code-mixed", mixed, pl.Series(measures.foreign_words).cast(pl.String) + " words in another script")
     if options.drops("other-languages"):
         codes, counts = np.unique(languages[ledger.kept], return_counts=True)
@@ -47,6 +48,17 @@ def drop_unfit(
         # One row for each wording, or this step would take the exact copies that were to be kept.
         wordings = np.setdiff1d(ledger.rows, list(exact_repeats(measures, ledger.rows))).astype(int)
         ledger.drop_copies("near-duplicates", near_repeats(articles, measures, wordings))
+
+
+def _are_code_mixed(measures: Measures, options: CleanOptions) -> Flags:
+    """Urdu and Chinese news give names and terms in Latin letters, so only the papers count those against a text."""
+
+    def reach(counts: NDArray[np.integer], share: float) -> Flags:
+        return counts >= np.maximum(MIXED_WORDS, share * measures.words)
+
+    if options.paper:
+        return reach(measures.foreign_words, MIXED_SHARE)
+    return reach(measures.foreign_clause_words, MIXED_SHARE) | reach(measures.foreign_words, EVEN_SHARE)
 
 
 def _gaps(articles: pl.DataFrame, measures: Measures, options: CleanOptions) -> pl.Series:

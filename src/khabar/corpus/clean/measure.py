@@ -16,6 +16,7 @@ from khabar.types import Ints
 
 FURNITURE_SAMPLE = 3000
 TEASER_BYTES = 200
+CLAUSE_WORDS = 6  # on end, without punctuation: more than a name or a term has
 # Japanese and Korean are written in several of Unicode's scripts at once. The ones left out count as one more.
 _SCRIPTS = ["Latin", "Arabic", "Cyrillic", "Greek", "Hebrew", "Devanagari", "Bengali", "Han Hiragana Katakana Hangul"]
 
@@ -26,6 +27,7 @@ class Measures:
 
     words: Ints  # in the body, or in the title where there is no body
     foreign_words: Ints  # outside the script that most of the article's words are in
+    foreign_clause_words: Ints  # those of them that stand in clauses
     fingerprints: Ints  # equal for the same words in the same order
     signatures: Ints  # of what is not furniture
     furniture: Furniture
@@ -45,25 +47,32 @@ def measure(articles: pl.DataFrame) -> Measures:
         words = compared_words(batch)
         in_title, in_body = np.diff(words.field_starts).reshape(-1, 2).T
         news = words.without(furniture.covers(words))
-        found = np.where(in_body, in_body, in_title), _foreign_words(words), _fingerprints(words), signatures(news)
+        found = np.where(in_body, in_body, in_title), *_foreign_words(words), _fingerprints(words), signatures(news)
         advance(len(batch))
         return found
 
     with task("Reading the words", len(articles)) as advance:
         parts = thread_map(measure_batch, articles.iter_slices(BATCH))
-    words, foreign_words, fingerprints, minima = map(np.concatenate, zip(*parts, strict=True))
-    return Measures(words, foreign_words, fingerprints, minima, furniture)
+    words, foreign_words, in_clauses, fingerprints, minima = map(np.concatenate, zip(*parts, strict=True))
+    return Measures(words, foreign_words, in_clauses, fingerprints, minima, furniture)
 
 
-def _foreign_words(words: Words) -> Ints:
+def _foreign_words(words: Words) -> tuple[Ints, Ints]:
+    """Count each article's words outside its main script: all of them, and those in clauses."""
     script = words.terms.str.contains(r"\p{L}").to_numpy().astype(np.int8)  # 0 for a number, which has none
     for number, names in enumerate(_SCRIPTS, 2):
         letters = "|".join(rf"\p{{{name}}}" for name in names.split())
         script[words.terms.str.contains(letters).to_numpy()] = number
     width = len(_SCRIPTS) + 2
-    counts = np.bincount(words.rows * width + script[words.term_ids], minlength=len(words) * width)
-    by_script = counts.reshape(-1, width)[:, 1:]
-    return by_script.sum(axis=1) - by_script.max(axis=1)
+    rows = words.rows
+    scripts = script[words.term_ids]
+    counts = np.bincount(rows * width + scripts, minlength=len(words) * width)
+    main_script = 1 + counts.reshape(-1, width)[:, 1:].argmax(axis=1)
+    is_native = scripts == main_script[rows]
+    foreign = np.flatnonzero(~is_native & (scripts > 0))
+    runs = np.cumsum(is_native | words.after_break)[foreign]
+    in_clauses = foreign[np.bincount(runs)[runs] >= CLAUSE_WORDS]
+    return np.bincount(rows[foreign], minlength=len(words)), np.bincount(rows[in_clauses], minlength=len(words))
 
 
 def _fingerprints(words: Words) -> Ints:

@@ -1,8 +1,11 @@
 """Which earlier article each one repeats. A row is dropped on this evidence, so MinHash only proposes the pairs."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import polars as pl
 
+from khabar.corpus.clean.facts import states_fact, without_dateline_figures
 from khabar.corpus.clean.measure import Measures, compared_words
 from khabar.parallel import thread_map
 from khabar.progress import task
@@ -10,13 +13,12 @@ from khabar.text.cleaning import BATCH
 from khabar.text.copies import SHINGLE, alike_pairs
 from khabar.text.furniture import Furniture
 from khabar.text.words import Words
-from khabar.types import Flags, Ints
+from khabar.types import Flags, Floats, Ints
 
 PROPOSED_SHARE, PROPOSALS = 0.25, 3
 FEWEST_WORDS = 25  # in a headline, one changed word is other news
 SHARED_RUNS = 0.7
 OWN_PASSAGE = 15  # words on end: more than a dateline, and less than a report under a shared boilerplate
-OWN_NUMBERS = 2  # today's prices in yesterday's sentences are not a copy
 
 
 def exact_repeats(measures: Measures, rows: Ints) -> dict[int, int]:
@@ -45,29 +47,44 @@ def near_repeats(articles: pl.DataFrame, measures: Measures, rows: Ints) -> dict
 
 def _are_copies(articles: pl.DataFrame, pairs: Ints, furniture: Furniture) -> Flags:
     rows, places = np.unique(pairs, return_inverse=True)
-    words = compared_words(articles[rows])
+    words = compared_words(articles[rows].with_columns(text=without_dateline_figures(pl.col("text"))))
     news = words.without(furniture.covers(words))
-    later, earlier = (news.take(side) for side in places.reshape(-1, 2).T)
-    return _adds_nothing(later, earlier) | _adds_nothing(earlier, later)
-
-
-def _adds_nothing(words: Words, others: Words) -> Flags:
-    """Whether each article has no passage and no figures that its partner in `others` lacks."""
-
-    def is_own(length: int) -> Flags:
-        runs = words.run_hashes(length)
-        theirs = pl.Series(others.run_hashes(length) + others.rows.astype(np.uint64))
-        return (runs > 0) & ~pl.Series(runs + words.rows.astype(np.uint64)).is_in(theirs.implode()).to_numpy()
-
-    def per_article(flags: Flags) -> Ints:
-        return np.bincount(words.rows[flags], minlength=len(words))
-
-    own_runs, places = is_own(SHINGLE), np.arange(len(words.term_ids))
-    own_so_far = places - np.maximum.accumulate(np.where(own_runs, -1, places))
-    past_dateline = places - words.field_starts[words.fields] >= OWN_PASSAGE // 2
-    is_number = words.terms.str.contains(r"\d").to_numpy()[words.term_ids]
-    return (
-        (per_article(own_runs) <= (1 - SHARED_RUNS) * words.lengths)
-        & (per_article(own_so_far >= OWN_PASSAGE) == 0)
-        & (per_article(is_number & past_dateline & is_own(1)) < OWN_NUMBERS)
+    later_words, earlier_words = (news.take(side) for side in places.reshape(-1, 2).T)
+    later = _Difference.of(later_words, earlier_words)
+    earlier = _Difference.of(earlier_words, later_words)
+    # A fact that comes or goes with a whole paragraph is a matter of length. Any other is a correction.
+    is_corrected = (
+        (later.shortest_with_fact < OWN_PASSAGE)
+        | (earlier.shortest_with_fact <= SHINGLE)
+        | (np.isfinite(later.shortest_with_fact) & np.isfinite(earlier.shortest_with_fact))
     )
+    return (later.adds_nothing | earlier.adds_nothing) & ~is_corrected
+
+
+@dataclass(frozen=True)
+class _Difference:
+    """What each article has that its partner lacks."""
+
+    adds_nothing: Flags  # most of its runs of words are shared, and it has no passage of its own
+    shortest_with_fact: Floats  # the words in its shortest own stretch that states a fact, or infinity
+
+    @classmethod
+    def of(cls, words: Words, partners: Words) -> "_Difference":
+        rows = words.rows
+        runs = words.run_hashes(SHINGLE)
+        theirs = pl.Series(partners.run_hashes(SHINGLE) + partners.rows.astype(np.uint64))
+        is_found = pl.Series(runs + rows.astype(np.uint64)).is_in(theirs.implode()).to_numpy()
+        own_runs = (runs > 0) & ~is_found
+        places = np.arange(len(runs))
+        own_so_far = places - np.maximum.accumulate(np.where(own_runs, -1, places))
+        is_mostly_shared = np.bincount(rows[own_runs], minlength=len(words)) <= (1 - SHARED_RUNS) * words.lengths
+        passages = np.bincount(rows[own_so_far >= OWN_PASSAGE], minlength=len(words))
+
+        is_own = np.ones(len(runs), bool)
+        for step in range(SHINGLE):
+            is_own[np.flatnonzero((runs > 0) & is_found) + step] = False
+        stretches = np.cumsum(~is_own) + words.fields
+        facts = is_own & states_fact(words.terms)[words.term_ids]
+        shortest = np.full(len(words), np.inf)
+        np.minimum.at(shortest, rows[facts], np.bincount(stretches[is_own])[stretches[facts]])
+        return cls(is_mostly_shared & (passages == 0), shortest)
