@@ -38,6 +38,8 @@ def collect(
     say(f"Added {counted(added, 'article')} to {out}" if added else f"No new articles for {out}")
     if result.teasers:
         say(f"{result.teasers:,} of them kept only the feed's text, as the full page could not be had.")
+    if result.completed:
+        say(f"Completed {counted(result.completed, 'article')} that had only the feed's text.")
     if result.skipped:
         show_table(
             ["Pages", "Not taken", "Such as"], ((len(pages), why, pages[0]) for why, pages in result.skipped.items())

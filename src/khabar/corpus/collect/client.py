@@ -114,7 +114,7 @@ class Client:
         if asked > max(self._options.max_wait, self._options.delay):
             raise Skip(skips.LONG_PAUSE)
         if host.faults >= _FAULTS_IN_A_ROW:
-            raise Skip("the site stopped answering")
+            raise Skip(skips.GIVEN_UP)
         if self.stopped.wait(max(0, host.last_reply + max(asked, self._options.delay) - time.monotonic())):
             raise Skip("stopped")
 

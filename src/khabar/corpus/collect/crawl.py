@@ -14,7 +14,7 @@ from khabar.corpus.collect.leads import Lead
 from khabar.corpus.collect.options import CollectOptions
 from khabar.corpus.collect.pages import read_reply
 from khabar.corpus.collect.skips import Skip
-from khabar.corpus.collect.store import LISTED_AS, Store
+from khabar.corpus.collect.store import LISTED_AS, Store, marked_for_retry
 from khabar.corpus.documents import Article
 
 _HOSTS_AT_ONCE = 8
@@ -26,18 +26,36 @@ class Crawl:
     def __init__(self, starts: Sequence[Start], store: Store, options: CollectOptions) -> None:
         self.skipped: dict[str, list[str]] = defaultdict(list)
         self.teasers = 0
+        self.lists_a_teaser = False  # whether a typed address led to a row that awaits its page
+        self._starts = starts
         self.client = Client(options)
         self._store, self._options = store, options
         self._waiting: dict[str, deque[tuple[Start, Lead]]] = defaultdict(deque)
         self._busy: set[str] = set()
         self._finished: SimpleQueue[tuple[str, Start, Lead, Outcome]] = SimpleQueue()
         self._visited: set[str] = set()
+        self._awaited = set(store.teasers)
         self._pages, self._articles, self._misses = Counter[Start](), Counter[Start](), Counter[Start]()
         for start in reversed(starts):
             self._queue(start, [Lead(start.url, "typed")], start.url)
 
     def steps(self) -> Iterator[int]:
         """Yields the number of pages finished, twice a second at least."""
+        yield from self._work()
+        self.lists_a_teaser = not self._visited.isdisjoint(self._awaited)
+        self._queue_teasers()
+        yield from self._work()
+
+    def _queue_teasers(self) -> None:
+        """Queue the pages that earlier runs could not have, and that no feed lists any more."""
+        by_site = {site_of(start.url): start for start in self._starts}
+        for teaser in self._store.teasers.values() if self._starts else ():
+            with suppress(Skip):
+                link = web_address(teaser["url"])
+                lead = Lead(link, "article", {"title": teaser["title"], "text": teaser["text"] or ""})
+                self._waiting[site_of(link)].append((by_site.get(site_of(link), self._starts[0]), lead))
+
+    def _work(self) -> Iterator[int]:
         while True:
             for host, queue in list(self._waiting.items()):
                 while queue and host not in self._busy and len(self._busy) < _HOSTS_AT_ONCE:
@@ -73,7 +91,8 @@ class Crawl:
             self.skipped[reason].append(written(lead.link or start.url))
             return
         self._visited.add(identity(lead.link or ""))
-        (self._pages if lead.kind in ("typed", "listing") else self._articles)[start] += 1
+        if not self._store.awaits(lead.link):
+            (self._pages if lead.kind in ("typed", "listing") else self._articles)[start] += 1
         if lead.kind == "whole":
             self._finish(start, lead, lead.known)
         else:
@@ -85,6 +104,8 @@ class Crawl:
 
     def _reason_to_leave(self, start: Start, lead: Lead) -> str | None:
         limit = self._options.max_articles
+        if self._store.awaits(lead.link):  # the limits are for new articles
+            return None
         if lead.link and self._store.has(lead.link):
             return skips.KNOWN
         if self._options.is_too_old(lead.changed):
@@ -120,16 +141,24 @@ class Crawl:
         except Skip as skip:
             self.skipped[skip.reason].append(written(lead.link or start.url))
             is_lost = skip.reason not in (*skips.NOT_FAILURES, *skips.COME_BACK_LATER)
-            if skip.reason == skips.KNOWN and lead.kind == "whole":
+            if lead.link and self._store.awaits(lead.link):
+                # A private address may be open to another run, for which the user types it.
+                if not skip.may_pass and skip.reason != skips.PRIVATE:
+                    self._store.give_up(lead.link)
+            elif skip.reason == skips.KNOWN and lead.kind == "whole":
                 self._articles[start] -= 1
             elif is_lost and lead.kind == "article" and lead.is_feed_entry:
                 with suppress(Skip):
-                    self._keep(lead.known, lead)
+                    self._keep(marked_for_retry(lead.known) if skip.may_pass else lead.known, lead)
                     self.teasers += 1
             else:
                 self._misses[start] += lead.kind in ("article", "whole")
 
     def _keep(self, article: Article, lead: Lead) -> None:
+        for link in (lead.link, article["url"]) if lead.link else ():
+            if link and self._store.awaits(link):
+                self._store.complete(link, article)
+                return
         if self._options.is_too_old(article["date"]):
             raise Skip(skips.TOO_OLD)
         if not (article["text"] or article["title"]):

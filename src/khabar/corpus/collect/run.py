@@ -21,11 +21,15 @@ SAVE_EVERY_SECONDS = 30
 
 @dataclass(frozen=True)
 class Collected:
-    """This run's new `articles`, of which `teasers` hold only a feed's text, and the addresses left out, by reason."""
+    """This run's new `articles`, of which `teasers` hold only a feed's text, and the addresses left out, by reason.
+
+    `completed` counts the teasers of earlier runs that were given their full text.
+    """
 
     articles: pl.DataFrame
     skipped: dict[str, list[str]]
     teasers: int
+    completed: int
 
     @property
     def failures(self) -> dict[str, int]:
@@ -65,9 +69,9 @@ def collect(urls: str | Iterable[str], out: str | PathLike[str] | None = None, *
         crawl.client.stopped.set()
         store.save_or_rescue()
     skipped = dict(sorted(crawl.skipped.items(), key=lambda item: -len(item[1])))
-    if not store.added and not skipped.keys() & {KNOWN, TOO_OLD}:
+    if not (store.added or store.completed or crawl.lists_a_teaser or skipped.keys() & {KNOWN, TOO_OLD}):
         causes = "; ".join(f"{reason}: {len(pages):,}, such as {pages[0]}" for reason, pages in skipped.items())
         raise InputError(
             f"No article could be had ({causes or 'no address'}): check the address, or give the site's feed."
         )
-    return Collected(frame(store.added), skipped, crawl.teasers)
+    return Collected(frame(store.added), skipped, crawl.teasers, store.completed)

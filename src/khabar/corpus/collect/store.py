@@ -1,10 +1,11 @@
-"""The output file, which only ever grows."""
+"""The output file, which gains rows, and the full text of rows that held a teaser."""
 
 import re
 import time
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
+from zlib import crc32
 
 import fastexcel
 import polars as pl
@@ -24,9 +25,11 @@ from khabar.corpus.write import check_destination, write_table
 from khabar.errors import KhabarError, OutputError
 
 LISTED_AS = "listed_as"  # the link that redirected to `url`, so that it is not asked for again
+# Marks a teaser whose page is to be tried again. It holds checksums of the row, which show what the user has edited.
+RETRY = "retry_page"
 _COLUMNS = pl.Schema(
     (name, pl.Datetime("us", "UTC") if name == "date" else pl.String())
-    for name in ("title", "text", "date", "source", "category", "url", LISTED_AS)
+    for name in ("title", "text", "date", "source", "category", "url", LISTED_AS, RETRY)
 )
 
 
@@ -35,19 +38,41 @@ class Store:
         self.path, self.added, self._saved = path, list[Article](), 0
         if path:
             check_destination(path, [])
-        old = self._read()
-        names = _names(old)
-        cells = {ours: as_text(old[names[ours]]) if ours in names else [None] * len(old) for ours in _COLUMNS}
+        cells = _cells(self._read())
+        self.teasers = {identity(teaser["url"]): teaser for teaser in _teasers(cells).values()}
+        self.completed = 0
+        self._settled: dict[str, Article] = {}  # what each teaser's page gave, until that is saved
         self._pages = {identity(url) for url in (*cells["url"], *cells[LISTED_AS]) if url}
         self._texts = set(map(_fingerprint, cells["source"], cells["title"], cells["text"]))
 
     def has(self, url: str) -> bool:
-        return identity(url) in self._pages
+        """Tell whether a page needs no fetching."""
+        return identity(url) in self._pages and not self.awaits(url)
+
+    def awaits(self, url: str | None) -> bool:
+        """Tell whether an earlier run left a teaser for this page."""
+        return identity(url or "") in self.teasers
+
+    def complete(self, url: str, article: Article) -> None:
+        """Put a page's article in the row of its teaser."""
+        _check_size(article)
+        page = identity(url)
+        self._pages.add(identity(article["url"]))
+        # The row keeps its address, by which a digest may know it already.
+        self._settle(page, article | {LISTED_AS: article["url"] if identity(article["url"]) != page else None})
+        self.completed += 1
+
+    def give_up(self, url: str) -> None:
+        """Leave a teaser as it is for good."""
+        self._settle(identity(url), {})
+
+    def _settle(self, page: str, article: Article) -> None:
+        del self.teasers[page]
+        self._settled[page] = article
 
     def add(self, article: Article, *, by_text: bool) -> None:
         """`by_text` is for an article that has no address of its own."""
-        if max(len(str(value).encode(errors="replace")) for value in article.values()) > ARTICLE_BYTES:
-            raise Skip(f"article over {ARTICLE_BYTES // 10**6} MB")
+        _check_size(article)
         fingerprint = _fingerprint(article["source"], article["title"], article["text"])
         if fingerprint in self._texts if by_text else self.has(article["url"]):
             raise Skip(KNOWN)
@@ -57,14 +82,19 @@ class Store:
 
     def save(self) -> None:
         """The file is read again first, since the user may have edited it meanwhile."""
-        if self.path and (rows := self.added[self._saved :]):
-            write_table(_extended(self._read(), frame(rows)), self.path)
+        rows = self.added[self._saved :]
+        if self.path and (rows or self._settled):
+            table = _completed(self._read(), self._settled)
+            write_table(_extended(table, frame(rows)) if rows else table, self.path)
             self._saved += len(rows)
+            self._settled.clear()
 
     def save_or_rescue(self) -> None:
         try:
             self.save()
         except KhabarError as error:
+            if self._saved == len(self.added):  # the teasers are still marked, so the next run completes them
+                raise
             assert self.path
             spare = self.path.with_name(f"{self.path.stem}-{time.strftime('%Y%m%d-%H%M%S')}{self.path.suffix}")
             write_table(frame(self.added[self._saved :]), spare)
@@ -86,7 +116,53 @@ class Store:
 
 def frame(articles: Sequence[Article]) -> pl.DataFrame:
     rows = pl.DataFrame({name: [article.get(name) or None for article in articles] for name in _COLUMNS}, _COLUMNS)
-    return rows if rows[LISTED_AS].count() else rows.drop(LISTED_AS)
+    return rows.drop(name for name in (LISTED_AS, RETRY) if not rows[name].count())
+
+
+def marked_for_retry(teaser: Article) -> Article:
+    return teaser | {RETRY: f"page-{_checksum(teaser['text'])}-{_checksum(teaser['source'])}"}
+
+
+def _checksum(cell: str | None) -> str:
+    return f"{crc32(' '.join((cell or '').split()).encode(errors='replace')):08x}"
+
+
+def _check_size(article: Article) -> None:
+    if max(len(str(value).encode(errors="replace")) for value in article.values()) > ARTICLE_BYTES:
+        raise Skip(f"article over {ARTICLE_BYTES // 10**6} MB")
+
+
+def _cells(table: pl.DataFrame) -> pl.DataFrame:
+    """Take our columns from the file's table, as text."""
+    names = _names(table)
+    empty = pl.repeat(None, len(table), dtype=pl.String, eager=True)
+    return pl.DataFrame({ours: as_text(table[names[ours]]) if ours in names else empty for ours in _COLUMNS})
+
+
+def _teasers(cells: pl.DataFrame) -> dict[int, Article]:
+    """Find the marked rows whose text the user has not edited, by row number."""
+    marked = cells.with_row_index("row").drop_nulls(["url", RETRY]).rows(named=True)
+    return {row["row"]: row for row in marked if row[RETRY].startswith(f"page-{_checksum(row['text'])}-")}
+
+
+def _completed(old: pl.DataFrame, settled: dict[str, Article]) -> pl.DataFrame:
+    """Unmark the settled teasers, and give them the page's value for each cell that is empty or still the feed's."""
+    teasers = {row: teaser for row, teaser in _teasers(_cells(old)).items() if identity(teaser["url"]) in settled}
+    if not teasers:
+        return old
+    articles = [settled[identity(teaser["url"])] for teaser in teasers.values()]
+    # The articles go below the table, which gives them its names and types, and their cells are then moved up.
+    both = _extended(old, frame(articles))
+    table = both.head(len(old))
+    for ours, name in _names(both).items():
+        origins = list(range(len(old)))
+        for below, ((row, teaser), article) in enumerate(zip(teasers.items(), articles, strict=True), len(old)):
+            is_the_feeds = ours in ("text", "source") and _checksum(teaser[ours]) in teaser[RETRY]
+            if ours == RETRY or (article.get(ours) and (is_the_feeds or not teaser[ours])):
+                origins[row] = below
+        table = table.with_columns(both[name].gather(origins))
+    marks = _names(table)[RETRY]
+    return table if table[marks].replace("", None).count() else table.drop(marks)
 
 
 def _extended(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:

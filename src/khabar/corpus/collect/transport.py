@@ -21,7 +21,7 @@ from urllib3.exceptions import HTTPError
 from urllib3.util import parse_url
 
 from khabar.corpus.collect.addresses import Start, endpoint
-from khabar.corpus.collect.skips import NO_CONNECTION, NOT_A_PAGE, PRIVATE, TOO_SLOW, Skip
+from khabar.corpus.collect.skips import DAMAGED, NO_CONNECTION, NO_HOST, NOT_A_PAGE, PRIVATE, TOO_SLOW, UNTRUSTED, Skip
 from khabar.corpus.files import BLOCK_BYTES
 from khabar.corpus.limits import EXPANSION, PAGE_BYTES, check_expansion
 from khabar.errors import InputError
@@ -64,11 +64,11 @@ def request(url: str, start: Start, timeout: float) -> Reply:
             response = cleanup.enter_context(closing(connection.getresponse()))
             body = _body(response) if response.status < 300 else b""
     except ssl.SSLCertVerificationError:
-        raise Skip("certificate not trusted") from None
+        raise Skip(UNTRUSTED) from None
     except socket.gaierror:
-        raise Skip("host not found") from None
+        raise Skip(NO_HOST) from None
     except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise Skip("damaged archive") from None
+        raise Skip(DAMAGED) from None
     except (OSError, HTTPError, HTTPException, ValueError):
         raise Skip(TOO_SLOW if time.monotonic() >= deadline else NO_CONNECTION) from None
     if time.monotonic() >= deadline:  # a hang-up can pass for the end of a page
