@@ -118,3 +118,35 @@ def test_the_map_keeps_a_topic_together_across_languages(both):
     assert distances.min() > 1.5
     other_language = articles["language"].to_numpy()[:, None] != articles["language"].to_numpy()
     assert (topics[np.where(other_language, distances, np.inf).argmin(axis=1)] == topics).mean() > 0.95
+
+
+@pytest.mark.parametrize(
+    ("words", "rows"),
+    [
+        ("the -optician", [2]),
+        ("the -opt", [2, 4]),
+        ("the -opt*", [2]),
+        ("-pti", [3, 4]),
+        ('انصاف -"وکلا کی"', [1]),
+        ("new-shop", [4]),
+        ("new - shop", [4]),
+    ],
+)
+def test_a_minus_excludes_in_match_and_in_search_alike(visit, party, tmp_path, words, rows):
+    sheet = pl.read_excel(party.report(tmp_path / "part.xlsx", match=words), sheet_name="articles")
+    assert sheet["text"].to_list() == [PARTY[row] for row in rows]
+    page = visit(party.report(language="en"))
+    page.click("a[href='#/search']")
+    search(page, words, len(rows))
+    assert set(page.locator("#results h3").all_inner_texts()) == {PARTY[row] for row in rows}
+
+
+def test_every_match_option_applies(command, party, tmp_path):
+    done = command("report", tmp_path, "--match", "-optician", "--match", "the", "--out", tmp_path / "part.xlsx")
+    assert done.returncode == 0
+    assert pl.read_excel(tmp_path / "part.xlsx", sheet_name="articles")["text"].to_list() == [PARTY[2]]
+
+
+def test_different_searches_go_to_different_files(party):
+    names = [party.report(match=words).name for words in ("the new", "the -new", "the new*")]
+    assert names[0] == "report-match-the-new.html" and len(set(names)) == 3

@@ -11,7 +11,8 @@ def report(
     ] = None,
     until: Annotated[str | None, typer.Option(metavar="DAY", help="The last day, which is included.")] = None,
     match: Annotated[
-        str | None, typer.Option(metavar="WORDS", help="Only articles with all these words, or their aliases.")
+        list[str] | None,
+        typer.Option(metavar="WORDS", help="Only articles with all these words, and with no -word. May be repeated."),
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="A .html, .md or .xlsx file.")] = None,
     language: Annotated[str | None, typer.Option(metavar="CODE", help="The page's own words: ur or en.")] = None,
@@ -21,11 +22,12 @@ def report(
     from khabar.digest.digest import Digest
     from khabar.digest.folder import locked, require_digest, warn_of_workbook
 
+    words = " ".join(match) if match else None
     require_digest(folder)
     with show_progress(), locked(folder):
         warn_of_workbook(folder)
         digest = Digest.load(folder)
-        written = digest.report(out, since=since, until=until, match=match, language=language)
+        written = digest.report(out, since=since, until=until, match=words, language=language)
     if edits := digest.tables.state.edits.values():
         renamed, hidden = sum(bool(edit.name) for edit in edits), sum(edit.hide for edit in edits)
         merged = sum(edit.merge_into is not None for edit in edits)

@@ -4,6 +4,7 @@ import re
 from urllib.parse import quote
 
 from khabar.report.edition import Edition
+from khabar.report.forwarding import fit_to_forward
 from khabar.report.page import templates
 from khabar.report.paper import Paper
 from khabar.report.words import words_for
@@ -13,7 +14,7 @@ _BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 
 def render_brief(edition: Edition, language: str | None = None, match: str | None = None) -> str:
-    paper = Paper(edition)
+    paper = Paper(fit_to_forward(edition))
     links = paper.selection.articles["link"]
     text = templates.get_template("brief.md").render(
         paper=paper,

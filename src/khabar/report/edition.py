@@ -8,6 +8,7 @@ import polars as pl
 
 from khabar.report.trends import Trends
 from khabar.stories.table import one_spelling, story_table
+from khabar.stories.timing import with_timing
 from khabar.summaries.quotes import story_quotes, summary_texts, topic_quotes
 from khabar.text.analysis import Analyser
 
@@ -18,6 +19,8 @@ _WORDS = pl.List(pl.String)
 class Edition:
     """`articles` has the corpus's own columns, and row, key, language, topic, subtopic, story, follows, copy_of and
     typicality. A quote has story, row, field, start, end and text; `row` is always the whole digest's number.
+
+    The edition adds `is_first` and `stated_date`, and leaves `date` empty where it is stray.
     """
 
     WORDINGS: ClassVar = pl.List(
@@ -31,23 +34,28 @@ class Edition:
     analyser: Analyser
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "articles", self.articles.with_columns(one_spelling(self.articles["source"])))
+        articles = self.articles.with_columns(one_spelling(self.articles["source"]))
+        object.__setattr__(self, "articles", with_timing(articles))
 
     def only(self, wanted: pl.Expr | pl.Series) -> "Edition":
         """A story that loses the source of a sentence is summarised again from what is left."""
         articles = self.articles.filter(wanted)
         if len(articles) == len(self.articles):
             return self
-        cut = self.story_quotes.filter(~pl.col("row").is_in(articles["row"].implode()))["story"].implode()
-        is_cut = pl.col("story").is_in(cut)
-        quotes = pl.concat([self.story_quotes.filter(~is_cut), story_quotes(articles.filter(is_cut), self.analyser)])
+        cut = self.story_quotes.filter(~pl.col("row").is_in(articles["row"].implode()))["story"]
+        part = replace(self, articles=articles).summarised_again(cut)
         articles = articles.with_columns(
             pl.when(pl.col("follows").is_in(articles["story"].implode())).then("follows"),
             pl.when(pl.col("copy_of").is_in(articles["id"].implode())).then("copy_of"),
         )
-        return replace(
-            self, articles=articles, story_quotes=quotes.join(articles, on="story", how="semi", maintain_order="left")
-        )
+        quotes = part.story_quotes.join(articles, on="story", how="semi", maintain_order="left")
+        return replace(self, articles=articles, story_quotes=quotes)
+
+    def summarised_again(self, stories: pl.Series) -> "Edition":
+        """Draw the summaries of these stories afresh from their articles."""
+        is_stale = pl.col("story").is_in(stories.drop_nulls().implode())
+        fresh = story_quotes(self.articles.filter(is_stale), self.analyser)
+        return replace(self, story_quotes=pl.concat([self.story_quotes.filter(~is_stale), fresh]))
 
     @cached_property
     def trends(self) -> Trends:

@@ -7,7 +7,7 @@ from khabar.report.edition import Edition
 _OUTLETS = pl.col("outlets").list.len()
 _TIED = pl.col("first_outlets").list.len()
 MOST_TIED = 3
-# Being first means something only if another outlet came later, and the dates tell most of them apart.
+# Being first means something only if another outlet came later, and few reports share the very same time.
 FIRST_OUTLETS = pl.when(_TIED.is_between(1, MOST_TIED) & (_TIED < _OUTLETS)).then("first_outlets")
 
 

@@ -7,6 +7,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from khabar.report.edition import Edition
+from khabar.report.forwarding import fit_to_forward
 from khabar.report.layout import MAPPED
 from khabar.report.paper import Paper
 from khabar.report.payload import as_script, catalogue, packed_texts
@@ -34,7 +35,7 @@ def render_report(
     edition: Edition, aliases: Aliases | None = None, language: str | None = None, match: str | None = None
 ) -> str:
     """`language` is that of the page's own words, and `match` the words that the edition was narrowed to."""
-    paper = Paper(edition)
+    paper = Paper(fit_to_forward(edition))
     say, shown = words_for(language, paper.languages), paper.selection.articles
     names = [tongue for topic in paper.topics.values() for _, tongue in topic["names"]]
     has_urdu = "ur" in {say.language, *names, *shown["tongue"].unique(), *shown["body_tongue"].unique()}

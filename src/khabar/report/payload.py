@@ -21,7 +21,8 @@ def catalogue(paper: Paper, aliases: Aliases) -> dict:
     numbers = pl.Enum(names)
     articles = selection.articles.select(
         *("story", "topic", "subtopic", "headline", "tongue", "body_tongue", "language", "link"),
-        date=_minutes("date"),
+        date=_minutes("stated_date"),
+        stray=(pl.col("date").is_null() & pl.col("stated_date").is_not_null()).cast(pl.Int8),
         outlet=pl.col("source").cast(numbers).to_physical(),
         copy=pl.col("copy_of").is_not_null().cast(pl.Int8),
     )

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from zlib import crc32
 
 import polars as pl
 
@@ -13,6 +14,7 @@ from khabar.report.naming import with_own_words
 from khabar.report.terms import Aliases, searchable_articles
 
 Day = date | str | None
+_NAME_LETTERS = 60
 
 
 @dataclass(frozen=True)
@@ -44,19 +46,25 @@ class Scope:
 
     @property
     def file_stem(self) -> str:
-        return "report-" + re.sub(r"\W+", "-", str(self)).strip("-")[:60]
+        """Name a file after the filters, with a checksum where their words alone would not tell two files apart."""
+        spoken = re.sub(r"\s-(?=[\w\"“”])", " not ", str(self))
+        name = re.sub(r"\W+", "-", spoken).strip("-")
+        if len(name) <= _NAME_LETTERS and re.fullmatch(r"[\w ]*", self.match or ""):
+            return f"report-{name}"
+        return f"report-{name[:_NAME_LETTERS]}-{crc32(str(self).encode()):08x}"
 
     def narrow(self, edition: Edition, aliases: Aliases) -> Edition:
         if not self:
             return edition
-        day, usable = pl.col("date").dt.date(), edition.articles.drop_nulls("story")
+        day = pl.col("stated_date").dt.date()
+        usable = edition.articles.drop_nulls("story")
         kept = usable.filter(day >= self.since) if self.since else usable
         kept = kept.filter(day <= self.until) if self.until else kept
         if self.match is not None:
-            if not (terms := aliases.terms(self.match)):
+            query = aliases.query(self.match)
+            if not (query.wanted or query.unwanted):
                 raise InputError("--match has no word to look for: give it one, or leave it out.")
-            texts = pl.lit(searchable_articles(kept))
-            kept = kept.filter(texts.str.contains_any(spellings) for spellings in terms)
+            kept = kept.filter(query.fits(pl.lit(searchable_articles(kept))))
         if kept.is_empty():
             first, last = usable.select(first=day.min(), last=day.max()).row(0)
             span = f" (they run from {first} to {last})" if first and (self.since or self.until) else ""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import groupby
 
 import polars as pl
 import regex
@@ -10,7 +11,7 @@ from khabar.text.normalise import fold
 from khabar.text.words import UNSPACED
 
 _BETWEEN_WORDS = r"[^\p{L}\p{M}\p{N}]+"
-_PIECES = regex.compile(r'["“”]([^"“”]+)["“”]|(\S+)')
+_PIECES = regex.compile(r'(-?)(?:["“”]([^"“”]+)["“”]|(\S+))')  # a minus, and a phrase or a word
 # Pairs that fold to something else than their two letters do.
 _PAIRS = ["ی\u0654", "i\u0307"]
 
@@ -43,6 +44,20 @@ def browser_rules() -> dict[str, object]:
         "between": _BETWEEN_WORDS,
         "pieces": _PIECES.pattern,
     }
+
+
+@dataclass(frozen=True)
+class Query:
+    """An article fits if it has one spelling of each `wanted` term, and none of the `unwanted` spellings."""
+
+    wanted: list[list[str]]
+    unwanted: list[str]
+
+    def fits(self, texts: pl.Expr) -> pl.Expr:
+        """Test texts that are `searchable`."""
+        has_wanted = [texts.str.contains_any(spellings) for spellings in self.wanted]
+        lacks_unwanted = [~texts.str.contains(spelling, literal=True) for spelling in self.unwanted]
+        return pl.all_horizontal(*has_wanted, *lacks_unwanted)
 
 
 @dataclass(frozen=True)
@@ -79,11 +94,21 @@ class Aliases:
         used = {self.group_of[key] for key in found.explode().drop_nulls().unique()}
         return Aliases(tuple(self.groups[number] for number in sorted(used)))
 
-    def terms(self, query: str) -> list[list[str]]:
-        """An article must have one spelling of each term. Quotes hold a phrase together, and `*` leaves an end open."""
-        pieces = [phrase or word for phrase, word in _PIECES.findall(query)]
-        ends = zip(keys(pieces), pieces, strict=True)
-        words = [key.rstrip() if piece.endswith("*") else key for key, piece in ends if key.strip()]
+    def query(self, typed: str) -> Query:
+        """Read a search. Quotes hold a phrase together, `*` leaves an end open, and a leading `-` excludes."""
+        query = Query([], [])
+        for minus, found in groupby(_PIECES.findall(typed), key=lambda piece: piece[0]):
+            pieces = [phrase or word for _, phrase, word in found]
+            ends = zip(keys(pieces), pieces, strict=True)
+            words = [key.rstrip() if piece.endswith("*") else key for key, piece in ends if key.strip()]
+            if minus:
+                query.unwanted.extend(spelling for word in words for spelling in self._terms([word])[0])
+            else:
+                query.wanted.extend(self._terms(words))
+        return query
+
+    def _terms(self, words: list[str]) -> list[list[str]]:
+        """List the spellings of each term. Words that make up an alias are one term."""
         terms = []
         while words:
             runs = ["".join(words[:length]).replace("  ", " ") for length in range(1, len(words) + 1)]

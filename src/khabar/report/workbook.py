@@ -10,6 +10,7 @@ from xlsxwriter.worksheet import Worksheet
 from khabar.corpus.spreadsheet import run_on
 from khabar.errors import OutputError
 from khabar.report.edition import Edition
+from khabar.report.forwarding import WEB_LINK, fit_to_forward, with_safe_ids
 from khabar.report.words import words_for
 
 _SHEET_ROWS = 1_048_575
@@ -18,7 +19,7 @@ _WIDE |= dict.fromkeys(("headline", "title", "summary", "keywords", "phrases", "
 
 
 def write_workbook(edition: Edition, path: Path, language: str | None = None) -> None:
-    sheets = _sheets(edition)
+    sheets = _sheets(fit_to_forward(edition))
     if len(sheets["articles"]) > _SHEET_ROWS:
         raise OutputError(f"{len(sheets['articles']):,} articles do not fit a sheet: narrow them with --since.")
     try:
@@ -48,6 +49,7 @@ def _sheets(edition: Edition) -> dict[str, pl.DataFrame]:
     topics, finer = edition.topics, edition.subtopics
     topic_name = pl.col("topic").replace_strict(topics["topic"], topics["name"], default=None).alias("topic_name")
     subtopic_name = pl.col("subtopic").replace_strict(finer["subtopic"], finer["name"], default=None)
+    articles = with_safe_ids(edition.articles).drop_nulls("story").with_columns(date="stated_date")
     sheets = {
         "topics": topics.select(
             "topic", "name", "articles", "share", "stories", "trend", "keywords", "phrases", "summary"
@@ -56,9 +58,9 @@ def _sheets(edition: Edition) -> dict[str, pl.DataFrame]:
             *("story", "headline", "topic", topic_name, "articles", "outlets", "first_outlets"),
             *("first_date", "last_date", "trend", "follows", "summary"),
         ),
-        "articles": edition.articles.drop_nulls("story").select(
+        "articles": articles.select(
             *("id", "title", "date", "source", "topic", topic_name, subtopic_name.alias("subtopic_name")),
-            *("story", "language", "copy_of", pl.when(pl.col("url").str.contains("^(?i:https?)://")).then("url")),
+            *("story", "language", "copy_of", pl.when(pl.col("url").str.contains(WEB_LINK)).then("url")),
             "text",
         ),
     }

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from khabar.stories.timing import LATEST, with_timing, without_stray_dates
 from khabar.text.normalise import fold
 
 HEADLINE_LETTERS = 140
@@ -16,12 +17,12 @@ def one_spelling(outlets: pl.Series) -> pl.Series:
 
 
 def earliest_first(articles: pl.DataFrame) -> pl.DataFrame:
-    return articles.sort("date", "key", "id", nulls_last=True)
+    return articles.sort(LATEST, "key", "id", nulls_last=True)
 
 
 def copied_ids(articles: pl.DataFrame) -> pl.Series:
     """For each copy, the id of the earliest article in its story with the same text."""
-    ordered = earliest_first(articles.with_row_index("place"))
+    ordered = earliest_first(without_stray_dates(articles).with_row_index("place"))
     first = pl.first("place", "id").over("story", "copies").name.prefix("first_")
     is_copy = pl.col("story").is_not_null() & (pl.col("first_place") != pl.col("place"))
     return ordered.with_columns(first).sort("place").select(copy_of=pl.when(is_copy).then("first_id"))["copy_of"]
@@ -32,10 +33,9 @@ def story_table(articles: pl.DataFrame) -> pl.DataFrame:
     opening = pl.col("text").str.replace_all(r"\s+", " ").str.strip_chars()
     cut = opening.str.head(HEADLINE_LETTERS).str.replace(r" \S*$", "") + "…"
     lead = pl.when(opening.str.len_chars() > HEADLINE_LETTERS).then(cut).otherwise(opening)
-    told = articles.drop_nulls("story").with_columns(text=pl.col("text").str.head(4 * HEADLINE_LETTERS))
+    told = with_timing(articles).drop_nulls("story").with_columns(text=pl.col("text").str.head(4 * HEADLINE_LETTERS))
     told = told.with_columns(headline=pl.when(pl.col("title") != "").then("title").otherwise(lead))
     by_typicality = [pl.col("title") != "", "typicality", "key"]
-    firsts = pl.col("source").filter(pl.col("date") == pl.col("date").min()).drop_nulls().unique().sort()
     table = (
         earliest_first(told)
         .group_by("story")
@@ -44,7 +44,7 @@ def story_table(articles: pl.DataFrame) -> pl.DataFrame:
             articles=pl.len().cast(pl.Int64),
             copies=pl.col("copy_of").count().cast(pl.Int64),
             outlets=pl.col("source").drop_nulls().unique(maintain_order=True),
-            first_outlets=firsts,  # several, where the dates are too coarse to tell them apart
+            first_outlets=pl.col("source").filter("is_first").drop_nulls().unique().sort(),
             first_date=pl.min("date"),
             last_date=pl.max("date"),
             follows=pl.col("follows").drop_nulls().first(),

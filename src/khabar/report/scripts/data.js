@@ -29,8 +29,10 @@ const quotesOf = groupBy(rows(data.quotes), (quote) => quote.story);
 const articlesOf = groupBy(articles, (article) => article.story);
 const hasDates = data.periods.length > 0;
 
-const earliestFirst = (one, other) => (one.date ?? Infinity) - (other.date ?? Infinity) || 0;
-const latestFirst = (one, other) => (other.date ?? -Infinity) - (one.date ?? -Infinity) || 0;
+// A stray date is shown beside its article, but puts nothing in order.
+const trustedDate = (article) => (article.stray ? null : article.date);
+const earliestFirst = (one, other) => (trustedDate(one) ?? Infinity) - (trustedDate(other) ?? Infinity) || 0;
+const latestFirst = (one, other) => (trustedDate(other) ?? -Infinity) - (trustedDate(one) ?? -Infinity) || 0;
 
 // Spans count code points, as Python does.
 const excerpt = (text, start, end) => [...text].slice(start, end).join("");

@@ -12,7 +12,7 @@ function foldAhead() {
   if (foldedAhead < articles.length) setTimeout(foldAhead);
 }
 
-function findArticles(asked, terms) {
+function findArticles(asked, terms, unwanted) {
   const minutes = (day) => Date.parse(day) / 60000;
   const [since, until] = [minutes(asked.since), minutes(asked.until) + 1440];
   const exact = ["outlet", "language", "topic"].filter((name) => asked[name]);
@@ -21,7 +21,8 @@ function findArticles(asked, terms) {
       exact.every((name) => String(article[name]) === asked[name]) &&
       (!asked.since || (article.date != null && article.date >= since)) &&
       (!asked.until || (article.date != null && article.date < until)) &&
-      (!terms.length || hasAll(wholeKey(article), terms)),
+      (!terms.length || hasAll(wholeKey(article), terms)) &&
+      !unwanted.some((spelling) => wholeKey(article).includes(spelling)),
   );
   const inHeadline = groupBy(
     found.sort(latestFirst),
@@ -58,8 +59,8 @@ function searchPage(_, query) {
 
   function search() {
     const asked = Object.fromEntries(new FormData(form));
-    const terms = termsOf(asked.q);
-    const found = findArticles(asked, terms);
+    const { wanted: terms, unwanted } = queryOf(asked.q);
+    const found = findArticles(asked, terms, unwanted);
     const result = (article) => {
       const target = link(`article/${article.index}`, { q: asked.q }, marked(article.headline, terms));
       const snippet = article.body && article.body !== article.headline && marked(article.body, terms, SNIPPET_WORDS);

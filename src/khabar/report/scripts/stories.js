@@ -18,12 +18,12 @@ function passages(story) {
   return found.length > 0 && panel("summary", found, note("summary_note"));
 }
 
-function timeline(reports) {
-  const dated = reports.filter((article) => article.date != null);
+function timeline(story, reports) {
+  const dated = reports.filter((article) => trustedDate(article) != null);
   const [first, last] = [dated[0]?.date, dated[dated.length - 1]?.date];
   if (first === last) return null;
   const dot = (article) =>
-    h(article.date === first ? "a.first" : "a", {
+    h(article.date === first && story.first_outlets?.includes(article.outlet) ? "a.first" : "a", {
       href: address(`article/${article.index}`),
       style: `left: ${(100 * (article.date - first)) / (last - first)}%`,
       title: `${moment(article.date)}\n${article.headline}`,
@@ -61,7 +61,7 @@ function storyPage(id) {
     heading(head),
     h("div", { dir: directionOf(head.tongue) }, storyFacts(story)),
     passages(story),
-    timeline(reports),
+    timeline(story, reports),
     story.outlets.length > 1
       ? panel("side_by_side", sideBySide(story, reports))
       : panel(
@@ -82,7 +82,7 @@ function articleBody(article, query) {
   const text =
     end > start
       ? [part(0, start), h("mark", { id: "quoted" }, part(start, end)), part(end)]
-      : marked(article.body, termsOf(query.get("q") ?? ""));
+      : marked(article.body, queryOf(query.get("q") ?? "").wanted);
   return h("div.body", setIn(article.body_tongue), text);
 }
 

@@ -15,13 +15,26 @@ function searchable(text) {
   return ` ${folded.normalize("NFC")} `.replace(UNSPACED, " $& ").replace(BETWEEN, " ");
 }
 
-// Lists of spellings, of which an article must have one each. The last word may still be being typed.
-function termsOf(query) {
-  const found = [...query.matchAll(new RegExp(pieces, "g"))].map((piece) => {
-    const key = searchable(piece[1] ?? piece[2]);
-    return { key, isOpen: piece[0].endsWith("*") || (!piece[1] && piece.index + piece[0].length === query.length) };
-  });
-  const words = found.filter(({ key }) => key.trim());
+// An article fits if it has one spelling of each wanted term, and none of the unwanted spellings.
+function queryOf(typed) {
+  const runs = [[]]; // of wanted words, which an unwanted one parts
+  const unwanted = [];
+  for (const piece of typed.matchAll(new RegExp(pieces, "g"))) {
+    const [whole, minus, phrase, word] = piece;
+    const key = searchable(phrase ?? word);
+    if (!key.trim()) continue;
+    const isBeingTyped = !minus && !phrase && piece.index + whole.length === typed.length;
+    const found = { key, isOpen: (phrase ?? word).endsWith("*") || isBeingTyped };
+    if (minus) {
+      unwanted.push(...termsOf([found])[0]);
+      runs.push([]);
+    } else runs[runs.length - 1].push(found);
+  }
+  return { wanted: runs.flatMap(termsOf), unwanted };
+}
+
+// The spellings of each term. Words that make up an alias are one term.
+function termsOf(words) {
   const terms = [];
   while (words.length) {
     const run = (length) =>

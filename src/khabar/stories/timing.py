@@ -1,0 +1,64 @@
+"""What the dates of a story's reports prove: when it ran, and which outlet had it first."""
+
+from datetime import date, timedelta
+
+import polars as pl
+
+# The reports of one event are days apart, and a slip in the month or the year moves a date by four weeks or more.
+STRAY_GAP = timedelta(weeks=3)
+SPARSE_RATIO = 3  # a stretch of the corpus's dates is sparse beside one with this many times its articles
+
+_DATE = pl.col("date")
+_HAS_TIME = _DATE.dt.truncate("1d") != _DATE  # a date without a time is kept as midnight
+# The last moment at which a report may have appeared.
+LATEST = pl.when(_HAS_TIME).then(_DATE).otherwise(_DATE + timedelta(days=1, microseconds=-1))
+# What software writes for a missing date: the zero of Unix time in any zone, or that of a spreadsheet.
+_IS_PLACEHOLDER = _DATE.dt.date().is_between(date(1969, 12, 31), date(1970, 1, 1)) | (_DATE.dt.year() <= 1900)
+_STARTS_A_STRETCH = (_DATE.diff() > STRAY_GAP).fill_null(False)
+
+
+def without_stray_dates(articles: pl.DataFrame) -> pl.DataFrame:
+    """Empty `date` where it is stray, and keep what the input said in `stated_date`.
+
+    A story's dates fall into stretches, with long gaps between them. The stretch with the most reports is the story's
+    own. Between equals, a stretch loses if the corpus has little else from that time.
+    """
+    dated = articles.select("story", "date").with_row_index("place").drop_nulls().filter(~_IS_PLACEHOLDER).sort("date")
+    dated = dated.with_columns(
+        corpus_stretch=_STARTS_A_STRETCH.cum_sum(),
+        story_stretch=_STARTS_A_STRETCH.cum_sum().over("story"),
+    )
+    dated = dated.with_columns(
+        reports=pl.len().over("story", "story_stretch"),
+        company=pl.len().over("corpus_stretch"),
+    )
+    fullest = dated.filter(pl.col("reports") == pl.max("reports").over("story"))
+    trusted = fullest.filter(SPARSE_RATIO * pl.col("company") > pl.max("company").over("story"))["place"]
+    is_trusted = pl.int_range(pl.len(), dtype=trusted.dtype).is_in(trusted.implode())
+    return articles.with_columns(date=pl.when(is_trusted).then(_DATE), stated_date=_DATE)
+
+
+def with_timing(articles: pl.DataFrame) -> pl.DataFrame:
+    """Set stray dates aside, and mark with `is_first` the reports that prove their outlet first with a story.
+
+    Articles that have been marked stay as they are, so that a part of a digest says what the whole says.
+    """
+    if "is_first" in articles.columns:
+        return articles
+    # A report with a stray date came after the others if it is a copy, or if its date says so.
+    stated = pl.col("stated_date")
+    is_latecomer = stated.is_not_null() & (pl.col("copy_of").is_not_null() | (stated > _DATE.max().over("story")))
+    # A report may be first if no other is surely earlier, as none is than an undated one.
+    may_be_first = (LATEST.min().over("story") >= _DATE).fill_null(~is_latecomer)
+    timed = without_stray_dates(articles).with_columns(is_first=may_be_first, is_timed=_HAS_TIME.fill_null(False))
+
+    rivals = pl.col("source").filter("is_first")
+    is_outright = rivals.n_unique() == 1
+    is_dead_heat = pl.col("is_timed").filter("is_first").all()
+    is_one_stretch = _DATE.drop_nulls().sort().diff().fill_null(timedelta()).max() <= STRAY_GAP
+    verdicts = timed.group_by("story").agg(
+        is_proved=(is_outright | is_dead_heat) & ~rivals.has_nulls() & is_one_stretch
+    )
+    proved = verdicts.filter("is_proved")["story"]
+    is_first = pl.col("is_first") & pl.col("story").is_in(proved.implode())
+    return timed.with_columns(is_first.fill_null(False)).drop("is_timed")
