@@ -34,7 +34,7 @@ def without_stray_dates(articles: pl.DataFrame) -> pl.DataFrame:
     )
     fullest = dated.filter(pl.col("reports") == pl.max("reports").over("story"))
     trusted = fullest.filter(SPARSE_RATIO * pl.col("company") > pl.max("company").over("story"))["place"]
-    is_trusted = pl.int_range(pl.len(), dtype=trusted.dtype).is_in(trusted.implode())
+    is_trusted = pl.row_index().is_in(trusted.implode())
     return articles.with_columns(date=pl.when(is_trusted).then(_DATE), stated_date=_DATE)
 
 
