@@ -13,6 +13,7 @@ _LANGUAGES = ("en", "ur")
 _OPENING = r"^\s*(?:[^\n]{0,25}\n|[^\n]{0,60}(?:[:—–)]| -+ ))"  # a short line, or up to a dateline's closing mark
 _DATE_OR_CREDIT = "(?i)" + "|".join(
     [
+        r"^\s*(?:\S+ ){1,3}\([^()]*\)\s*[:—–-]",  # a place, with its date or agency in brackets
         r"\d+[-/.]\d+[-/.]\d+|\d+:\d\d",
         rf"\d+\w{{0,2}} (?:{MONTH})\b(?:[.,،]? \d{{4}})?",
         rf"\b(?:{MONTH})\.? \d+\w{{0,2}}(?:, \d{{4}})?",
