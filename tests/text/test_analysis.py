@@ -38,8 +38,9 @@ def test_share_bars_and_datelines_go_and_the_news_stays(request, sample, furnitu
     has_furniture = articles["text"].str.contains_any(furniture)
     assert has_furniture.sum() == 30
     assert not news.str.contains_any(furniture).any()
-    assert all(cut in whole and len(cut) > len(whole) - 70 for cut, whole in zip(news, articles["text"], strict=True))
-    assert news.filter(~has_furniture).equals(articles["text"].filter(~has_furniture))
+    unwrapped = articles["text"].str.replace_all(r"\s+", " ")
+    assert all(cut in whole and len(cut) > len(whole) - 70 for cut, whole in zip(news, unwrapped, strict=True))
+    assert news.filter(~has_furniture).equals(unwrapped.filter(~has_furniture))
 
 
 def test_a_share_bar_inside_a_sentence_goes(english):
@@ -62,4 +63,4 @@ def test_a_story_that_many_outlets_copy_is_not_furniture(english):
     story = english.filter(pl.col("source") == "Indus Courier").head(1)
     copies = pl.concat(story.with_columns(pl.col("text") + f" Edition {number}.") for number in range(40))
     analyser = Analyser.fit(pl.concat([english, copies])).analyser
-    assert analyser.without_furniture(story)["text"].equals(story["text"])
+    assert analyser.without_furniture(story)["text"].equals(story["text"].str.replace_all(r"\s+", " "))

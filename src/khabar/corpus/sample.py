@@ -7,9 +7,10 @@ import numpy as np
 import polars as pl
 
 from khabar.corpus.table import BATCH_ROWS
+from khabar.text.normalise import INVISIBLE
 
 SAMPLE_SIZE = 8000
-_UNSEEN_BUT_SPACE = r"[\s\p{Cc}\p{Cf}\ufe00-\ufe0f--[ ]]+"
+_UNSEEN_BUT_SPACE = rf"[\s\p{{Cc}}{INVISIBLE}--[ ]]+"
 
 
 def text_keys(articles: pl.DataFrame) -> pl.Series:
@@ -17,7 +18,7 @@ def text_keys(articles: pl.DataFrame) -> pl.Series:
 
     Only visible characters count, so a text keeps its key however a program respaces it or ends its lines.
     """
-    return _keys(articles, _visible_bytes)
+    return _keys(articles, _visible_bytes, kind=b"visible")
 
 
 def format_1_keys(articles: pl.DataFrame) -> pl.Series:
@@ -35,14 +36,17 @@ def _all_bytes(articles: pl.DataFrame) -> Iterable[bytes]:
     return (articles["title"] + "\n" + articles["text"]).cast(pl.Binary)
 
 
-def _keys(articles: pl.DataFrame, contents_of: Callable[[pl.DataFrame], Iterable[bytes]]) -> pl.Series:
+def _keys(
+    articles: pl.DataFrame, contents_of: Callable[[pl.DataFrame], Iterable[bytes]], kind: bytes = b""
+) -> pl.Series:
+    """Hash each article's contents. Keys of one `kind` never equal those of another."""
     digests = bytearray()
     for batch in articles.iter_slices(BATCH_ROWS):
         contents = contents_of(batch)
         if "vector" in batch.columns:
             vectors = batch["vector"].to_numpy()
             contents = (text + vector.tobytes() for text, vector in zip(contents, vectors, strict=True))
-        digests += b"".join(blake2b(content, digest_size=8).digest() for content in contents)
+        digests += b"".join(blake2b(content, digest_size=8, person=kind).digest() for content in contents)
     return pl.Series("key", np.frombuffer(digests, "<i8"))
 
 

@@ -1,6 +1,6 @@
 """What two reports of one event have in common: words, numbers, names, meaning and a date."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -15,6 +15,7 @@ from khabar.embed.tfidf import hashed_counts, term_keys
 from khabar.parallel import map_chunks, thread_map
 from khabar.text.analysis import Analyser
 from khabar.text.copies import copy_groups, signatures
+from khabar.text.invisible import as_seen
 from khabar.text.sounds import consonants
 from khabar.text.weights import article_counts, rarities, unit_rows, weigh
 from khabar.types import Floats, Ints
@@ -107,7 +108,7 @@ class Evidence:
 
     @classmethod
     def gather(cls, articles: pl.DataFrame, analyser: Analyser, encoder: EncoderChoice | None) -> "Evidence":
-        chunks = list(articles.select("title", pl.col("text").str.head(LEAD_LETTERS)).iter_slices(CHUNK_ROWS))
+        chunks = list(articles.select("title", "text").iter_slices(CHUNK_ROWS))
         parts = map_chunks(partial(_read, analyser, encoder), chunks, "Reading the events", threaded=encoder is None)
         words, clues, meaning, languages, lengths, marks = (
             sp.vstack(part, format="csr") if sp.issparse(part[0]) else np.concatenate(part)
@@ -124,13 +125,17 @@ class Evidence:
 
 
 def _read(analyser: Analyser, encoder: EncoderChoice | None, articles: pl.DataFrame) -> tuple:
-    texts = analyser.analyse(articles)
+    leads = as_seen(articles).with_columns(pl.col("text").str.head(LEAD_LETTERS))
+    texts = analyser.analyse(leads)
     main, *others = texts.analyser.languages
     terms = texts.words.terms.to_frame("key").with_row_index("term")
     numbers = terms.filter(pl.col("key").str.contains(r"^\d+$"))
     sounds = terms.with_columns(consonants(terms["key"])).filter(~texts.is_stop_term, pl.col("key").str.len_chars() > 2)
+    # A stray language's stop words are rare in the corpus, so they would make all its articles look alike.
+    is_stray_grammar = texts.is_own_stop_word & texts.is_foreign[texts.words.rows]
+    content = replace(texts, words=texts.words.without(is_stray_grammar)) if is_stray_grammar.any() else texts
     return (
-        hashed_counts(texts, pl.concat([term_keys(texts, pieces=True), numbers])),
+        hashed_counts(content, pl.concat([term_keys(texts, pieces=True), numbers])),
         hashed_counts(texts, pl.concat([sounds, numbers]) if others else terms.clear()),
         encoder.vectors(texts) if encoder else np.zeros((len(texts), 0), np.float32),
         np.where(np.isin(texts.languages, others), texts.languages, main),

@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 
 from khabar.text.furniture import MIN_ARTICLES, Furniture, number_stretches
 from khabar.text.identify import language_odds, language_shares, likeliest_languages
+from khabar.text.invisible import as_seen
 from khabar.text.language_model import language_model
+from khabar.text.normalise import INVISIBLE
 from khabar.text.stopwords import are_stop_words
 from khabar.text.words import Words, split_words
 from khabar.types import Flags, Ints
@@ -19,6 +21,7 @@ from khabar.types import Flags, Ints
 WORDS_FOR_LANGUAGE = 60
 SHORT_WORDS = 50  # a headline and a teaser: too few words for two texts on one subject to be sure of sharing any
 STRAY_SHARE = 0.02  # below this, a language is a few strays or mistakes and does not make the corpus mixed
+_INVISIBLE = regex.compile(INVISIBLE)
 _OPENING_BRACKET = regex.compile(r"(?r)[(\[]?")
 _TRAILING_MARKS = regex.compile(r"[^\s\p{L}\p{N}]*(?:\s+[-–—:|۔]+(?=\s))?[^\S\n]*")
 
@@ -89,7 +92,8 @@ class Analyser:
         return found
 
     def without_furniture(self, articles: pl.DataFrame) -> pl.DataFrame:
-        """`articles` with the furniture cut from its titles and texts, and the rest as it was written."""
+        """Cut the furniture from the titles and texts, and leave the rest as a reader sees it."""
+        articles = articles.with_columns(as_seen(articles.select("title", "text")))
         if not (found := self.furniture_spans(articles)):
             return articles
         fields = {name: articles[name].to_list() for name in ("title", "text")}
@@ -116,6 +120,21 @@ class Texts:
     def is_stop_term(self) -> Flags:
         return are_stop_words(self.words.terms, self.analyser.languages)
 
+    @cached_property
+    def is_foreign(self) -> Flags:
+        """Flag the articles that are in none of the corpus's own languages."""
+        return ~np.isin(self.languages, self.analyser.languages)
+
+    @cached_property
+    def is_own_stop_word(self) -> Flags:
+        """Flag each word that is a stop word: of the corpus's languages, or in a foreign article of its own."""
+        words = self.words
+        found = self.is_stop_term[words.term_ids]
+        for language in np.unique(self.languages[self.is_foreign]):
+            places = np.flatnonzero((self.languages == language)[words.rows])
+            found[places] = are_stop_words(words.terms.gather(words.term_ids[places]), [language])
+        return found
+
     def take(self, rows: Ints) -> "Texts":
         return Texts(self.analyser, self.articles[rows], self.words.take(rows), self.languages[rows])
 
@@ -131,14 +150,18 @@ def _words_and_furniture(articles: pl.DataFrame) -> tuple[Words, Furniture]:
 
 def _locate(text: str, spellings: NDArray[np.object_], unwanted: Flags, in_header: Flags) -> list[Stretch]:
     stretches, place, start = [], 0, 0
+    # A spelling may lack invisible characters that the text has, so both are compared without them.
+    visible = _INVISIBLE.sub("", text)
+    origins = np.delete(np.arange(len(text)), [match.start() for match in _INVISIBLE.finditer(text)])
     for index, spelling in enumerate(spellings[: np.flatnonzero(unwanted)[-1] + 1]):
-        found = text.find(spelling, place)
-        place = found + len(spelling)
+        letters = spelling if len(visible) == len(text) else _INVISIBLE.sub("", spelling)
+        found = visible.find(letters, place)
+        place = found + len(letters)
         if not unwanted[index]:
             continue
         if not index or not unwanted[index - 1]:
-            first, start = index, _OPENING_BRACKET.match(text, 0, found).start()
+            first, start = index, _OPENING_BRACKET.match(text, 0, origins[found]).start()
         if index + 1 == len(unwanted) or not unwanted[index + 1]:
-            end = _TRAILING_MARKS.match(text, place).end()
+            end = _TRAILING_MARKS.match(text, origins[place - 1] + 1).end()
             stretches.append(Stretch(start, end, index + 1 - first, bool(in_header[index])))
     return stretches

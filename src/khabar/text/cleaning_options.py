@@ -1,5 +1,6 @@
 """What can be done to a text, and what each paper does. It imports nothing heavy, so that `--help` stays fast."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -28,7 +29,7 @@ class TextOptions:
         object.__setattr__(self, "remove", frozenset(self.remove))
         check_names(self.remove, NOISE, "--remove")
         check_names([self.roots], ROOTS, "--roots")
-        if self.language and not (len(self.language) in (2, 3) and self.language.isalpha() and self.language.islower()):
+        if self.language and not re.fullmatch(r"[a-z]{2,3}(-[A-Z][a-z]{3})?", self.language):
             raise InputError(f"{self.language!r} is not a language code: give --language one such as ur or en.")
 
 

@@ -6,11 +6,12 @@ import polars as pl
 
 # Soft hyphens, direction marks, stretching strokes and their like change how a word looks, never which word it is.
 DECORATION = r"[\p{Cf}\u0640\ufe00-\ufe0f--\u200b\u200c\u200d]"
+INVISIBLE = r"[\p{Cf}\ufe00-\ufe0f]"
 _JOINERS = r"[\u200c\u200d]"
 VOWEL_MARKS = r"[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06ed]"
 _MAY_CHANGE = r"[^\x00-\x7f\u060c\u061f-\u064a\u0679-\u06d5]"  # all but ASCII and plain Arabic-script letters
 _ODD_SPACES = r"[\s\p{Cc}\u200b]{2,}|[\s\p{Cc}\u200b--[ ]]"
-_URDU_ONLY = "[ٹڈڑںے]"
+URDU_ONLY = "[ٹڈڑںے]"
 _NEVER_URDU = r"[\u0671-\u06ff&&\p{L}--[ٹپچڈڑژکگںھۀہۂۃیےۓ]]"  # the letters of Pashto, Sindhi and their neighbours
 
 _SAME_LETTER = {
@@ -35,7 +36,7 @@ def tidy(texts: pl.Series) -> pl.Series:
 
 def in_urdu_letters(texts: pl.Series) -> pl.Series:
     """Urdu that was typed on an Arabic keyboard, with its own yeh, kaf and heh. Other languages stay as they are."""
-    is_urdu = texts.str.contains(_URDU_ONLY) & ~texts.str.contains(_NEVER_URDU)
+    is_urdu = texts.str.contains(URDU_ONLY) & ~texts.str.contains(_NEVER_URDU)
     return texts.str.replace_many(list("يىكه"), list("ییکہ")).zip_with(is_urdu, texts)
 
 

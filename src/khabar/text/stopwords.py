@@ -9,6 +9,8 @@ from khabar.text.languages import word_list
 from khabar.text.normalise import fold
 from khabar.types import Flags
 
+ROMAN_URDU = "ur-Latn"  # Urdu in Latin letters, to which no rule for its own script applies
+
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
@@ -17,6 +19,8 @@ def stop_words(language: str) -> frozenset[str]:
         import stopwordsiso
 
         listed = list(stopwordsiso.stopwords(language))
+    if language == ROMAN_URDU:  # its writers mix English in freely
+        listed += stop_words("en")
     return frozenset(fold(pl.Series(listed, dtype=pl.String)))
 
 

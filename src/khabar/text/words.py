@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from khabar.text.normalise import fold
+from khabar.text.invisible import with_real_spaces
+from khabar.text.normalise import INVISIBLE, fold
 from khabar.types import Flags, Floats, Ints
 
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
@@ -17,8 +18,9 @@ WORD = rf"{_LETTERS}(?:['’]{_LETTERS})*"
 TAG = r"</?[A-Za-z][A-Za-z0-9]*(?:\s[^<>]*=[^<>]*)?\s?/?>"
 ENTITY = r"&#?[A-Za-z0-9]{2,6};"
 LINK = r"(?:https?://|www\.)[!-~]+|[A-Za-z0-9._+-]+@[A-Za-z0-9-]+\.[A-Za-z0-9.-]+"
-_PUNCTUATION = r"[\p{P}\p{S}\n--\u1361]+"  # Ethiopic's word space is punctuation in name only
+_PUNCTUATION = r"[\p{P}\p{S}\n\r--\u1361]+"  # Ethiopic's word space is punctuation in name only
 _CLITICS = r"^(?:[cdjlmnst]|qu|dell|nell|all)'(\w{3})|'s$"
+_SPELT_WITH_JOINERS = r"[\p{L}\p{M}--\p{Latin}][\u200c\u200d]\p{L}"
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -107,11 +109,12 @@ class Words:
 
 
 def split_words(titles: pl.Series, bodies: pl.Series) -> Words:
-    fields = pl.concat([titles, bodies]).gather(np.arange(2 * len(titles)).reshape(2, -1).T.ravel())
+    spaced = with_real_spaces(pl.DataFrame({"title": titles, "body": bodies}))
+    fields = pl.concat(spaced.get_columns()).gather(np.arange(2 * len(titles)).reshape(2, -1).T.ravel())
     # A corpus has few distinct space-separated pieces, so the costly patterns run on those alone.
     pieces = fields.str.replace_all(TAG, " ").str.split(" ")
     distinct_pieces, piece_ids = _encode_unsorted(_flat(pieces))
-    marks = space_out(distinct_pieces.str.replace_all(f"{ENTITY}|{LINK}", "/")).str.extract_all(
+    marks = space_out(_visible(distinct_pieces).str.replace_all(f"{ENTITY}|{LINK}", "/")).str.extract_all(
         f"{WORD}|{_PUNCTUATION}"
     )
     spellings, mark_ids = _encode(_flat(marks))
@@ -126,6 +129,15 @@ def split_words(titles: pl.Series, bodies: pl.Series) -> Words:
     opens_field[field_starts] = True
     marked = Words(spellings, terms, term_of_spelling, spelling_ids, opens_field[:-1], field_starts)
     return marked.without(~terms.str.contains(r"[\p{L}\p{N}]").to_numpy()[marked.term_ids])
+
+
+def _visible(pieces: pl.Series) -> pl.Series:
+    """Drop the invisible characters, but for the joiners that shape a word when it is shown as a keyword."""
+    rows = pieces.str.contains(INVISIBLE).arg_true()
+    marked = pieces.gather(rows)
+    is_shaped = marked.str.contains(_SPELT_WITH_JOINERS) & ~marked.str.contains(UNSPACED)
+    shaped = marked.str.replace_all(rf"[{INVISIBLE}--\u200c\u200d]", "")
+    return pieces.clone().scatter(rows, shaped.zip_with(is_shaped, marked.str.replace_all(INVISIBLE, "")))
 
 
 def space_out(pieces: pl.Series) -> pl.Series:
