@@ -7,6 +7,7 @@ import polars as pl
 
 from khabar.digest.state import Layer, State, updated
 from khabar.text.analysis import STRAY_SHARE
+from khabar.text.identify import NO_LANGUAGE
 from khabar.topics.find import find_topics
 from khabar.topics.options import TopicOptions
 from khabar.topics.result import Topics
@@ -28,7 +29,8 @@ def with_new_topics(state: State, first_new_row: int) -> State:
 
 def _with_new_languages(state: State, options: TopicOptions, is_new: pl.Expr) -> State:
     """No topic has the words of a language that the digest has not seen, so its articles get topics of their own."""
-    foreign = _with_doubt(state).filter(is_new, "is_unsure", ~pl.col("language").is_in(state.analyser.languages))
+    is_new_language = ~pl.col("language").is_in([*state.analyser.languages, NO_LANGUAGE])
+    foreign = _with_doubt(state).filter(is_new, "is_unsure", is_new_language)
     foreign = foreign.filter(
         pl.sum_horizontal(pl.col("title", "text").str.len_chars()).sum().over("language") >= SURE_LETTERS
     )
@@ -49,7 +51,7 @@ def _with_new_subjects(state: State, options: TopicOptions, is_new: pl.Expr) -> 
     groups = compared.group_by(found.placements["topic"]).agg(
         is_kept=(is_misfit.mean() > 0.5) & (is_new.sum() >= fewest)
     )
-    kept = groups.filter("is_kept")["topic"].sort().to_list()
+    kept = groups.filter("is_kept")["topic"].drop_nulls().sort().to_list()
     return _with_layer(state, found, compared, kept, is_new) if kept else state
 
 

@@ -8,7 +8,7 @@ import polars as pl
 from khabar.corpus.write import with_results
 from khabar.digest.state import Edit, State
 from khabar.report.edition import Edition
-from khabar.topics.result import REASON, described, subtopic_table
+from khabar.topics.result import described, reason_under, subtopic_table
 
 _NO_LABELS = pl.Series(dtype=pl.Int64)
 
@@ -76,7 +76,7 @@ class Tables:
             pl.col("subtopic").replace_strict(finer["subtopic"], finer["name"], default=None).alias("subtopic_name"),
             "story",
             "copy_of",
-            REASON,
+            reason_under(self.state.layers[0].model),
         )
         return with_results(self.state.corpus, results)
 

@@ -30,7 +30,8 @@ class Tfidf:
         keys = term_keys(texts, pieces)
         columns = keys["key"].unique().sort()
         counts = _counts(texts, keys, columns)
-        holders = article_counts(counts)
+        # A few strays in another language would bring in its commonest words, as if those told of a subject.
+        holders = article_counts(counts[~texts.is_foreign])
         # Chance pairs of rare words are noise in a large corpus, and the only evidence in a small one.
         fewest = 1 if len(texts) < 30 else 2 if len(texts) < 200 else 3
         kept = (holders >= fewest) & (holders <= max(COMMON_SHARE * len(texts), min(50, 0.8 * len(texts)), 1))
@@ -40,6 +41,14 @@ class Tfidf:
 
     def transform(self, texts: Texts) -> sp.csr_array:
         return unit_rows(weigh(_counts(texts, term_keys(texts, self.pieces), self.columns), self.rarity))
+
+    def known_shares(self, texts: Texts) -> Floats:
+        """Give each term the share of its parts that have a column. A stop word or a number has none."""
+        keys = term_keys(texts, self.pieces)
+        terms = keys["term"].to_numpy()
+        is_known = keys["key"].is_in(self.columns.implode()).to_numpy()
+        size = len(texts.words.terms)
+        return np.bincount(terms, is_known, size) / np.bincount(terms, minlength=size).clip(1)
 
 
 def hashed_counts(texts: Texts, keys: pl.DataFrame) -> sp.csr_array:

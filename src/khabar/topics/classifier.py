@@ -43,8 +43,14 @@ class Classifier:
 
     def largest_first(self, features: Features) -> tuple["Classifier", Ints]:
         """Renumber the groups by how many of these articles they get, drop any with none, and give the old numbers."""
-        sizes = np.bincount(self.scores(features).argmax(axis=1))
-        order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+        scores = self.scores(features)
+        order = np.arange(scores.shape[1])
+        while True:  # a tie goes to the first group, so a new order can move articles and leave a group empty
+            sizes = np.bincount(scores[:, order].argmax(axis=1))
+            ranked = order[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
+            if np.array_equal(ranked, order):
+                break
+            order = ranked
         return Classifier(self.word_weights[:, order].copy(), self.meaning_weights[:, order].copy()), order
 
     def scores(self, features: Features) -> Floats:

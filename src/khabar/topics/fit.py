@@ -14,6 +14,7 @@ from khabar.errors import InputError
 from khabar.text.analysis import Analyser, Texts
 from khabar.topics.classifier import Classifier
 from khabar.topics.examples import typical_rows
+from khabar.topics.familiarity import are_familiar
 from khabar.topics.guided import seed_affinity, steer
 from khabar.topics.keywords import Describer
 from khabar.topics.model import Model
@@ -42,6 +43,7 @@ def fit_model(sample: pl.DataFrame, options: TopicOptions, seeds: pl.DataFrame |
     with progress.task("Reading the words"):
         texts, voters = thin_copies(Analyser.fit(sample), fewest=options.topics or 1)
     space, features = Space.fit(texts, options)
+    texts, features, voters = _familiar_only(texts, space, features, voters, options.topics or 1)
     names, affinity = ([], None) if seeds is None else _seeded(seeds, texts.analyser, space, features)
     with progress.task("Finding topics"):
         votes = _group(features.take(voters), options.topics, None if affinity is None else affinity[voters])
@@ -59,6 +61,18 @@ def fit_model(sample: pl.DataFrame, options: TopicOptions, seeds: pl.DataFrame |
     fit = describe_groups(texts, space, features, classifier, labels, np.bincount(voters), guided, pinned)
     is_costly = size > MOST_ENCODED and options.embedder_spec == "auto" and isinstance(space.encoder, EncoderChoice)
     return _without_encoder(fit, texts, features) if is_costly else fit
+
+
+def _familiar_only(
+    texts: Texts, space: Space, features: Features, voters: Ints, fewest: int
+) -> tuple[Texts, Features, Ints]:
+    """Leave out the articles that will get no topic, so that they neither form one nor name one."""
+    rows = np.flatnonzero(are_familiar(texts, space, features))
+    if len(rows) in (0, len(texts)):
+        return texts, features, voters
+    check_found(fewest, len(rows))
+    votes = np.bincount(voters)[rows]
+    return texts.take(rows), features.take(rows), np.repeat(np.arange(len(rows)), votes)
 
 
 def _without_encoder(fit: Fit, texts: Texts, features: Features) -> Fit:

@@ -9,6 +9,7 @@ import polars as pl
 from khabar.corpus.sample import format_1_keys
 from khabar.text.analysis import Analyser, Texts
 from khabar.topics.classifier import Classifier
+from khabar.topics.familiarity import are_familiar
 from khabar.topics.keywords import Description
 from khabar.topics.space import Features, Space
 from khabar.topics.subtopics import Subtopics
@@ -33,12 +34,12 @@ class Model:
 
     def placements(self, texts: Texts, features: Features) -> pl.DataFrame:
         scores = self.classifier.scores(features)
-        if self.pinned is None:
-            return self._table(texts, features, scores)
-        pins = _pins_of(texts.articles, self.pinned)
-        rows = (pins >= 0).arg_true().to_numpy()
-        scores[rows, pins.gather(rows).to_numpy()] = scores[rows].max(axis=1) + PINNED_LEAD
-        is_placed = (pins >= 0).fill_null(True)
+        is_placed = pl.Series(are_familiar(texts, self.space, features, len(self.descriptions)))
+        if self.pinned is not None:
+            pins = _pins_of(texts.articles, self.pinned)
+            rows = (pins >= 0).arg_true().to_numpy()
+            scores[rows, pins.gather(rows).to_numpy()] = scores[rows].max(axis=1) + PINNED_LEAD
+            is_placed = (pins >= 0).fill_null(is_placed)
         return self._table(texts, features, scores).with_columns(pl.when(is_placed).then(pl.exclude("key", "language")))
 
     def _table(self, texts: Texts, features: Features, scores: np.ndarray) -> pl.DataFrame:

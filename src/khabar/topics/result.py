@@ -19,8 +19,7 @@ from khabar.types import Corpus, Floats
 
 RESULTS = ("topic", "topic_name", "subtopic", "subtopic_name", "reason")
 _NOISE = "noise: the clusterer put it in no group"
-# Why a row has no topic, from the reason that it was read with.
-REASON = pl.coalesce("reason", pl.when(pl.col("topic").is_null()).then(pl.lit(_NOISE)))
+_UNKNOWN = "unknown words: it is in another language than the topics, or shares no word with them"
 NO_MATRIX = "Only kmeans-matrix has a matrix: give --method jaccard or dice, or --clusterer kmeans-matrix."
 
 
@@ -109,8 +108,16 @@ def results_of(model: Model, placements: pl.DataFrame, corpus: Corpus) -> pl.Dat
         _names(model.descriptions).gather(placements["topic"]).alias("topic_name"),
         "subtopic",
         _names(model.subtopics.descriptions).gather(placements["subtopic"]).alias("subtopic_name"),
-        REASON,
+        reason_under(model),
     )
+
+
+def reason_under(model: Model) -> pl.Expr:
+    """Say why a row has no topic, from its `topic`, its `language` and the `reason` that it was read with."""
+    has_noise = model.pinned is not None and (model.pinned["pinned"] < 0).any()
+    is_noise = pl.col("language").is_in(model.analyser.languages) & has_noise
+    unplaced = pl.when(is_noise).then(pl.lit(_NOISE)).otherwise(pl.lit(_UNKNOWN))
+    return pl.coalesce("reason", pl.when(pl.col("topic").is_null()).then(unplaced))
 
 
 def _names(descriptions: list[Description]) -> pl.Series:
