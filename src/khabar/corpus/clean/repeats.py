@@ -1,7 +1,5 @@
 """Which earlier article each one repeats. A row is dropped on this evidence, so MinHash only proposes the pairs."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import polars as pl
 
@@ -46,45 +44,56 @@ def near_repeats(articles: pl.DataFrame, measures: Measures, rows: Ints) -> dict
 
 
 def _are_copies(articles: pl.DataFrame, pairs: Ints, furniture: Furniture) -> Flags:
+    later, earlier = _news_of(articles, pairs, furniture, pl.col("text"))
+    are_copies = _adds_nothing(later, earlier) | _adds_nothing(earlier, later)
+    if are_copies.any():
+        sides = _news_of(articles, pairs[are_copies], furniture, without_dateline_figures(pl.col("text")))
+        are_copies[are_copies.nonzero()] = ~_are_corrections(*sides)
+    return are_copies
+
+
+def _news_of(articles: pl.DataFrame, pairs: Ints, furniture: Furniture, text: pl.Expr) -> list[Words]:
+    """Split each side of the pairs into words, without the outlets' boilerplate."""
     rows, places = np.unique(pairs, return_inverse=True)
-    words = compared_words(articles[rows].with_columns(text=without_dateline_figures(pl.col("text"))))
+    words = compared_words(articles[rows].with_columns(text=text))
     news = words.without(furniture.covers(words))
-    later_words, earlier_words = (news.take(side) for side in places.reshape(-1, 2).T)
-    later = _Difference.of(later_words, earlier_words)
-    earlier = _Difference.of(earlier_words, later_words)
-    # A fact that comes or goes with a whole paragraph is a matter of length. Any other is a correction.
-    is_corrected = (
-        (later.shortest_with_fact < OWN_PASSAGE)
-        | (earlier.shortest_with_fact <= SHINGLE)
-        | (np.isfinite(later.shortest_with_fact) & np.isfinite(earlier.shortest_with_fact))
-    )
-    return (later.adds_nothing | earlier.adds_nothing) & ~is_corrected
+    return [news.take(side) for side in places.reshape(-1, 2).T]
 
 
-@dataclass(frozen=True)
-class _Difference:
-    """What each article has that its partner lacks."""
+def _shared_runs(words: Words, partners: Words) -> Flags:
+    """Flag each word that starts a run which the article's partner has too."""
+    runs = words.run_hashes(SHINGLE)
+    theirs = pl.Series(partners.run_hashes(SHINGLE) + partners.rows.astype(np.uint64))
+    return (runs > 0) & pl.Series(runs + words.rows.astype(np.uint64)).is_in(theirs.implode()).to_numpy()
 
-    adds_nothing: Flags  # most of its runs of words are shared, and it has no passage of its own
-    shortest_with_fact: Floats  # the words in its shortest own stretch that states a fact, or infinity
 
-    @classmethod
-    def of(cls, words: Words, partners: Words) -> "_Difference":
-        rows = words.rows
-        runs = words.run_hashes(SHINGLE)
-        theirs = pl.Series(partners.run_hashes(SHINGLE) + partners.rows.astype(np.uint64))
-        is_found = pl.Series(runs + rows.astype(np.uint64)).is_in(theirs.implode()).to_numpy()
-        own_runs = (runs > 0) & ~is_found
-        places = np.arange(len(runs))
-        own_so_far = places - np.maximum.accumulate(np.where(own_runs, -1, places))
-        is_mostly_shared = np.bincount(rows[own_runs], minlength=len(words)) <= (1 - SHARED_RUNS) * words.lengths
-        passages = np.bincount(rows[own_so_far >= OWN_PASSAGE], minlength=len(words))
+def _adds_nothing(words: Words, partners: Words) -> Flags:
+    """Tell whether each article shares most of its runs with its partner, and has no passage of its own."""
 
-        is_own = np.ones(len(runs), bool)
-        for step in range(SHINGLE):
-            is_own[np.flatnonzero((runs > 0) & is_found) + step] = False
-        stretches = np.cumsum(~is_own) + words.fields
-        facts = is_own & states_fact(words.terms)[words.term_ids]
-        shortest = np.full(len(words), np.inf)
-        np.minimum.at(shortest, rows[facts], np.bincount(stretches[is_own])[stretches[facts]])
-        return cls(is_mostly_shared & (passages == 0), shortest)
+    def per_article(flags: Flags) -> Ints:
+        return np.bincount(words.rows[flags], minlength=len(words))
+
+    own_runs = (words.run_hashes(SHINGLE) > 0) & ~_shared_runs(words, partners)
+    places = np.arange(len(own_runs))
+    own_so_far = places - np.maximum.accumulate(np.where(own_runs, -1, places))
+    return (per_article(own_runs) <= (1 - SHARED_RUNS) * words.lengths) & (per_article(own_so_far >= OWN_PASSAGE) == 0)
+
+
+def _are_corrections(later: Words, earlier: Words) -> Flags:
+    """Tell whether each pair differs in a fact. One that merely comes or goes with a whole paragraph does not count."""
+    added = _shortest_own_fact(later, earlier)
+    removed = _shortest_own_fact(earlier, later)
+    return (added < OWN_PASSAGE) | (removed <= SHINGLE) | (np.isfinite(added) & np.isfinite(removed))
+
+
+def _shortest_own_fact(words: Words, partners: Words) -> Floats:
+    """Count the words of each article's shortest stretch that states a fact and is not in its partner, or infinity."""
+    shared_starts = np.flatnonzero(_shared_runs(words, partners))
+    is_own = np.ones(len(words.term_ids), bool)
+    for step in range(SHINGLE):
+        is_own[shared_starts + step] = False
+    stretches = np.cumsum(~is_own) + words.fields
+    facts = is_own & states_fact(words.terms)[words.term_ids]
+    shortest = np.full(len(words), np.inf)
+    np.minimum.at(shortest, words.rows[facts], np.bincount(stretches[is_own])[stretches[facts]])
+    return shortest
