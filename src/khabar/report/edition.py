@@ -32,6 +32,7 @@ class Edition:
     subtopic_catalogue: pl.DataFrame
     story_quotes: pl.DataFrame
     analyser: Analyser
+    written: pl.DataFrame | None = None  # by topic, an editor's summary, keywords and phrases; null where none
 
     def __post_init__(self) -> None:
         articles = self.articles.with_columns(one_spelling(self.articles["source"]))
@@ -93,7 +94,7 @@ class Edition:
         typical = self.topic_catalogue.select("topic", row="typical_rows").explode("row")
         typical = typical.join(self.articles, on=["topic", "row"], maintain_order="left")
         listed = _counted(self.topic_catalogue.drop("typical_rows"), self.articles["topic"])
-        return _beside(
+        found = _beside(
             listed,
             "topic",
             self.stories.group_by("topic").agg(stories=pl.len().cast(pl.Int64)),
@@ -101,6 +102,7 @@ class Edition:
             self.trends.verdicts("topic"),
             typical.group_by("topic").agg(typical="id", typical_rows="row"),
         ).with_columns(pl.col("stories").fill_null(0))
+        return found if self.written is None else found.update(self.written, on="topic")
 
     @cached_property
     def subtopics(self) -> pl.DataFrame:
