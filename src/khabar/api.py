@@ -3,13 +3,13 @@
 from contextlib import AbstractContextManager
 from dataclasses import fields
 from os import PathLike
-from pathlib import Path
 from typing import Any, TypeVar
 
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
 from khabar.digest.digest import Digest
 from khabar.parallel.hardware import running_on
+from khabar.paths import user_path
 from khabar.stories.options import StoryOptions
 from khabar.stories.result import Stories, find_stories
 from khabar.topics.find import find_topics
@@ -46,14 +46,14 @@ def digest(
     **options: Any,
 ) -> Digest:
     """The main job. It takes what `topics` takes, and writes the report and tables to the folder `out` if given."""
-    method, folder = _take(TopicOptions, options, topics=topics), None if out is None else Path(out).expanduser()
+    method, folder = _take(TopicOptions, options, topics=topics), None if out is None else user_path(out)
     with _hardware(options):
         return Digest.build(source, method, ReadOptions.of(options), folder, overwrite)
 
 
 def load(folder: str | PathLike[str]) -> Digest:
     """The digest in a folder, with any edits that were made to its `topics.csv`."""
-    return Digest.load(Path(folder).expanduser())
+    return Digest.load(user_path(folder))
 
 
 def _hardware(options: dict[str, Any]) -> AbstractContextManager[None]:

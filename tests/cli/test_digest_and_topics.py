@@ -51,7 +51,8 @@ def test_a_failure_is_one_line_and_leaves_earlier_output_alone(command, earlier,
     if table:
         (tmp_path / "in.csv").write_text(table)
     before = contents(earlier)
-    done = command("digest", tmp_path / "in.csv", "--out", earlier, *options, HF_HOME=str(tmp_path), HF_HUB_OFFLINE="1")
+    arguments = ["digest", tmp_path / "in.csv", "--out", earlier, "--overwrite", *options]
+    done = command(*arguments, HF_HOME=str(tmp_path), HF_HUB_OFFLINE="1")
     (error,) = [line for line in done.stderr.splitlines() if not line.startswith("Reading")]
     assert done.returncode == 1
     assert all(word in error for word in words)

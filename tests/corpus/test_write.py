@@ -100,5 +100,15 @@ def test_a_table_may_be_written_beside_the_texts_of_a_folder(save, tmp_path):
     with pytest.raises(OutputError, match="input"):
         check_destination(tmp_path / "out.csv", [tmp_path / "*"])
     check_destination(tmp_path / "out.csv", [tmp_path])
-    write_table(pl.DataFrame({"text": ["Another text"]}), tmp_path / "out.csv")
+    write_table(pl.DataFrame({"id": ["a.txt"], "text": ["Rain fell"]}), tmp_path / "out.csv")
     assert read_corpus(tmp_path).articles["id"].to_list() == ["a.txt"]
+
+
+def test_a_file_is_on_the_disk_before_it_takes_its_name_and_its_folder_after(tmp_path, monkeypatch):
+    out = tmp_path / "out.txt"
+    flushed = []
+    monkeypatch.setattr(os, "fsync", lambda descriptor: flushed.append((os.fstat(descriptor).st_ino, out.exists())))
+    with atomic_path(out) as draft:
+        draft.write_text("whole")
+    assert flushed[0] == (out.stat().st_ino, False)
+    assert os.name != "posix" or flushed[1] == (tmp_path.stat().st_ino, True)

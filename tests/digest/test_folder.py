@@ -100,6 +100,7 @@ def test_out_of_space_leaves_the_old_digest(folder, kilobytes):
     done = subprocess.run(limited, capture_output=True, text=True)
     assert done.returncode == 1
     assert "cannot be written" in done.stderr.splitlines()[-1]
+    assert "--out" not in done.stderr
     assert contents(folder) == before
 
 

@@ -45,7 +45,12 @@ def test_a_new_language_gets_its_own_topics_until_a_refit_joins_them(english, ur
     digest = khabar.digest(english).add(urdu[:60])
     assert digest.changes.needs_refit
     assert digest.add(urdu[60:]).articles["topic"][75:].min() >= 5
-    assert digest.add(english[:5].with_columns(url=None, id=pl.lit("again"))).articles["topic"][150:].max() < 5
+    assert (
+        digest.add(english[:5].with_columns(url=None, id=pl.lit("again"), source=pl.lit("Another outlet")))
+        .articles["topic"][150:]
+        .max()
+        < 5
+    )
     topics = digest.add(refit=True).articles.filter(pl.col("section") == "cricket")["topic"]
     assert topics.value_counts()["count"].max() >= 28
 

@@ -32,7 +32,7 @@ def clean(
     size: Annotated[int | None, Option(metavar="N", help="Keep N articles, stratified by category.")] = None,
     rater_sample: Annotated[int | None, Option(metavar="N", help="Draw N of each category for raters.")] = None,
     seed: Annotated[int, Option(metavar="N", help="The seed of the subset and the sample.")] = 0,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace an earlier sheet for raters.")] = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace a sheet for raters, or others' files.")] = False,
     *,
     reading: ReadOptions,
 ) -> None:

@@ -16,7 +16,7 @@ def digest(
     inputs: Inputs,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the report and its tables.")],
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace a digest that was added to or edited.")
+        bool, typer.Option("--overwrite", help="Replace a digest, though articles or edits are lost.")
     ] = False,
     *,
     method: TopicOptions,

@@ -3,11 +3,13 @@ from typing import Annotated
 import typer
 
 from khabar.cli.options import Inputs, OutFile
+from khabar.cli.overwrite import Overwrite
 
 
 def evaluate(
     inputs: Inputs,
     out: OutFile = None,
+    overwrite: Overwrite = False,
     label_column: Annotated[
         str | None, typer.Option(metavar="NAME", help="Score topics against the true categories in this column.")
     ] = None,
@@ -25,10 +27,10 @@ def evaluate(
     """Score labels or summaries made anywhere. The options choose the scores."""
     from khabar import evaluation
     from khabar.cli.terminal import say, show_progress, show_table
-    from khabar.corpus.write import check_destination, write_table
+    from khabar.corpus.write import check_output, write_table
 
     if out:
-        check_destination(out, inputs)
+        check_output(out, inputs, overwrite)
     with show_progress():
         scores = evaluation.evaluate(
             inputs,

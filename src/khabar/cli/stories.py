@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING
 
 from khabar.cli.options import Inputs, OutFile, with_option_groups
+from khabar.cli.overwrite import Overwrite
 from khabar.corpus.options import ReadOptions
 from khabar.parallel.hardware import Hardware
 from khabar.stories.options import StoryOptions
@@ -11,16 +12,22 @@ if TYPE_CHECKING:
 
 @with_option_groups
 def stories(
-    inputs: Inputs, out: OutFile = None, *, method: StoryOptions, reading: ReadOptions, hardware: Hardware
+    inputs: Inputs,
+    out: OutFile = None,
+    overwrite: Overwrite = False,
+    *,
+    method: StoryOptions,
+    reading: ReadOptions,
+    hardware: Hardware,
 ) -> None:
     """Group the reports of each event."""
     from khabar.cli.terminal import say, show_progress
     from khabar.corpus.read import read_corpus
-    from khabar.corpus.write import check_destination, write_table
+    from khabar.corpus.write import check_output, write_table
     from khabar.stories.result import find_stories
 
     if out:
-        check_destination(out, inputs)
+        check_output(out, inputs, overwrite)
     with show_progress():
         found = find_stories(read_corpus(inputs, reading), method)
     if out:

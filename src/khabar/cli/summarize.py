@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from khabar.cli.options import Inputs, OutFile, with_option_groups
+from khabar.cli.overwrite import Overwrite
 from khabar.corpus.options import ReadOptions
 from khabar.parallel.hardware import Hardware
 from khabar.summaries.options import DEFAULT_METHOD, SCORERS, Length
@@ -15,6 +16,7 @@ _METHOD = f"{DEFAULT_METHOD} (the default), {', '.join(SCORERS)}."
 def summarize(
     inputs: Inputs,
     out: OutFile = None,
+    overwrite: Overwrite = False,
     ratio: Annotated[float | None, Option(metavar="R", help="Keep this share of the words, such as 0.2.")] = None,
     words: Annotated[int | None, Option(metavar="N", help="Come as near as possible to N words.")] = None,
     sentences: Annotated[int | None, Option(metavar="N", help="Keep N sentences. Without a length: 3.")] = None,
@@ -29,14 +31,14 @@ def summarize(
     from khabar.cli.terminal import counted, say, show_progress, show_table
     from khabar.corpus.read import read_corpus
     from khabar.corpus.spool import whole_or_chunks
-    from khabar.corpus.write import check_destination, write_table
+    from khabar.corpus.write import check_output, write_table
     from khabar.summaries.methods import find_method
     from khabar.summaries.stream import stream_summaries
     from khabar.summaries.tables import for_summaries, summarise_corpus
     from khabar.types import Corpus
 
     if out:
-        check_destination(out, inputs)
+        check_output(out, inputs, overwrite)
     with show_progress():
         length, chosen = Length(ratio, words, sentences), find_method(method, model)
         corpus = (whole_or_chunks if out and group_by is None else read_corpus)(inputs, for_summaries(reading))

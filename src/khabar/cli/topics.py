@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from khabar.cli.options import Inputs, OutFile, with_option_groups
+from khabar.cli.overwrite import Overwrite
 from khabar.corpus.options import ReadOptions
 from khabar.errors import InputError
 from khabar.parallel.hardware import Hardware
@@ -13,6 +14,8 @@ from khabar.topics.options import TopicOptions
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from khabar.topics.result import Topics
 
 SHOWN_TOPICS = 15
 MatrixFile = Annotated[
@@ -24,6 +27,7 @@ MatrixFile = Annotated[
 def topics(
     inputs: Inputs,
     out: OutFile = None,
+    overwrite: Overwrite = False,
     matrix: MatrixFile = None,
     *,
     method: TopicOptions,
@@ -34,15 +38,15 @@ def topics(
     from khabar.cli.terminal import say, show_progress, show_table
     from khabar.corpus.read import read_corpus
     from khabar.corpus.spool import whole_or_chunks
-    from khabar.corpus.write import check_destination, write_table
+    from khabar.corpus.write import check_output, write_table
     from khabar.topics.find import find_topics
     from khabar.topics.stream import stream_topics
     from khabar.types import Corpus
 
     if out:
-        check_destination(out, inputs)
+        check_output(out, inputs, overwrite)
     if matrix:
-        _check_matrix(matrix, out, inputs, method)
+        _check_matrix(matrix, out, inputs, method, overwrite)
     reading = replace(reading, needs_dates=False)
     with show_progress():
         corpus = (whole_or_chunks if method.clusterer_spec == "auto" else read_corpus)(inputs, reading)
@@ -50,7 +54,7 @@ def topics(
             found = find_topics(corpus, method)
             table = found.topics
             if matrix:
-                found.write_matrix(matrix)
+                _write_matrix(found, matrix, overwrite)
             if out:
                 write_table(found.articles, out)
         else:
@@ -65,7 +69,7 @@ def topics(
         show_table(["Topic", "Articles", "Name", "Keywords"], ((*row, ", ".join(words)) for *row, words in rows))
 
 
-def _check_matrix(matrix: Path, out: Path | None, inputs: list[Path], method: TopicOptions) -> None:
+def _check_matrix(matrix: Path, out: Path | None, inputs: list[Path], method: TopicOptions, overwrite: bool) -> None:
     from khabar.cluster.export import check_matrix_file
     from khabar.topics.result import NO_MATRIX
 
@@ -73,7 +77,17 @@ def _check_matrix(matrix: Path, out: Path | None, inputs: list[Path], method: To
         raise InputError(NO_MATRIX)
     if out and out.resolve() == matrix.resolve():
         raise InputError(f"{out} cannot hold both the topics and the matrix: give --matrix another path.")
-    check_matrix_file(matrix, inputs)
+    check_matrix_file(matrix, inputs, overwrite)
+
+
+def _write_matrix(found: "Topics", path: Path, overwrite: bool) -> None:
+    from khabar.cluster.export import write_matrix
+    from khabar.topics.result import NO_MATRIX
+
+    if found.matrix is None:
+        raise InputError(NO_MATRIX)
+    articles = found.corpus.articles
+    write_matrix(found.matrix(), articles["id"].filter(articles["reason"].is_null()).to_list(), path, overwrite)
 
 
 def summarise_topics(table: "pl.DataFrame") -> None:

@@ -4,16 +4,44 @@ import os
 import secrets
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
 
 import polars as pl
 
 from khabar.corpus.files import DIGEST_STATE, DIGEST_TABLES, folder_contents, is_pattern, matches
+from khabar.corpus.own_tables import is_own_table, note_checksum
 from khabar.corpus.table import as_text, free_name
 from khabar.corpus.writers import WRITERS, Parts
 from khabar.errors import OutputError
 from khabar.types import Corpus
+
+
+class Unwritable(OutputError):
+    """The system refused a write, for this `cause`."""
+
+    def __init__(self, path: Path, error: Exception) -> None:
+        self.cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
+        super().__init__(
+            f"{path} cannot be written ({self.cause}): close it if it is open, or give --out another path."
+        )
+
+
+def check_output(out: Path, inputs: Sequence[Path], overwrite: bool) -> None:
+    """Refuse the path of a command's table before any work, if need be."""
+    check_destination(out, inputs)
+    if not overwrite:
+        check_replaceable(out, is_own_table)
+
+
+def check_replaceable(out: Path, is_own: Callable[[Path], bool]) -> None:
+    try:
+        if out.exists() and out.stat().st_size and not is_own(out):
+            raise OutputError(
+                f"{out} is not khabar's own output, or was edited: give --out another path, or give --overwrite."
+            )
+    except OSError as error:
+        raise Unwritable(out, error) from error
 
 
 def check_destination(out: Path, inputs: Sequence[Path], is_table: bool = True) -> None:
@@ -34,7 +62,7 @@ def check_destination(out: Path, inputs: Sequence[Path], is_table: bool = True) 
         if not os.access(folder, os.W_OK | os.X_OK) or (out.exists() and not os.access(out, os.W_OK)):
             raise OutputError(f"{out} cannot be written (permission denied): give --out another path.")
     except (OSError, RuntimeError) as error:
-        raise _unwritable(out, error) from error
+        raise Unwritable(out, error) from error
 
 
 def write_table(frame: pl.DataFrame, path: Path) -> None:
@@ -48,7 +76,8 @@ def write_parts(parts: Parts, path: Path) -> None:
         try:
             write(parts, draft)
         except (pl.exceptions.PolarsError, OverflowError) as error:
-            raise _unwritable(path, error) from error
+            raise Unwritable(path, error) from error
+        note_checksum(draft)
 
 
 @contextmanager
@@ -60,13 +89,30 @@ def atomic_path(path: Path) -> Iterator[Path]:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield draft
+            flush_file(draft)
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
+            flush_folder(target.parent)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise _unwritable(path, error) from error
+        raise Unwritable(path, error) from error
+
+
+def flush_file(path: Path) -> None:
+    with path.open("rb+") as file:  # Windows flushes only a file that is open for writing
+        os.fsync(file.fileno())
+
+
+def flush_folder(folder: Path) -> None:
+    """Make a rename outlast a power cut. Windows cannot open a folder, and some network drives cannot flush one."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def with_results(corpus: Corpus, results: pl.DataFrame) -> pl.DataFrame:
@@ -105,8 +151,3 @@ def _would_read(given: Path, out: Path) -> bool:
         if out.exists() and any(file.exists() and file.samefile(out) for file in files):
             return True
     return False
-
-
-def _unwritable(path: Path, error: Exception) -> OutputError:
-    cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
-    return OutputError(f"{path} cannot be written ({cause}): close it if it is open, or give --out another path.")

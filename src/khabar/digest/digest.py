@@ -9,6 +9,7 @@ from typing import Any, Self
 import polars as pl
 
 from khabar import progress
+from khabar.corpus.files import DIGEST_TABLES
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
 from khabar.corpus.sources import input_paths
@@ -18,10 +19,11 @@ from khabar.digest import publish
 from khabar.digest.add import Changes, add_articles
 from khabar.digest.build import build_state
 from khabar.digest.database import Stamp, read_stamp, read_state, write_state
-from khabar.digest.edits import editable_topics, read_edits
+from khabar.digest.edits import editable_topics, flat, offered_cells, read_edits
 from khabar.digest.state import State
 from khabar.digest.tables import Tables
 from khabar.errors import InputError, NoRows, OutputError
+from khabar.paths import user_path
 from khabar.report.scope import Day, Scope
 from khabar.topics.options import TopicOptions
 
@@ -39,9 +41,12 @@ class Digest:
     def build(cls, source: Any, method: TopicOptions, reading: ReadOptions, out: Path | None, overwrite: bool) -> Self:
         if out is not None:
             files.check_apart(out, input_paths(source), "an input")
-            files.check_apart(out, [Path(method.save_model)] if method.save_model else [], "for the model")
+            files.check_apart(out, [user_path(method.save_model)] if method.save_model else [], "for the model")
             files.check_folder(out, overwrite)
-        digest = cls(build_state(read_corpus(source, reading), method, reading.timezone))
+        corpus = read_corpus(source, reading)
+        if out is not None and not overwrite:
+            files.check_no_loss(out, corpus)
+        digest = cls(build_state(corpus, method, reading.timezone))
         if out is not None:
             digest.save(out, overwrite)
         return digest
@@ -52,10 +57,8 @@ class Digest:
         with files.locked(folder):
             stamp = read_stamp(folder / files.STATE)
             digest = cls(read_state(folder / files.STATE), folder, stamp.revision)
-            digest._take_edits(
-                folder,
-                files.changed_tables(folder, replace(stamp, checksums={files.TOPICS: stamp.checksums[files.TOPICS]})),
-            )
+            if files.TOPICS in files.changed(files.checksums(folder, [files.TOPICS]), stamp):
+                digest._take_edits(folder, stamp)
         return digest
 
     @property
@@ -98,21 +101,23 @@ class Digest:
 
     def save(self, folder: str | PathLike[str] | None = None, overwrite: bool = False) -> Path:
         """Write the state, tables and report, to the digest's own folder unless told. Returns the report's path."""
-        if (target := self.folder if folder is None else Path(folder)) is None:
+        if (target := self.folder if folder is None else user_path(folder)) is None:
             raise OutputError("This digest has no folder yet: give `save` one.")
         files.check_folder(target, overwrite=True)
         with progress.task("Writing the report"), files.locked(target), files.replacing_files(target) as draft:
             stamp = read_stamp(target / files.STATE) if files.is_digest(target) and not overwrite else None
+            found = files.checksums(target, [*DIGEST_TABLES, files.REPORT])
             if stamp and stamp.revision == self._revision:
-                changed = files.changed_tables(target, stamp)
-                self._take_edits(target, changed)
-                for name in set(changed) - {files.TOPICS}:
-                    files.keep_copy(target / name, draft)
+                self._keep_users_work(target, files.changed(found, stamp), stamp)
             elif stamp and self.folder and self.folder.resolve() == target.resolve():
                 raise OutputError(f"The digest in {target} has changed since it was loaded: load it again.")
-            else:
+            elif not overwrite:
                 files.check_folder(target, overwrite)
-            revision = self._write(draft)
+                files.check_no_loss(target, self.tables.state.corpus)
+                stamp = None
+            if self._has_newly_hidden and self.folder and self.folder.resolve() == target.resolve():
+                publish.redraw_briefs(self.tables.edition, target)
+            revision = self._write(draft, found, stamp)
         self.folder, self._revision, self._saved = target, revision, self.tables.state
         return target / files.REPORT
 
@@ -130,12 +135,17 @@ class Digest:
         until: Day = None,
         match: str | None = None,
         language: str | None = None,
+        overwrite: bool = False,
     ) -> Path:
         """Draw the report again, or write it or a part of it as .html, .md or .xlsx. Returns the file's path."""
-        path, scope = None if out is None else Path(out), Scope.of(self.tables.edition, since, until, match)
+        path, scope = None if out is None else user_path(out), Scope.of(self.tables.edition, since, until, match)
         language = publish.checked_language(language)
         if scope or not publish.is_own_report(path, self.folder):
-            return publish.write_copy(self.tables.edition, self.folder, path, scope, language)
+            # What is hidden leaves the folder's other reports at once, unless that would save an `add` unasked.
+            is_only_edited = self.tables.state.placed is self._saved.placed
+            if self.folder and self._has_newly_hidden and is_only_edited and files.is_writable(self.folder):
+                self.save()
+            return publish.write_copy(self.tables.edition, self.folder, path, scope, language, overwrite)
         self._language = language
         return self.save()
 
@@ -146,27 +156,44 @@ class Digest:
         sizes = f"{len(self.articles):,} articles in {len(self.topics)} topics and {len(self.stories):,} stories"
         return f"A digest of {sizes}"
 
-    def _take_edits(self, folder: Path, changed: list[str]) -> None:
-        if files.TOPICS in changed:
-            state, edits = self.tables.state, read_edits(folder / files.TOPICS, Tables(self._saved))
-            if lost := {*edits, *(edit.merge_into for edit in edits.values())} - {None, *state.topic_ids}:
-                raise OutputError(f"Topic {lost.pop()} was edited during the refit, which dropped it: refit again.")
-            self.tables = Tables(replace(state, edits=edits))
+    @property
+    def _has_newly_hidden(self) -> bool:
+        return bool(set(self.tables.state.hidden) - set(self._saved.hidden))
 
-    def _write(self, draft: Path) -> str:
+    def _keep_users_work(self, folder: Path, changed: list[str], stamp: Stamp) -> None:
+        """Take up the edits to topics.csv, and keep a copy of each file whose edits cannot be taken up."""
+        for name in changed:
+            if name != files.TOPICS or not self._take_edits(folder, stamp):
+                files.keep_copy(folder / name)
+
+    def _take_edits(self, folder: Path, stamp: Stamp) -> bool:
+        """Apply the edits in topics.csv, and say whether all its rows were taken up."""
+        state = self.tables.state
+        edits, is_whole = read_edits(folder / files.TOPICS, Tables(self._saved), stamp.offered)
+        if lost := {*edits, *(edit.merge_into for edit in edits.values())} - {None, *state.topic_ids}:
+            raise OutputError(f"Topic {lost.pop()} was edited during the refit, which dropped it: refit again.")
+        self.tables = Tables(replace(state, edits=edits))
+        return is_whole
+
+    def _write(self, draft: Path, found: dict[str, str], last: Stamp | None) -> str:
+        """Write every file. `last` is the stamp of the folder's digest, if this one goes on from it."""
         state = self.tables.state
         tables = {
             "articles.csv": self.articles,
             files.TOPICS: editable_topics(self.tables),
-            "subtopics.csv": self.subtopics,
-            "stories.csv": self.stories,
+            "subtopics.csv": flat(self.subtopics),
+            "stories.csv": flat(self.stories),
         }
         for name, table in tables.items():
-            write_table(
-                table if name == "articles.csv" else table.with_columns(pl.col(pl.List(pl.String)).list.join("; ")),
-                draft / name,
-            )
+            write_table(table, draft / name)
         publish.write_own_report(self.tables.edition, draft, self.folder, self._language)
-        stamp = Stamp(secrets.token_hex(8), files.checksums(draft, list(tables)), state.has_grown or bool(state.edits))
+        stamp = Stamp(
+            revision=secrets.token_hex(8),
+            checksums=files.checksums(draft, [*tables, files.REPORT]),
+            has_users_work=state.has_grown or bool(state.edits),
+            found=found,
+            is_fresh_start=last is None,
+            offered=offered_cells(self.tables, last.offered if last else {}),
+        )
         write_state(state, stamp, draft / files.STATE)
         return stamp.revision

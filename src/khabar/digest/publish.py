@@ -4,9 +4,14 @@ import html
 import zipfile
 from pathlib import Path
 
-from khabar.corpus.write import atomic_path, check_destination
+from khabar.corpus.decoding import decode
+from khabar.corpus.own_tables import is_as_created
+from khabar.corpus.write import Unwritable, atomic_path, check_destination
 from khabar.digest import folder as files
+from khabar.digest.folder import ALIASES
+from khabar.digest.seal import is_sealed, seal, unbroken_seal
 from khabar.errors import InputError, OutputError
+from khabar.progress import log
 from khabar.report.brief import render_brief
 from khabar.report.edition import Edition
 from khabar.report.naming import with_aliases
@@ -15,7 +20,7 @@ from khabar.report.scope import Scope
 from khabar.report.terms import Aliases
 from khabar.report.words import LANGUAGES, page_words
 
-ALIASES, LANGUAGE = "aliases.txt", ".khabar-language"
+LANGUAGE = ".khabar-language"
 FORMATS = (".html", ".md", ".xlsx")
 _STARTER = """\
 # Spellings that are one term in the report's search, in its keywords and in --match.
@@ -47,15 +52,53 @@ def is_own_report(out: Path | None, folder: Path | None) -> bool:
     return out is None or (folder is not None and out.resolve() == (folder / files.REPORT).resolve())
 
 
-def write_copy(edition: Edition, folder: Path | None, out: Path | None, scope: Scope, language: str | None) -> Path:
+def write_copy(
+    edition: Edition, folder: Path | None, out: Path | None, scope: Scope, language: str | None, overwrite: bool
+) -> Path:
     """Without `out`, the file is named after its scope and goes beside the full report."""
     if out is None:
         if folder is None:
             raise OutputError("This digest has no folder yet: give `report` a file to write, or `save` it first.")
         out = folder / f"{scope.file_stem}.html"
     _check(out)
-    aliases, language = Aliases.parse(_text(folder, ALIASES)), language or _language(folder)
-    edition = with_aliases(scope.narrow(edition, aliases), aliases)
+    aliases = Aliases.parse(_text(folder, ALIASES))
+    narrowed = scope.narrow(edition, aliases)
+    if not overwrite and out.exists() and out.stat().st_size:
+        _make_way(out)
+    _draw(with_aliases(narrowed, aliases), out, scope, aliases, language or _language(folder))
+    return out
+
+
+def redraw_briefs(edition: Edition, folder: Path) -> None:
+    """Take what was just hidden out of the briefs in a digest's folder, and name those that cannot be drawn again."""
+    aliases = Aliases.parse(_text(folder, ALIASES))
+    for path in _briefs_in(folder):
+        content = path.read_bytes()
+        if (asked := unbroken_seal(content)) is None:
+            if is_sealed(content) or _is_signed(path):
+                log.warning(f"{path} may have been edited by hand, so it stays, and may show the hidden topics.")
+            continue
+        try:
+            scope = Scope.of(edition, asked.get("since"), asked.get("until"), asked.get("match"))
+            narrowed = scope.narrow(edition, aliases)
+        except InputError:
+            path.unlink()
+            log.warning(f"{path} had nothing but hidden topics, and is deleted.")
+            continue
+        _draw(with_aliases(narrowed, aliases), path, scope, aliases, asked.get("language"))
+        log.info(f"{path} is drawn again without the hidden topics.")
+
+
+def _briefs_in(folder: Path) -> list[Path]:
+    """List the files that may be briefs, in folders within too, unless those are digests of their own."""
+    paths = [path for path in folder.iterdir() if not path.name.startswith((".", "~$")) and not path.is_symlink()]
+    briefs = [path for path in paths if path.is_file() and path.suffix.lower() in FORMATS]
+    inner = [brief for path in paths if path.is_dir() and not files.is_digest(path) for brief in _briefs_in(path)]
+    return [path for path in briefs if not (path.name == files.REPORT and files.is_digest(folder))] + inner
+
+
+def _draw(edition: Edition, out: Path, scope: Scope, aliases: Aliases, language: str | None) -> None:
+    asked = {"since": scope.since, "until": scope.until, "match": scope.match, "language": language}
     with atomic_path(out) as draft:
         if out.suffix.lower() == ".xlsx":
             from khabar.report.workbook import write_workbook
@@ -65,7 +108,7 @@ def write_copy(edition: Edition, folder: Path | None, out: Path | None, scope: S
             draft.write_text(render_brief(edition, language, scope.match), "utf-8")
         else:
             draft.write_text(render_report(edition, aliases, language, scope.match), "utf-8")
-    return out
+        seal(draft, {name: str(value) for name, value in asked.items() if value is not None})
 
 
 def notebook_frame(edition: Edition, folder: Path | None) -> str:
@@ -85,19 +128,45 @@ def _check(out: Path) -> None:
     target = out.resolve()
     if files.is_digest(target.parent) and (target.name.lower() == files.REPORT or target.suffix.lower() not in FORMATS):
         raise OutputError(f"{out} is one of a digest's own files: give --out another name.")
-    if out.exists() and out.stat().st_size and not _is_report(out):
-        raise OutputError(f"{out} is not a report that khabar wrote: delete it, or give --out another name.")
 
 
-def _is_report(path: Path) -> bool:
-    """A digest does not remember its inputs' paths, so only what it could have written itself is replaced."""
+def _make_way(out: Path) -> None:
+    """Refuse to replace any file but a brief that khabar wrote and nobody has edited."""
+    way_out = "delete it, or give --out another name."
+    try:
+        content = out.read_bytes()
+        if unbroken_seal(content) is not None:
+            return
+        if not is_sealed(content) and not _is_signed(out):
+            raise OutputError(f"{out} is not a report that khabar wrote: {way_out}")
+        if is_sealed(content) or not _ends_as_written(out):
+            raise OutputError(f"{out} was edited by hand: {way_out}")
+        if out.suffix.lower() != ".xlsx":
+            copy = files.copy_aside(out, "earlier")
+            log.warning(f"{out.name} has no checksum to show whether it was edited, so it is kept as {copy.name}.")
+    except OSError as error:
+        raise Unwritable(out, error) from error
+
+
+def _is_signed(path: Path) -> bool:
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as book:
             about = "docProps/core.xml"
-            return about in book.namelist() and b"<cp:lastModifiedBy>khabar<" in book.read(about)
+            return about in book.namelist() and b">khabar</dc:creator>" in book.read(about)
     text = path.read_text("utf-8", "replace")
-    signatures = ['<meta name="generator" content="khabar">', *(page_words(code)("made_with") for code in LANGUAGES)]
-    return any(signature in text for signature in signatures)
+    return any(signature in text for signature in ['<meta name="generator" content="khabar">', *_last_lines()])
+
+
+def _ends_as_written(path: Path) -> bool:
+    """Tell as much as can be told of a brief that has no seal."""
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as book:
+            return is_as_created(book)
+    return path.read_text("utf-8", "replace").rstrip().endswith(("</html>", *_last_lines()))
+
+
+def _last_lines() -> list[str]:
+    return [page_words(code)("made_with") for code in LANGUAGES]
 
 
 def _language(folder: Path | None) -> str | None:
@@ -108,7 +177,6 @@ def _text(folder: Path | None, name: str) -> str:
     if folder is None or not (path := folder / name).is_file():
         return ""
     try:
-        data = path.read_bytes()
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig").replace("\r\n", "\n")
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"{path} cannot be read as text: save it as UTF-8, or delete it.") from error
+        return decode(path.read_bytes(), str(path), has_option=False)[0].replace("\r\n", "\n")
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror}): check its permissions, or delete it.") from error

@@ -13,13 +13,13 @@ from khabar.types import Corpus, Ints
 # Versions of the article at `row` that are not shown: those that were replaced, and teasers.
 VERSIONS = pl.Schema(
     {
-        "row": pl.UInt32,
-        "id": pl.String,
-        "title": pl.String,
-        "text": pl.String,
+        "row": pl.UInt32(),
+        "id": pl.String(),
+        "title": pl.String(),
+        "text": pl.String(),
         "date": pl.Datetime("us"),
-        "source": pl.String,
-        "url": pl.String,
+        "source": pl.String(),
+        "url": pl.String(),
     }
 )
 

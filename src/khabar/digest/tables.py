@@ -10,6 +10,10 @@ from khabar.digest.state import Edit, State
 from khabar.report.edition import Edition
 from khabar.topics.result import described, reason_under, subtopic_table
 
+BETWEEN_TERMS = "; "
+_WRITTEN = pl.Schema(
+    {"topic": pl.Int64(), "summary": pl.String(), "keywords": pl.List(pl.String), "phrases": pl.List(pl.String)}
+)
 _NO_LABELS = pl.Series(dtype=pl.Int64)
 
 
@@ -25,7 +29,7 @@ class Tables:
         articles = state.articles.with_columns(merged, is_hidden=pl.col("topic").is_in(state.hidden).fill_null(False))
         catalogue = self.catalogue.with_columns(self._edited("name", pl.String).fill_null(self.catalogue["name"]))
         finer = self._subtopic_catalogue().with_columns(merged)
-        return Edition(articles, catalogue, finer, state.quotes, state.analyser)
+        return Edition(articles, catalogue, finer, state.quotes, state.analyser, self._written)
 
     @cached_property
     def edition(self) -> Edition:
@@ -61,6 +65,7 @@ class Tables:
             how="left",
         )
         listed = listed.join(self.catalogue.select("topic", "keywords", "phrases"), on="topic")
+        listed = listed.update(self._written, on="topic")
         return listed.with_columns(pl.col("articles", "share", "stories").fill_null(0)).sort(
             "articles", "topic", descending=[True, False]
         )
@@ -79,6 +84,16 @@ class Tables:
             reason_under(self.state.layers[0].model),
         )
         return with_results(self.state.corpus, results)
+
+    @cached_property
+    def _written(self) -> pl.DataFrame:
+        """An editor's keywords take the place of khabar's phrases too, as a report shows both in one list."""
+        rows = []
+        for topic, edit in self.state.edits.items():
+            terms = {name: cell.split(BETWEEN_TERMS) for name, cell in edit.written.items() if name != "summary"}
+            phrases = terms.get("phrases", [] if "keywords" in terms else None)
+            rows.append((topic, edit.written.get("summary"), terms.get("keywords"), phrases))
+        return pl.DataFrame(rows, _WRITTEN, orient="row")
 
     def _edited(self, field: str, kind: type[pl.DataType]) -> pl.Series:
         edits = (self.state.edits.get(topic, Edit()) for topic in self.catalogue["topic"])

@@ -65,7 +65,8 @@ class Likeness:
         """Judge two texts at one URL or id, which may have been used again for other news."""
         has_same_title = known.title != "" and _words(known.title) == _words(given.title)
         if _is_same_day(known, given):
-            return has_same_title or self._has_same_words(known, given)
+            is_headline_alone = bool(known.page and given.page) and bool(known.text) != bool(given.text)
+            return has_same_title or is_headline_alone or self._has_same_words(known, given)
         shorter, longer = sorted((known.text, given.text), key=len)
         if has_same_title and known.page and given.page and is_teaser(shorter, longer):
             return True

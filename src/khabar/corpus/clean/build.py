@@ -2,7 +2,6 @@
 
 from dataclasses import fields, replace
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,6 +18,7 @@ from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
 from khabar.corpus.sources import input_paths
 from khabar.corpus.write import with_results
+from khabar.paths import user_path
 from khabar.progress import task
 from khabar.text.cleaning import clean_and_count, languages_of, note_gaps
 from khabar.text.cleaning_options import TextOptions
@@ -38,7 +38,7 @@ def clean(
     )
     inputs = tuple(input_paths(source))
     if out is not None:
-        destinations(Path(out), inputs, bool(own.rater_sample), overwrite)
+        destinations(user_path(out), inputs, bool(own.rater_sample), overwrite)
     corpus = read_corpus(source, replace(ReadOptions.of(options), needs_dates="date" in own.require))
     result = replace(clean_corpus(corpus, own), inputs=inputs)
     if out is not None:
