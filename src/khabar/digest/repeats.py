@@ -79,7 +79,9 @@ class Register:
                 continue
             if given.page and any(known.page not in (None, given.page) for known in article.versions):
                 continue
-            if any(self._likeness.is_same_article(known, given) for known in reversed(article.versions)):
+            # A text is weighed against texts, so that a headline cannot lead other news into an article.
+            versions = [known for known in article.versions if known.text or not (given.text and article.shown.text)]
+            if any(self._likeness.is_same_article(known, given) for known in reversed(versions)):
                 return article
         return None
 

@@ -47,7 +47,8 @@ class Likeness:
                 return False
             if not (known.is_usable and given.is_usable):
                 return not given.is_usable  # a page that failed to load is no news, and has none to revise
-            return known.key == given.key or self._is_same_news(known, given)
+            is_headline_alone = known.text != "" and given.text == ""  # it has no news to weigh against the text
+            return known.key == given.key or is_headline_alone or self._is_same_news(known, given)
         has_same_id = given.has_own_id and known.id == given.id
         has_other_outlet = bool(known.outlet and given.outlet and known.outlet != given.outlet)
         if known.key == given.key:
@@ -65,8 +66,7 @@ class Likeness:
         """Judge two texts at one URL or id, which may have been used again for other news."""
         has_same_title = known.title != "" and _words(known.title) == _words(given.title)
         if _is_same_day(known, given):
-            is_headline_alone = bool(known.page and given.page) and bool(known.text) != bool(given.text)
-            return has_same_title or is_headline_alone or self._has_same_words(known, given)
+            return has_same_title or self._has_same_words(known, given)
         shorter, longer = sorted((known.text, given.text), key=len)
         if has_same_title and known.page and given.page and is_teaser(shorter, longer):
             return True
