@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from itertools import product
 from os import PathLike
-from pathlib import Path
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from khabar.errors import InputError
+from khabar.paths import user_path
 from khabar.summaries.options import Length
 from khabar.text.cleaning_options import PAPER_CLEANING, TextOptions, check_names
 
@@ -114,7 +114,9 @@ def read_grid(paper: int | None, grid: str | PathLike[str] | Mapping[str, Any] |
     if isinstance(grid, Mapping):
         return _checked(Grid, grid, "the grid")
     check_names({paper} - {None}, PAPERS, "--paper")
-    source = Path(grid) if grid else files("khabar.bench") / "grids" / f"{f'paper{paper}' if paper else otherwise}.toml"
+    source = (
+        user_path(grid) if grid else files("khabar.bench") / "grids" / f"{f'paper{paper}' if paper else otherwise}.toml"
+    )
     try:
         return _checked(Grid, tomllib.loads(source.read_text("utf-8-sig")), str(source))
     except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:

@@ -16,6 +16,7 @@ from khabar.bench.parts import Chart, Section, Table, cells, heading
 from khabar.bench.store import replacing_outputs, versions
 from khabar.bench.study import Study
 from khabar.corpus.write import write_table
+from khabar.paths import user_path
 from khabar.progress import task
 
 Part = TypeVar("Part", Table, Chart)
@@ -56,7 +57,7 @@ class Bench:
         from khabar.bench.drawing import save_chart
 
         charts = self._parts(Chart)
-        with replacing_outputs(Path(folder)) as draft, task("Drawing the report", len(charts)) as advance:
+        with replacing_outputs(user_path(folder)) as draft, task("Drawing the report", len(charts)) as advance:
             write_table(self.results, draft / "results.csv")
             for name, rows in self.tables.items():
                 write_table(rows, draft / "tables" / f"{name}.csv")
@@ -71,7 +72,7 @@ class Bench:
             (draft / "run.json").write_text(json.dumps(self.record, indent=2, ensure_ascii=False), "utf-8")
             page = render_page(self.title, self.answer, self.sections, self.record, draft / "figures")
             (draft / "report.html").write_text(page, "utf-8")
-        return Path(folder, "report.html")
+        return user_path(folder) / "report.html"
 
     def _parts(self, kind: type[Part]) -> list[Part]:
         return [part for section in self.sections for part in section.parts if isinstance(part, kind)]

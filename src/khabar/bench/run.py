@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from khabar.bench.clustering import bench_clustering, check_methods
@@ -18,6 +17,7 @@ from khabar.corpus.sources import input_paths
 from khabar.errors import InputError
 from khabar.extras import require
 from khabar.parallel.hardware import chosen, running_on
+from khabar.paths import user_path
 from khabar.progress import log
 
 
@@ -44,7 +44,7 @@ def bench(
     `grid` is a TOML file, or a dict with the same keys. `embedders` are added to its own, or with `only` replace them.
     """
     changes: dict[str, Any] = {"size": size, "topics": topics, "repeats": repeats, "seed": seed}
-    out = None if out is None else Path(out).expanduser()
+    out = None if out is None else user_path(out)
     plan = read_grid(paper, grid, "summaries" if reference_column and not label_column else "topics")
     plan = replace(plan, **{name: value for name, value in changes.items() if value is not None})
     plan = _with_embedders(plan, expanded([embedders] if isinstance(embedders, str) else embedders), only)

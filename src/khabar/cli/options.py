@@ -1,7 +1,6 @@
 """Options that several commands share, declared once."""
 
 import inspect
-import os
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -11,6 +10,7 @@ import typer
 
 from khabar.corpus.options import DATE_ORDERS, ROLES, ReadOptions
 from khabar.parallel.hardware import Hardware, running_on
+from khabar.paths import user_path
 from khabar.stories.options import StoryOptions
 from khabar.topics.options import TopicOptions
 from khabar.topics.presets import PRESETS
@@ -89,8 +89,7 @@ def with_home_folder(command: Callable[..., Result]) -> Callable[..., Result]:
     def expanded(value: Any) -> Any:
         if isinstance(value, list):
             return [expanded(item) for item in value]
-        # Path.expanduser raises on a name such as `~notes.csv`.
-        return Path(os.path.expanduser(value)) if isinstance(value, Path) else value  # noqa: PTH111
+        return user_path(value) if isinstance(value, Path) else value
 
     @wraps(command)
     def run(**given: Any) -> Result:

@@ -3,6 +3,8 @@ from typing import Annotated
 
 import typer
 
+from khabar.cli.overwrite import Overwrite
+
 
 def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A digest's folder.")],
@@ -16,6 +18,7 @@ def report(
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="A .html, .md or .xlsx file.")] = None,
     language: Annotated[str | None, typer.Option(metavar="CODE", help="The page's own words: ur or en.")] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Draw a digest's report again, or a part of it."""
     from khabar.cli.terminal import say, show_progress
@@ -27,7 +30,7 @@ def report(
     with show_progress(), locked(folder):
         warn_of_workbook(folder)
         digest = Digest.load(folder)
-        written = digest.report(out, since=since, until=until, match=words, language=language)
+        written = digest.report(out, since=since, until=until, match=words, language=language, overwrite=overwrite)
     if edits := digest.tables.state.edits.values():
         renamed, hidden = sum(bool(edit.name) for edit in edits), sum(edit.hide for edit in edits)
         merged = sum(edit.merge_into is not None for edit in edits)

@@ -15,7 +15,6 @@ from khabar.topics.options import TopicOptions
 if TYPE_CHECKING:
     import polars as pl
 
-    from khabar.topics.result import Topics
 
 SHOWN_TOPICS = 15
 MatrixFile = Annotated[
@@ -54,7 +53,7 @@ def topics(
             found = find_topics(corpus, method)
             table = found.topics
             if matrix:
-                _write_matrix(found, matrix, overwrite)
+                found.write_matrix(matrix, overwrite)
             if out:
                 write_table(found.articles, out)
         else:
@@ -78,16 +77,6 @@ def _check_matrix(matrix: Path, out: Path | None, inputs: list[Path], method: To
     if out and out.resolve() == matrix.resolve():
         raise InputError(f"{out} cannot hold both the topics and the matrix: give --matrix another path.")
     check_matrix_file(matrix, inputs, overwrite)
-
-
-def _write_matrix(found: "Topics", path: Path, overwrite: bool) -> None:
-    from khabar.cluster.export import write_matrix
-    from khabar.topics.result import NO_MATRIX
-
-    if found.matrix is None:
-        raise InputError(NO_MATRIX)
-    articles = found.corpus.articles
-    write_matrix(found.matrix(), articles["id"].filter(articles["reason"].is_null()).to_list(), path, overwrite)
 
 
 def summarise_topics(table: "pl.DataFrame") -> None:

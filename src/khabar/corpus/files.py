@@ -15,6 +15,7 @@ from pathlib import Path
 from khabar.corpus import decoding
 from khabar.corpus.limits import check_expansion
 from khabar.errors import InputError
+from khabar.paths import user_path
 
 STANDARD_INPUT = Path("-")
 PAGES = {".html", ".htm", ".xhtml"}
@@ -56,7 +57,7 @@ def is_pattern(path: Path) -> bool:
 
 def matches(path: Path) -> list[Path]:
     """What a glob stands for, in name order; any other path stands for itself."""
-    path = Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser raises on an unknown user
+    path = user_path(path)
     return sorted(map(Path, glob.glob(str(path), recursive=True))) if is_pattern(path) else [path]  # noqa: PTH207
 
 

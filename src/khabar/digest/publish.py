@@ -132,7 +132,7 @@ def _check(out: Path) -> None:
 
 def _make_way(out: Path) -> None:
     """Refuse to replace any file but a brief that khabar wrote and nobody has edited."""
-    way_out = "delete it, or give --out another name."
+    way_out = "give --out another name, or --overwrite to replace it."
     try:
         content = out.read_bytes()
         if unbroken_seal(content) is not None:

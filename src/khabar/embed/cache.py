@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
+from khabar.paths import user_path
 from khabar.progress import log
 from khabar.types import Flags, Floats
 
@@ -22,7 +23,7 @@ DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("KHABAR_CACHE_DIR") or user_cache_path("khabar", appauthor=False)).expanduser()
+    return user_path(os.environ.get("KHABAR_CACHE_DIR") or user_cache_path("khabar", appauthor=False))
 
 
 class VectorCache:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from khabar import progress
 from khabar.embed.hub_errors import failures_explained, model_error
+from khabar.paths import user_path
 
 CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
 SAFETENSORS = ".safetensors"
@@ -41,7 +42,7 @@ def required_file(model: str, name: str) -> Path:
 
 def optional_file(model: str, name: str) -> Path | None:
     """The file on this disk, downloaded if need be, or None if the model has no such file."""
-    folder = Path(model).expanduser()
+    folder = user_path(model)
     if folder.is_dir():
         return folder / name if (folder / name).is_file() else None
 
@@ -57,7 +58,7 @@ def optional_file(model: str, name: str) -> Path | None:
 
 def commit_of(model: str) -> str | None:
     """Choose the one commit that all of a model's files come from. None means a folder, or the hub's newest."""
-    if Path(model).expanduser().is_dir():
+    if user_path(model).is_dir():
         return None
     pin = PINS.get(model)
     if pin is None:

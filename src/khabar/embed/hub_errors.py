@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from khabar.errors import ModelError
+from khabar.paths import user_path
 
 WORDS_ALONE = ", or run on words alone with --embedder tfidf"
 
@@ -16,7 +17,7 @@ def model_error(model: str, cause: str, remedy: str) -> ModelError:
 
 
 def damaged(model: str, file: Path) -> ModelError:
-    if Path(model).expanduser().is_dir():
+    if user_path(model).is_dir():
         return model_error(model, f"{file.name} is damaged", "Copy that file again")
     # The snapshot holds only links: the whole of the model's cache folder has to go.
     folder = next((parent for parent in file.parents if parent.name.startswith("models--")), file)

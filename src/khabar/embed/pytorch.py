@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import astuple, dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,6 +19,7 @@ from khabar.errors import KhabarError, ModelError
 from khabar.extras import require
 from khabar.parallel import core_count
 from khabar.parallel.hardware import chosen, torch_has_cuda
+from khabar.paths import user_path
 from khabar.types import Vectors
 
 SHARDS = "model.safetensors.index.json"
@@ -120,7 +120,7 @@ class TorchEncoder(ABC):
 
     @property
     def _source(self) -> str:
-        return str(folder) if (folder := Path(self.model).expanduser()).is_dir() else self.model
+        return str(folder) if (folder := user_path(self.model)).is_dir() else self.model
 
     @property
     def _loading(self) -> dict[str, Any]:

@@ -15,6 +15,7 @@ import safetensors.numpy
 
 from khabar.corpus.write import atomic_path
 from khabar.errors import InputError, ModelError
+from khabar.paths import user_path
 from khabar.summaries.features import sentence_features
 from khabar.summaries.learners import Rows, Weights
 from khabar.summaries.options import LEARNERS
@@ -64,7 +65,7 @@ def learner(method: str) -> ModuleType:
 
 
 def load_summarizer(folder: str | PathLike[str]) -> Summarizer:
-    path, way_out = Path(folder).expanduser(), "give --model a folder made by `khabar train summarizer`"
+    path, way_out = user_path(folder), "give --model a folder made by `khabar train summarizer`"
     try:
         saved = json.loads((path / SETTINGS).read_bytes())
         if saved["format"] > FORMAT:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from khabar.errors import ModelError
+from khabar.paths import user_path
 from khabar.progress import task
 
 Features = list[list[str]]  # the attributes of each item of a sequence
@@ -75,11 +76,11 @@ class ModelFile:
 
     @classmethod
     def inside(cls, folder: str | Path, kind: str) -> "ModelFile":
-        return cls(Path(folder).expanduser() / f"{kind}.zip", kind)
+        return cls(user_path(folder) / f"{kind}.zip", kind)
 
     @classmethod
     def find(cls, path: str | Path, kind: str) -> "ModelFile":
-        given = Path(path).expanduser()
+        given = user_path(path)
         return cls(given, kind) if given.is_file() else cls.inside(given, kind)
 
     def write(self, crf: Crf, **about: Any) -> None:

@@ -11,6 +11,7 @@ import polars as pl
 
 from khabar.corpus.decoding import decode
 from khabar.errors import InputError
+from khabar.paths import user_path
 
 Guide = Mapping[str, Sequence[str] | str] | str | PathLike[str]
 
@@ -22,7 +23,7 @@ def read_guide(guide: Guide) -> dict[str, list[str]]:
     """Each topic's seeds: words, phrases, texts, or the ids of articles."""
     if not isinstance(guide, Mapping | str | PathLike):
         raise InputError("A guide names its topics: pass a path, or a dict such as {'Sport': ['cricket', 'hockey']}.")
-    named = guide if isinstance(guide, Mapping) else _read(Path(guide).expanduser())
+    named = guide if isinstance(guide, Mapping) else _read(user_path(guide))
     where = "The guide" if isinstance(guide, Mapping) else str(guide)
     if not isinstance(named, Mapping) or not named:
         raise InputError(f"{where} names no topic: {_FORM}.")

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -59,11 +58,12 @@ class Topics:
         """The autoencoder's training and validation curves, if the embedder has one."""
         return encoder.fitted.losses if isinstance(encoder := self.model.space.encoder, NamedEmbedder) else {}
 
-    def write_matrix(self, path: str | PathLike[str]) -> None:
+    def write_matrix(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """The matrix of the usable articles that `kmeans-matrix` ran on, as .csv or .arff."""
         if self.matrix is None:
             raise InputError(NO_MATRIX)
-        write_matrix(self.matrix(), self.corpus.articles.filter(pl.col("reason").is_null())["id"].to_list(), Path(path))
+        usable = self.corpus.articles.filter(pl.col("reason").is_null())
+        write_matrix(self.matrix(), usable["id"].to_list(), path, overwrite)
 
     @property
     def labels(self) -> list[int | None]:

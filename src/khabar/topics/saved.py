@@ -19,6 +19,7 @@ from khabar.embed.given import GivenVectors
 from khabar.embed.named import NamedEmbedder
 from khabar.embed.tfidf import Tfidf
 from khabar.errors import ModelError, OutputError
+from khabar.paths import user_path
 from khabar.text.analysis import Analyser
 from khabar.text.furniture import Furniture
 from khabar.topics.classifier import Classifier
@@ -32,7 +33,7 @@ SETTINGS, WEIGHTS = "model.json", "weights-{}.safetensors"
 
 
 def check_model_folder(folder: Path) -> None:
-    folder = folder.expanduser()
+    folder = user_path(folder)
     ours = {folder / SETTINGS, *folder.glob(WEIGHTS.format("*"))}
     others = [path for path in folder.glob("*") if path not in ours and not path.name.startswith(".")]
     if folder.is_file() or others or ((folder / SETTINGS).exists() and len(ours) == 1):
@@ -41,7 +42,7 @@ def check_model_folder(folder: Path) -> None:
 
 def save_model(model: Model, folder: Path) -> None:
     """The weights are named by their content and the settings go last, so a crash leaves the old model or the new."""
-    folder = folder.expanduser()
+    folder = user_path(folder)
     check_model_folder(folder)
     settings, weights = pack(model)
     kept = folder / WEIGHTS.format(_checksum(weights))
@@ -53,7 +54,7 @@ def save_model(model: Model, folder: Path) -> None:
 
 
 def load_model(folder: Path) -> Model:
-    folder = folder.expanduser()
+    folder = user_path(folder)
     try:
         settings = (folder / SETTINGS).read_bytes()
         weights = {path.read_bytes() for path in folder.glob(WEIGHTS.format("*"))}

@@ -8,6 +8,7 @@ from pathlib import Path
 import regex
 
 from khabar.errors import InputError
+from khabar.paths import user_path
 from khabar.text.boundaries import INSIDE, PART, URDU_LETTER, WORD, Segmenter, Vocabulary, symbols
 from khabar.text.crf import Features, fit_crf
 from khabar.text.segmenting import segment
@@ -22,7 +23,7 @@ def train_segmenter(file: str | Path, out: str | Path, *, encoding: str | None =
 
     A space ends a word, and a zero-width non-joiner a part of a compound.
     """
-    source = Path(file).expanduser()
+    source = user_path(file)
     target = destination(out, "segmenter", source)
     training, held_out = hold_out(read_spaced(source, encoding), source)
     sentences = [list(_parts(line)) for line in training]

@@ -14,6 +14,7 @@ from khabar.corpus.read import read_corpus
 from khabar.corpus.sources import input_paths
 from khabar.errors import InputError
 from khabar.parallel import repeatable_arithmetic
+from khabar.paths import user_path
 from khabar.progress import task
 from khabar.summaries.features import rank_features
 from khabar.summaries.model import SETTINGS, WEIGHTS, Summarizer, learner
@@ -53,7 +54,7 @@ def train_summarizer(
     **options: Any,
 ) -> TrainedSummarizer:
     """Learn from anything that `summarize` takes, and save the model in the folder `out`."""
-    folder, columns = Path(out).expanduser(), listed(reference_column) or ["summary"]
+    folder, columns = user_path(out), listed(reference_column) or ["summary"]
     _check(method, ranking, seed)
     inputs = input_paths(source)
     for name in (SETTINGS, WEIGHTS):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from khabar.errors import InputError
+from khabar.paths import user_path
 from khabar.text.crf import fit_crf
 from khabar.text.tagging import CrfTagger, Tagger, word_features
 from khabar.train.fitting import Trained, destination, hold_out, read_lines, save
@@ -16,7 +17,7 @@ _MOST_TAGS = 500  # training time grows with the square of this
 
 def train_tagger(file: str | Path, out: str | Path, *, encoding: str | None = None) -> Trained:
     """Learn from CoNLL-U, or from a word and its tag on each line, and save `tagger.zip` in the folder `out`."""
-    source = Path(file).expanduser()
+    source = user_path(file)
     target = destination(out, "tagger", source)
     training, held_out = hold_out(read_tagged(source, encoding), source)
     if not 1 < (count := len({tag for _, tags in training for tag in tags})) <= _MOST_TAGS:

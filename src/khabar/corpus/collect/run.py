@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -14,6 +13,7 @@ from khabar.corpus.collect.options import CollectOptions
 from khabar.corpus.collect.skips import KNOWN, NOT_FAILURES, TOO_OLD
 from khabar.errors import InputError, KhabarError
 from khabar.extras import require
+from khabar.paths import user_path
 from khabar.progress import log, task
 
 SAVE_EVERY_SECONDS = 30
@@ -49,7 +49,7 @@ def collect(urls: str | Iterable[str], out: str | PathLike[str] | None = None, *
 
     typed = dict.fromkeys([urls] if isinstance(urls, str) else urls)
     starts = [Start.typed(url, number) for number, url in enumerate(typed, 1)]
-    store = Store(None if out is None else Path(out).expanduser())
+    store = Store(None if out is None else user_path(out))
     crawl, saved_at = Crawl(starts, store, settings), time.monotonic()
     try:
         with task("Collecting articles") as advance:
