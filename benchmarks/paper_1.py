@@ -52,8 +52,8 @@ def timed(name: str, *command: object, **environment: str) -> None:
 
 
 def race(source: str, peer: str, size: str = "1000") -> None:
-    from khabar.bench.study import Study, categories_of
     from khabar.corpus.read import read_corpus
+    from khabar.experiments.study import Study, categories_of
     from khabar.text.cleaning_options import PAPER_CLEANING
 
     corpus = read_corpus(source)

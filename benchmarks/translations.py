@@ -8,11 +8,11 @@ import sys
 import numpy as np
 import polars as pl
 
+from khabar.analysis.documents import Analyser
 from khabar.corpus.read import read_corpus
 from khabar.embed.choice import choose_encoder
-from khabar.stories.bridge import shared_space
-from khabar.stories.evidence import Evidence
-from khabar.text.analysis import Analyser
+from khabar.story_model.bridge import shared_space
+from khabar.story_model.evidence import Evidence
 
 pairs = read_corpus(sys.argv[1]).original.filter(pl.col("lang").is_in(sys.argv[2:4])).sort("lang", "sentence")
 articles, half = read_corpus(pairs.select("text")).articles, len(pairs) // 2

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 from sklearn.metrics import adjusted_rand_score
 
-from khabar.embed.processor import has_vnni
-from khabar.text.analysis import SHORT_WORDS
+from khabar.analysis.documents import SHORT_WORDS
+from khabar.embed.encoder.processor import has_vnni
 
 RIVALS = {"topics": ["bertopic", "topeax"], "digest": ["bertopic", "topeax"], "encoder": ["sentence-transformers"]}
 TIMES_BERTOPIC, TIMES_ON_HEADLINES = {"topics": 30, "digest": 8}, {"topics": 4}

@@ -26,7 +26,7 @@ def test_a_function_outlives_the_import_of_its_namesake_package_and_a_mock(name)
 
 
 def test_a_name_inside_such_a_package_can_be_mocked():
-    with mock.patch("khabar.topics.estimator.find_topics", side_effect=LookupError), pytest.raises(LookupError):
+    with mock.patch("khabar.topic_model.estimator.find_topics", side_effect=LookupError), pytest.raises(LookupError):
         khabar.TopicModel().fit(["Rain fell."])
 
 

@@ -12,23 +12,23 @@ if TYPE_CHECKING:
     from khabar.api import load as load
     from khabar.api import stories as stories
     from khabar.api import topics as topics
-    from khabar.bench.result import Bench as Bench
-    from khabar.bench.run import bench as bench
     from khabar.cli.terminal import show_progress as show_progress
     from khabar.corpus.clean.build import clean as clean
     from khabar.corpus.collect.run import collect as collect
-    from khabar.digest.digest import Digest as Digest
+    from khabar.digests.digest import Digest as Digest
     from khabar.errors import KhabarError as KhabarError
-    from khabar.evaluation import evaluate as evaluate
+    from khabar.experiments.evaluation import evaluate as evaluate
+    from khabar.experiments.result import Bench as Bench
+    from khabar.experiments.run import bench as bench
     from khabar.parallel.hardware import running_on as running_on
-    from khabar.stories.result import Stories as Stories
+    from khabar.story_model.result import Stories as Stories
     from khabar.summaries.groups import Summary as Summary
     from khabar.summaries.tables import Summaries as Summaries
     from khabar.summaries.tables import summarize as summarize
     from khabar.text.segmenting import segment as segment
     from khabar.text.tagging import tag as tag
-    from khabar.topics.estimator import TopicModel as TopicModel
-    from khabar.topics.result import Topics as Topics
+    from khabar.topic_model.estimator import TopicModel as TopicModel
+    from khabar.topic_model.result import Topics as Topics
     from khabar.train.segmenter import train_segmenter as train_segmenter
     from khabar.train.summarizer import train_summarizer as train_summarizer
     from khabar.train.tagger import train_tagger as train_tagger
@@ -44,9 +44,9 @@ _HOMES = {
     "Summary": "summaries.groups",
     "Summaries": "summaries.tables",
     "clean": "corpus.clean.build",
-    "evaluate": "evaluation",
-    "bench": "bench.run",
-    "Bench": "bench.result",
+    "evaluate": "experiments.evaluation",
+    "bench": "experiments.run",
+    "Bench": "experiments.result",
     "collect": "corpus.collect.run",
     "segment": "text.segmenting",
     "tag": "text.tagging",
@@ -54,10 +54,10 @@ _HOMES = {
     "train_summarizer": "train.summarizer",
     "train_tagger": "train.tagger",
     "show_progress": "cli.terminal",
-    "Digest": "digest.digest",
-    "Topics": "topics.result",
-    "Stories": "stories.result",
-    "TopicModel": "topics.estimator",
+    "Digest": "digests.digest",
+    "Topics": "topic_model.result",
+    "Stories": "story_model.result",
+    "TopicModel": "topic_model.estimator",
     "Vectors": "types",
     "KhabarError": "errors",
 }

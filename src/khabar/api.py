@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
-from khabar.digest.digest import Digest
+from khabar.digests.digest import Digest
 from khabar.parallel.hardware import running_on
 from khabar.paths import user_path
-from khabar.stories.options import StoryOptions
-from khabar.stories.result import Stories, find_stories
-from khabar.topics.find import find_topics
-from khabar.topics.options import TopicOptions
-from khabar.topics.result import Topics
+from khabar.story_model.options import StoryOptions
+from khabar.story_model.result import Stories, find_stories
+from khabar.topic_model.find import find_topics
+from khabar.topic_model.options import TopicOptions
+from khabar.topic_model.result import Topics
 
 Options = TypeVar("Options", ReadOptions, StoryOptions, TopicOptions)
 

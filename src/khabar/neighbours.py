@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from khabar.parallel import thread_map
-from khabar.text.weights import article_counts
+from khabar.text.weights import document_frequencies
 from khabar.types import Floats, Ints
 
 BLOCK = 256
@@ -22,7 +22,7 @@ def nearest(
     `scale` gives factors for the products of a slice of the rows with all of them.
     """
     size = sparse.shape[0]
-    is_common = article_counts(sparse) > DENSE_SHARE * size
+    is_common = document_frequencies(sparse) > DENSE_SHARE * size
     common, rare = np.hstack([sparse[:, is_common].toarray(), dense]), sparse[:, ~is_common]
     rare_by_term = rare.T.tocsr()
 

@@ -10,8 +10,8 @@ from khabar.cluster.count import choose_count
 from khabar.metrics.agreement import adjusted_rand
 from khabar.neighbours import nearest
 from khabar.text.weights import unit_rows
-from khabar.topics.space import Features
-from khabar.topics.views import build_views
+from khabar.topic_model.space import Features
+from khabar.topic_model.views import build_views
 
 
 def planted(sizes):

@@ -9,8 +9,8 @@ import pytest
 from xlsxwriter import Workbook
 
 from khabar import KhabarError
+from khabar.corpus.output.write import write_table
 from khabar.corpus.read import read_corpus
-from khabar.corpus.write import write_table
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".jsonl", ".parquet"])

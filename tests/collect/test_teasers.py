@@ -3,8 +3,8 @@
 import polars as pl
 import pytest
 
+from khabar.corpus.output.write import write_table
 from khabar.corpus.read import read_corpus
-from khabar.corpus.write import write_table
 
 
 def rows_of(path):

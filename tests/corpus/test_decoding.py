@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from khabar.corpus import delimited
 from khabar.corpus.decoding import decode
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
+from khabar.corpus.readers import delimited
 from khabar.errors import InputError
 
 # Model-written sentences, parted by bars.

@@ -4,9 +4,9 @@ from datetime import datetime
 import polars as pl
 import pytest
 
-from khabar.corpus import delimited
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_chunks, read_corpus
+from khabar.corpus.readers import delimited
 
 
 @pytest.fixture(autouse=True, params=["small", "large"])

@@ -11,8 +11,8 @@ import pytest
 from xlsxwriter import Workbook
 
 from khabar.corpus.options import ReadOptions
+from khabar.corpus.output.write import write_table
 from khabar.corpus.read import read_chunks, read_corpus
-from khabar.corpus.write import write_table
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
 from khabar.corpus import table
+from khabar.corpus.output.write import check_destination, write_table
 from khabar.corpus.read import read_corpus
-from khabar.corpus.write import check_destination, write_table
 from khabar.errors import OutputError
 
 TEXTS = [

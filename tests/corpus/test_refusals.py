@@ -9,7 +9,7 @@ from xlsxwriter import Workbook
 
 from khabar.corpus import limits
 from khabar.corpus.options import ReadOptions
-from khabar.corpus.write import write_table
+from khabar.corpus.output.write import write_table
 
 
 @pytest.mark.parametrize("name", ["gone.csv", "gone/*.csv", "x" * 5000])

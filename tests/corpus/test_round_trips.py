@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from khabar.corpus.output.write import write_table
 from khabar.corpus.read import read_corpus
-from khabar.corpus.write import write_table
 
 seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 awkward = st.sampled_from([*"'=+-@＝\t\r\n\",;| 5.ب", "\r\n", "_x000D_", "\ufeff", "\u2028", "<r>", "</r>", "🌧"])

@@ -7,8 +7,8 @@ from decimal import Decimal
 import polars as pl
 import pytest
 
+from khabar.corpus.output.write import atomic_path, check_destination, with_results, write_table
 from khabar.corpus.read import read_corpus
-from khabar.corpus.write import atomic_path, check_destination, with_results, write_table
 from khabar.errors import OutputError
 
 SUFFIXES = [".csv", ".xlsx", ".jsonl", ".parquet"]

@@ -3,8 +3,7 @@ import zlib
 import numpy as np
 import pytest
 
-from khabar.embed import hub
-from khabar.embed.encoder import ENGLISH
+from khabar.embed.encoder import ENGLISH, hub
 
 FILES = ["config.json", "modules.json", "sentence_bert_config.json", "1_Pooling/config.json", "tokenizer.json"]
 

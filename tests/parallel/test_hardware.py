@@ -56,8 +56,8 @@ def test_a_cluster_that_does_not_answer_is_an_error(english):
 
 def test_two_nodes_give_the_local_digest(request, english, monkeypatch):
     from khabar.corpus import sample
-    from khabar.stories import evidence
-    from khabar.topics import find
+    from khabar.story_model import evidence
+    from khabar.topic_model import find
 
     monkeypatch.setattr(sample, "SAMPLE_SIZE", 50)
     monkeypatch.setattr(find, "CHUNK_ROWS", 10)

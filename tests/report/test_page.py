@@ -3,7 +3,7 @@ import pytest
 from playwright.sync_api import expect
 
 import khabar
-from khabar.report import selection
+from khabar.editions import selection
 from khabar.report.words import LANGUAGES, page_words
 
 

@@ -9,10 +9,10 @@ import pytest
 from playwright.sync_api import expect
 
 import khabar
-from khabar.report.layout import lay_out
-from khabar.report.naming import with_aliases
-from khabar.report.selection import Selection
-from khabar.report.terms import Aliases, browser_rules, keys
+from khabar.analysis.search import Aliases, browser_rules, keys
+from khabar.editions.layout import lay_out
+from khabar.editions.naming import with_aliases
+from khabar.editions.selection import Selection
 
 PARTY = [
     "پی ٹی آئی نے جلسے کا اعلان کیا اور کارکن پاکستانی پرچم لائے۔",

@@ -27,7 +27,7 @@ def test_an_empty_text_gets_a_reason(text, reason):
 
 
 @pytest.mark.parametrize("sample", ["english", "urdu"])
-def test_lengths_are_kept_and_furniture_is_not_quoted(request, sample):
+def test_lengths_are_kept_and_boilerplate_is_not_quoted(request, sample):
     articles = request.getfixturevalue(sample)
     summaries = khabar.summarize(articles, ratio=0.5).table["summary"]
     share = summaries.str.count_matches(r"\S+").sum() / articles["text"].str.count_matches(r"\S+").sum()

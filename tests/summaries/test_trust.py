@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import khabar
+from khabar.analysis.trimming import LONGEST
 from khabar.summaries.groups import summarise_groups
 from khabar.summaries.options import Length
-from khabar.summaries.trimming import LONGEST
 
 FLOOD = [
     "The river Swat flooded forty villages on Monday after a week of heavy rain.",

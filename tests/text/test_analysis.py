@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 from py3langid import classify
 
-from khabar.text.analysis import Analyser
+from khabar.analysis.documents import Analyser
 from khabar.text.identify import language_odds, language_shares, likeliest_languages
 
 SENTENCES = {
@@ -29,18 +29,18 @@ def test_urdu_from_an_arabic_keyboard_is_urdu_and_arabic_stays_arabic(urdu):
 
 @pytest.mark.parametrize("with_outlets", [True, False])
 @pytest.mark.parametrize(
-    ("sample", "furniture"), [("english", ["WhatsApp Print", "News Desk"]), ("urdu", ["واٹس ایپ پرنٹ", "نیوز ڈیسک"])]
+    ("sample", "boilerplate"), [("english", ["WhatsApp Print", "News Desk"]), ("urdu", ["واٹس ایپ پرنٹ", "نیوز ڈیسک"])]
 )
-def test_share_bars_and_datelines_go_and_the_news_stays(request, sample, furniture, with_outlets):
+def test_share_bars_and_datelines_go_and_the_news_stays(request, sample, boilerplate, with_outlets):
     articles = request.getfixturevalue(sample)
     known = articles if with_outlets else articles.with_columns(source=pl.lit(None, pl.String))
-    news = Analyser.fit(known).analyser.without_furniture(articles)["text"]
-    has_furniture = articles["text"].str.contains_any(furniture)
-    assert has_furniture.sum() == 30
-    assert not news.str.contains_any(furniture).any()
+    news = Analyser.fit(known).analyser.without_boilerplate(articles)["text"]
+    has_boilerplate = articles["text"].str.contains_any(boilerplate)
+    assert has_boilerplate.sum() == 30
+    assert not news.str.contains_any(boilerplate).any()
     unwrapped = articles["text"].str.replace_all(r"\s+", " ")
     assert all(cut in whole and len(cut) > len(whole) - 70 for cut, whole in zip(news, unwrapped, strict=True))
-    assert news.filter(~has_furniture).equals(unwrapped.filter(~has_furniture))
+    assert news.filter(~has_boilerplate).equals(unwrapped.filter(~has_boilerplate))
 
 
 def test_a_share_bar_inside_a_sentence_goes(english):
@@ -49,18 +49,18 @@ def test_a_share_bar_inside_a_sentence_goes(english):
     glued = plain.with_columns(pl.col("text").str.replace(r"^((?:\S+ ){40})", "${1}" + bar + " "))
     texts = Analyser.fit(glued)
     assert "friend" not in texts.words.terms.gather(texts.words.term_ids).to_list()
-    assert not texts.analyser.without_furniture(glued)["text"].str.contains("friend by").any()
+    assert not texts.analyser.without_boilerplate(glued)["text"].str.contains("friend by").any()
 
 
 def test_a_short_share_bar_below_one_sections_headlines_goes(english):
     is_sport = pl.col("section") == english["section"][0]
     barred = pl.col("text").str.replace(r"^((?:\S+ ){22})", "${1}ShareTweetMail Comments More ")
     glued = english.with_columns(pl.when(is_sport).then(barred).otherwise("text"))
-    assert not Analyser.fit(glued).analyser.without_furniture(glued)["text"].str.contains("ShareTweet").any()
+    assert not Analyser.fit(glued).analyser.without_boilerplate(glued)["text"].str.contains("ShareTweet").any()
 
 
-def test_a_story_that_many_outlets_copy_is_not_furniture(english):
+def test_a_story_that_many_outlets_copy_is_not_boilerplate(english):
     story = english.filter(pl.col("source") == "Indus Courier").head(1)
     copies = pl.concat(story.with_columns(pl.col("text") + f" Edition {number}.") for number in range(40))
     analyser = Analyser.fit(pl.concat([english, copies])).analyser
-    assert analyser.without_furniture(story)["text"].equals(story["text"].str.replace_all(r"\s+", " "))
+    assert analyser.without_boilerplate(story)["text"].equals(story["text"].str.replace_all(r"\s+", " "))

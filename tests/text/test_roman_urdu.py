@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import khabar
-from khabar.report.tongues import direction, tongues
+from khabar.editions.display_language import direction, tongues
 from khabar.text.identify import language_odds, language_shares, likeliest_languages
 
 HEADLINES = [

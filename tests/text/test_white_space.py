@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import khabar
+from khabar.analysis.documents import Analyser
 from khabar.corpus.sample import format_1_keys, text_keys
-from khabar.text.analysis import Analyser
 from khabar.text.invisible import as_seen
 from khabar.text.words import split_words
 
@@ -92,8 +92,8 @@ def test_respaced_articles_have_the_same_topics_and_stories(urdu, english, colum
     assert found[0].select(results).equals(found[1].select(results))
 
 
-def test_furniture_is_cut_whatever_invisible_characters_it_has(english):
+def test_boilerplate_is_cut_whatever_invisible_characters_it_has(english):
     bar = "Share this story on social media or send it to a friend by email. "
     clean = english.with_columns(text=bar + pl.col("text"))
     analyser = Analyser.fit(clean).analyser
-    assert analyser.without_furniture(messy_copy(clean, seed=0)).equals(analyser.without_furniture(clean))
+    assert analyser.without_boilerplate(messy_copy(clean, seed=0)).equals(analyser.without_boilerplate(clean))

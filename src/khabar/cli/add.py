@@ -20,8 +20,8 @@ def add(
 ) -> None:
     """Add articles to a digest."""
     from khabar.cli.terminal import counted, say, show_progress
-    from khabar.digest.digest import Digest
-    from khabar.digest.folder import locked, require_digest
+    from khabar.digests.digest import Digest
+    from khabar.digests.folder import locked, require_digest
 
     require_digest(folder)
     with show_progress(), locked(folder):

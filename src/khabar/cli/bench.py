@@ -32,8 +32,8 @@ def bench(
     hardware: Hardware,
 ) -> None:
     """Compare methods on your own corpus, with statistics and figures."""
-    from khabar.bench import run
     from khabar.cli.terminal import say, show_progress, show_table
+    from khabar.experiments import run
 
     with show_progress():
         result = run.bench(

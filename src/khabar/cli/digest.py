@@ -8,7 +8,7 @@ from khabar.cli.stories import summarise_stories
 from khabar.cli.topics import summarise_topics
 from khabar.corpus.options import ReadOptions
 from khabar.parallel.hardware import Hardware
-from khabar.topics.options import TopicOptions
+from khabar.topic_model.options import TopicOptions
 
 
 @with_option_groups
@@ -25,8 +25,8 @@ def digest(
 ) -> None:
     """Make a report and tables from news: the main job."""
     from khabar.cli.terminal import say, show_progress
-    from khabar.digest.digest import Digest
-    from khabar.digest.folder import REPORT
+    from khabar.digests.digest import Digest
+    from khabar.digests.folder import REPORT
 
     with show_progress():
         result = Digest.build(inputs, method, reading, out, overwrite)

@@ -25,9 +25,9 @@ def evaluate(
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The one sheet to read from a workbook.")] = None,
 ) -> None:
     """Score labels or summaries made anywhere. The options choose the scores."""
-    from khabar import evaluation
     from khabar.cli.terminal import say, show_progress, show_table
-    from khabar.corpus.write import check_output, write_table
+    from khabar.corpus.output.write import check_output, write_table
+    from khabar.experiments import evaluation
 
     if out:
         check_output(out, inputs, overwrite)

@@ -11,9 +11,9 @@ import typer
 from khabar.corpus.options import DATE_ORDERS, ROLES, ReadOptions
 from khabar.parallel.hardware import Hardware, running_on
 from khabar.paths import user_path
-from khabar.stories.options import StoryOptions
-from khabar.topics.options import TopicOptions
-from khabar.topics.presets import PRESETS
+from khabar.story_model.options import StoryOptions
+from khabar.topic_model.options import TopicOptions
+from khabar.topic_model.presets import PRESETS
 
 Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT", help="Files, folders or globs; - is standard input.")]
 OutFile = Annotated[

@@ -22,8 +22,8 @@ def report(
 ) -> None:
     """Draw a digest's report again, or a part of it."""
     from khabar.cli.terminal import say, show_progress
-    from khabar.digest.digest import Digest
-    from khabar.digest.folder import locked, require_digest, warn_of_workbook
+    from khabar.digests.digest import Digest
+    from khabar.digests.folder import locked, require_digest, warn_of_workbook
 
     words = " ".join(match) if match else None
     require_digest(folder)

@@ -4,7 +4,7 @@ from khabar.cli.options import Inputs, OutFile, with_option_groups
 from khabar.cli.overwrite import Overwrite
 from khabar.corpus.options import ReadOptions
 from khabar.parallel.hardware import Hardware
-from khabar.stories.options import StoryOptions
+from khabar.story_model.options import StoryOptions
 
 if TYPE_CHECKING:
     import polars as pl
@@ -22,9 +22,9 @@ def stories(
 ) -> None:
     """Group the reports of each event."""
     from khabar.cli.terminal import say, show_progress
+    from khabar.corpus.output.write import check_output, write_table
     from khabar.corpus.read import read_corpus
-    from khabar.corpus.write import check_output, write_table
-    from khabar.stories.result import find_stories
+    from khabar.story_model.result import find_stories
 
     if out:
         check_output(out, inputs, overwrite)

@@ -29,9 +29,9 @@ def summarize(
 ) -> None:
     """Summarise a text, each article, or each group of articles, in their own sentences."""
     from khabar.cli.terminal import counted, say, show_progress, show_table
+    from khabar.corpus.output.write import check_output, write_table
     from khabar.corpus.read import read_corpus
     from khabar.corpus.spool import whole_or_chunks
-    from khabar.corpus.write import check_output, write_table
     from khabar.summaries.methods import find_method
     from khabar.summaries.stream import stream_summaries
     from khabar.summaries.tables import for_summaries, summarise_corpus

@@ -10,7 +10,7 @@ from khabar.corpus.options import ReadOptions
 from khabar.errors import InputError
 from khabar.parallel.hardware import Hardware
 from khabar.specs import Spec
-from khabar.topics.options import TopicOptions
+from khabar.topic_model.options import TopicOptions
 
 if TYPE_CHECKING:
     import polars as pl
@@ -35,11 +35,11 @@ def topics(
 ) -> None:
     """Give each article a topic."""
     from khabar.cli.terminal import say, show_progress, show_table
+    from khabar.corpus.output.write import check_output, write_table
     from khabar.corpus.read import read_corpus
     from khabar.corpus.spool import whole_or_chunks
-    from khabar.corpus.write import check_output, write_table
-    from khabar.topics.find import find_topics
-    from khabar.topics.stream import stream_topics
+    from khabar.topic_model.find import find_topics
+    from khabar.topic_model.stream import stream_topics
     from khabar.types import Corpus
 
     if out:
@@ -69,8 +69,8 @@ def topics(
 
 
 def _check_matrix(matrix: Path, out: Path | None, inputs: list[Path], method: TopicOptions, overwrite: bool) -> None:
-    from khabar.cluster.export import check_matrix_file
-    from khabar.topics.result import NO_MATRIX
+    from khabar.corpus.output.matrix import check_matrix_file
+    from khabar.topic_model.result import NO_MATRIX
 
     if Spec.parse(method.clusterer_spec).name != "kmeans-matrix":
         raise InputError(NO_MATRIX)

@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from khabar.corpus.files import opened, suffix_of
-from khabar.corpus.formats import read_file
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.outputs import is_result
+from khabar.corpus.readers.formats import read_file
 from khabar.corpus.table import Table
 from khabar.errors import KhabarError
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import polars as pl
 
-from khabar.corpus.columns import NoTextColumn, cell_texts, find_columns
-from khabar.corpus.dates import DateReader
+from khabar.corpus.fields.columns import NoTextColumn, cell_texts, find_columns
+from khabar.corpus.fields.dates import DateReader
 from khabar.corpus.limits import ARTICLE_BYTES, article_too_long
 from khabar.corpus.options import ROLES, ReadOptions
 from khabar.corpus.sources import tables_of

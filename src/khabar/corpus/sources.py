@@ -10,11 +10,11 @@ from typing import Any
 
 import polars as pl
 
-from khabar.corpus.documents import Article, read_document
 from khabar.corpus.files import DOCUMENTS, TABLES, folder_contents, is_pattern, matches, opened, suffix_of
-from khabar.corpus.formats import read_file
 from khabar.corpus.options import ReadOptions
-from khabar.corpus.records import frame_from_pandas, frame_of, values_of
+from khabar.corpus.readers.documents import Article, read_document
+from khabar.corpus.readers.formats import read_file
+from khabar.corpus.readers.records import frame_from_pandas, frame_of, values_of
 from khabar.corpus.table import BATCH_ROWS, Table
 from khabar.errors import InputError
 from khabar.progress import log

@@ -13,10 +13,10 @@ import polars as pl
 
 from khabar import progress
 from khabar.corpus.options import ReadOptions
+from khabar.corpus.output.write import with_results, write_parts
 from khabar.corpus.read import read_chunks
 from khabar.corpus.sample import SAMPLE_SIZE, text_keys
 from khabar.corpus.table import stack
-from khabar.corpus.write import with_results, write_parts
 from khabar.parallel.hardware import chosen
 from khabar.types import Corpus
 

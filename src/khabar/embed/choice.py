@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from khabar.analysis.documents import Documents
 from khabar.embed.encoder import ENGLISH, MULTILINGUAL, Encoder
 from khabar.parallel import map_chunks
 from khabar.parallel.hardware import chosen
-from khabar.text.analysis import Texts
 from khabar.text.normalise import tidy
 from khabar.types import Flags, Floats
 
@@ -38,10 +38,10 @@ class EncoderChoice:
     def fingerprint(self) -> str:
         return self.encoder.fingerprint
 
-    def vectors(self, texts: Texts) -> Floats:
+    def vectors(self, texts: Documents) -> Floats:
         """Zeros for a text in a language that the encoder does not know: there it does worse than words alone."""
         is_known = self.knows(texts.languages)
-        news = texts.analyser.without_furniture(texts.articles.filter(is_known))
+        news = texts.analyser.without_boilerplate(texts.articles.filter(is_known))
         letters = min(TOKEN_LETTERS * (self.encoder.max_tokens or MOST_LETTERS), MOST_LETTERS)
         joined = news.select((pl.col("title") + " " + pl.col("text")).str.head(letters)).to_series()
         if chosen().ray and len(joined):

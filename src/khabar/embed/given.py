@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from khabar.analysis.documents import Documents
 from khabar.errors import InputError, ModelError
-from khabar.text.analysis import Texts
 from khabar.text.weights import unit_rows
 from khabar.types import Floats, Vectors
 
@@ -21,7 +21,7 @@ class GivenVectors:
     def of(cls, articles: pl.DataFrame) -> "GivenVectors | None":
         return cls(articles["space"][0], len(articles["vector"][0])) if "vector" in articles.columns else None
 
-    def vectors(self, texts: Texts) -> Floats:
+    def vectors(self, texts: Documents) -> Floats:
         return unit_rows(texts.articles["vector"].to_numpy())
 
     def __str__(self) -> str:

@@ -5,11 +5,11 @@ from typing import Any
 
 import polars as pl
 
+from khabar.analysis.documents import Analyser, Documents
 from khabar.embed.base import FittedEmbedder, State
 from khabar.errors import ModelError
-from khabar.text.analysis import Analyser, Texts
 
-CHUNK_ROWS = 2500  # bounds the memory for finding the furniture
+CHUNK_ROWS = 2500  # bounds the memory for finding the boilerplate
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class NamedEmbedder:
     defaults: dict[str, Any]
     fitted: FittedEmbedder
     portable: bool
-    reads_raw_text: bool  # whether it gets the share bars, datelines and other furniture too
+    reads_raw_text: bool  # whether it gets the share bars, datelines and other boilerplate too
 
     @classmethod
     def fit(
@@ -44,15 +44,15 @@ class NamedEmbedder:
     def fingerprint(self) -> str:
         return self.fitted.fingerprint
 
-    def vectors(self, texts: Texts) -> Any:
+    def vectors(self, texts: Documents) -> Any:
         analyser = None if self.reads_raw_text else texts.analyser
         return self.fitted.transform(whole_texts(texts.articles, analyser)).values
 
 
 def whole_texts(articles: pl.DataFrame, analyser: Analyser | None = None) -> list[str]:
-    """Join each title to its text. Given an analyser, cut the furniture that it knows."""
+    """Join each title to its text. Given an analyser, cut the boilerplate that it knows."""
     texts = []
     for chunk in articles.iter_slices(CHUNK_ROWS):
-        news = analyser.without_furniture(chunk) if analyser else chunk
+        news = analyser.without_boilerplate(chunk) if analyser else chunk
         texts += (news["title"] + "\n" + news["text"]).str.strip_chars().to_list()
     return texts

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from khabar.embed import hub
 from khabar.embed.base import digest
 from khabar.embed.cached import Deliver, cached_vectors
-from khabar.embed.checkpoint import MODULES, layer_number, own_pooling, read_json, sentence_modules
-from khabar.embed.hub_errors import model_error
-from khabar.embed.pooling import POOLINGS, equal_length_batches
+from khabar.embed.encoder import hub
+from khabar.embed.encoder.checkpoint import MODULES, layer_number, own_pooling, read_json, sentence_modules
+from khabar.embed.encoder.hub_errors import model_error
+from khabar.embed.encoder.pooling import POOLINGS, equal_length_batches
 from khabar.errors import KhabarError, ModelError
 from khabar.extras import require
 from khabar.parallel import core_count

@@ -3,13 +3,13 @@
 from typing import Any
 
 from khabar.embed.base import Embedder
-from khabar.embed.cleaned import Cleaned
-from khabar.embed.counts import BagOfWords, PlainTfidf
 from khabar.embed.encoder import MULTILINGUAL
-from khabar.embed.hybrid import LdaBert, LdaBertAutoencoder
+from khabar.embed.papers.cleaned import Cleaned
+from khabar.embed.papers.counts import BagOfWords, PlainTfidf
+from khabar.embed.papers.hybrid import LdaBert, LdaBertAutoencoder
+from khabar.embed.papers.word2vec import Word2Vec
 from khabar.embed.served import Ollama, OpenAI
 from khabar.embed.transformer import SentenceTransformer, Transformer
-from khabar.embed.word2vec import Word2Vec
 from khabar.errors import InputError
 from khabar.specs import Spec
 from khabar.text.cleaning_options import PAPER_CLEANING, check_names

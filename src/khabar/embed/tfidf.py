@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from khabar.text.analysis import Texts
-from khabar.text.weights import article_counts, rarities, unit_rows, weigh
+from khabar.analysis.documents import Documents
+from khabar.text.weights import document_frequencies, idf_weights, unit_rows, weigh
 from khabar.types import Floats
 
 LEAD_WORDS = 40  # news says what it is about first: the lead counts twice and the title three times
@@ -26,23 +26,23 @@ class Tfidf:
     pieces: bool
 
     @classmethod
-    def fit(cls, texts: Texts, pieces: bool = False) -> tuple["Tfidf", sp.csr_array]:
+    def fit(cls, texts: Documents, pieces: bool = False) -> tuple["Tfidf", sp.csr_array]:
         keys = term_keys(texts, pieces)
         columns = keys["key"].unique().sort()
         counts = _counts(texts, keys, columns)
         # A few strays in another language would bring in its commonest words, as if those told of a subject.
-        holders = article_counts(counts[~texts.is_foreign])
+        holders = document_frequencies(counts[~texts.is_foreign])
         # Chance pairs of rare words are noise in a large corpus, and the only evidence in a small one.
         fewest = 1 if len(texts) < 30 else 2 if len(texts) < 200 else 3
         kept = (holders >= fewest) & (holders <= max(COMMON_SHARE * len(texts), min(50, 0.8 * len(texts)), 1))
         counts = counts[:, kept]
-        fitted = cls(columns.filter(kept), rarities(counts), pieces)
+        fitted = cls(columns.filter(kept), idf_weights(counts), pieces)
         return fitted, unit_rows(weigh(counts, fitted.rarity))
 
-    def transform(self, texts: Texts) -> sp.csr_array:
+    def transform(self, texts: Documents) -> sp.csr_array:
         return unit_rows(weigh(_counts(texts, term_keys(texts, self.pieces), self.columns), self.rarity))
 
-    def known_shares(self, texts: Texts) -> Floats:
+    def known_shares(self, texts: Documents) -> Floats:
         """Give each term the share of its parts that have a column. A stop word or a number has none."""
         keys = term_keys(texts, self.pieces)
         terms = keys["term"].to_numpy()
@@ -51,12 +51,12 @@ class Tfidf:
         return np.bincount(terms, is_known, size) / np.bincount(terms, minlength=size).clip(1)
 
 
-def hashed_counts(texts: Texts, keys: pl.DataFrame) -> sp.csr_array:
+def hashed_counts(texts: Documents, keys: pl.DataFrame) -> sp.csr_array:
     """Counts in columns that are the same for every batch, so that no vocabulary need be gathered first."""
     return _count_into(texts, keys.with_columns(column=pl.col("key").hash() % HASHED_COLUMNS), HASHED_COLUMNS)
 
 
-def term_keys(texts: Texts, pieces: bool) -> pl.DataFrame:
+def term_keys(texts: Documents, pieces: bool) -> pl.DataFrame:
     """The columns that each content term counts toward."""
     key = pl.col("key")
     keys = texts.words.terms.to_frame("key").with_row_index("term")
@@ -76,12 +76,12 @@ def term_keys(texts: Texts, pieces: bool) -> pl.DataFrame:
     )
 
 
-def _counts(texts: Texts, keys: pl.DataFrame, columns: pl.Series) -> sp.csr_array:
+def _counts(texts: Documents, keys: pl.DataFrame, columns: pl.Series) -> sp.csr_array:
     known = keys.join(columns.to_frame("key").with_row_index("column"), on="key", maintain_order="left")
     return _count_into(texts, known, len(columns))
 
 
-def _count_into(texts: Texts, keys: pl.DataFrame, width: int) -> sp.csr_array:
+def _count_into(texts: Documents, keys: pl.DataFrame, width: int) -> sp.csr_array:
     words = texts.words
     places = keys["term"].to_numpy(), keys["column"].to_numpy().astype(np.int32)
     to_columns = sp.csr_array((np.ones(len(keys), np.float32), places), (len(words.terms), width))

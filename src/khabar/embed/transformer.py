@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import numpy as np
 
-from khabar.embed import hub
 from khabar.embed.base import Norm, Pretrained, digest, normalised
-from khabar.embed.checkpoint import Unsupported, read_settings
-from khabar.embed.encoder import Encoder
-from khabar.embed.pooling import Pooling
+from khabar.embed.encoder import Encoder, hub
+from khabar.embed.encoder.checkpoint import Unsupported, read_settings
+from khabar.embed.encoder.pooling import Pooling
 from khabar.parallel import map_chunks
 from khabar.parallel.hardware import chosen
 from khabar.types import Vectors

@@ -3,8 +3,8 @@
 import re
 from urllib.parse import quote
 
-from khabar.report.edition import Edition
-from khabar.report.forwarding import fit_to_forward
+from khabar.editions.edition import Edition
+from khabar.editions.forwarding import fit_to_forward
 from khabar.report.page import templates
 from khabar.report.paper import Paper
 from khabar.report.words import words_for

@@ -6,13 +6,13 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from khabar.report.edition import Edition
-from khabar.report.forwarding import fit_to_forward
-from khabar.report.layout import MAPPED
+from khabar.analysis.search import Aliases
+from khabar.editions.display_language import direction, tongues
+from khabar.editions.edition import Edition
+from khabar.editions.forwarding import fit_to_forward
+from khabar.editions.layout import MAPPED
 from khabar.report.paper import Paper
 from khabar.report.payload import as_script, catalogue, packed_texts
-from khabar.report.terms import Aliases
-from khabar.report.tongues import direction, tongues
 from khabar.report.words import LANGUAGES, page_words, words_for
 
 SCRIPTS = ("data", "elements", "lists", "topics", "stories", "outlets", "terms", "search", "steering", "map", "router")

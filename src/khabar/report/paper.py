@@ -6,12 +6,12 @@ from functools import cached_property
 
 import polars as pl
 
-from khabar.report.edition import Edition
-from khabar.report.naming import SIDES
-from khabar.report.outlets import FIRST_OUTLETS, outlet_table
-from khabar.report.selection import Selection
-from khabar.report.tongues import tongues
-from khabar.report.trends import Trends
+from khabar.editions.display_language import tongues
+from khabar.editions.edition import Edition
+from khabar.editions.naming import SIDES
+from khabar.editions.outlets import FIRST_OUTLETS, outlet_table
+from khabar.editions.selection import Selection
+from khabar.editions.trends import Trends
 
 TOP_STORIES, TOP_HEADLINES = 5, 11  # with summaries, and without; either fills rows of three after a wide lead
 PANEL_ITEMS, SECTION_STORIES, OTHER_HEADLINES = 5, 4, 3

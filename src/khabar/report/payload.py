@@ -7,10 +7,10 @@ import zlib
 import numpy as np
 import polars as pl
 
-from khabar.report.layout import MAPPED, lay_out
+from khabar.analysis.search import Aliases, browser_rules
+from khabar.editions.display_language import RIGHT_TO_LEFT
+from khabar.editions.layout import MAPPED, lay_out
 from khabar.report.paper import Paper
-from khabar.report.terms import Aliases, browser_rules
-from khabar.report.tongues import RIGHT_TO_LEFT
 
 COMPARED_OUTLETS = 100
 

@@ -7,8 +7,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from khabar.editions.display_language import direction
 from khabar.errors import InputError
-from khabar.report.tongues import direction
 
 _FOLDER = files("khabar.report") / "locales"
 LANGUAGES = sorted(path.name.removesuffix(".toml") for path in _FOLDER.iterdir())

@@ -8,9 +8,9 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
 from khabar.corpus.spreadsheet import run_on
+from khabar.editions.edition import Edition
+from khabar.editions.forwarding import WEB_LINK, fit_to_forward, with_safe_ids
 from khabar.errors import OutputError
-from khabar.report.edition import Edition
-from khabar.report.forwarding import WEB_LINK, fit_to_forward, with_safe_ids
 from khabar.report.words import words_for
 
 _SHEET_ROWS = 1_048_575

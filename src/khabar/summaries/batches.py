@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from khabar.analysis.documents import Analyser
 from khabar.summaries.preparation import prepare
 from khabar.summaries.sentences import Sentences, split_groups
-from khabar.text.analysis import Analyser
 
 Groups = Sequence[Sequence[int]]
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import polars as pl
 
+from khabar.analysis.documents import Analyser
 from khabar.parallel import map_chunks
 from khabar.summaries.batches import Batch, Groups, group_batches
 from khabar.summaries.options import Length
 from khabar.summaries.overlap import ExpectedOverlap
 from khabar.summaries.selection import Worth, choose
 from khabar.summaries.sentences import Sentences
-from khabar.text.analysis import Analyser
 
 Method = Callable[[Sentences, Length], Worth]
 

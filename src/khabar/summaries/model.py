@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 import safetensors.numpy
 
-from khabar.corpus.write import atomic_path
+from khabar.corpus.output.write import atomic_path
 from khabar.errors import InputError, ModelError
 from khabar.paths import user_path
 from khabar.summaries.features import sentence_features

@@ -1,9 +1,9 @@
-"""What must be known of the articles before they are split: their furniture, and a language each."""
+"""What must be known of the articles before they are split: their boilerplate, and a language each."""
 
 import polars as pl
 
+from khabar.analysis.documents import Analyser
 from khabar.corpus.sample import SAMPLE_SIZE, draw_sample, text_keys
-from khabar.text.analysis import Analyser
 from khabar.text.identify import language_odds, likeliest_languages
 from khabar.text.stopwords import stop_words
 

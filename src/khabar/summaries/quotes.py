@@ -2,9 +2,9 @@
 
 import polars as pl
 
+from khabar.analysis.documents import Analyser
 from khabar.summaries.groups import Quote, Summary, summarise_groups
 from khabar.summaries.options import Length
-from khabar.text.analysis import Analyser
 
 _PLACE = {"row": pl.UInt32, "field": pl.String, "start": pl.Int64, "end": pl.Int64, "text": pl.String}
 QUOTES = {"story": pl.Int64, **_PLACE}

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 import regex
 
-from khabar.summaries.datelines import has_marks
-from khabar.summaries.leaning import quotation_ties, word_ties
-from khabar.summaries.trimming import news_spans
-from khabar.text.analysis import Analyser
+from khabar.analysis.datelines import has_marks
+from khabar.analysis.documents import Analyser
+from khabar.analysis.trimming import news_spans
+from khabar.summaries.context import quotation_ties, word_ties
 from khabar.text.stopwords import are_stop_words
 from khabar.text.words import Words, split_words
 from khabar.types import Flags, Ints
@@ -120,17 +120,17 @@ def _split(
     articles: pl.DataFrame, rows: list[int], languages: Sequence[str], analyser: Analyser
 ) -> tuple[pl.DataFrame, Ints]:
     members = articles.select("title", "text")[rows]
-    furniture = analyser.furniture_spans(members)
+    boilerplate = analyser.boilerplate_spans(members)
     found: list[tuple] = []
     ties: list[tuple[int, int]] = []
     for member, (row, (title, body)) in enumerate(zip(rows, members.iter_rows(), strict=True)):
         readings = (
-            (field, text, list(news_spans(text, languages[row], furniture.get((member, field), ()))))
+            (field, text, list(news_spans(text, languages[row], boilerplate.get((member, field), ()))))
             for field, text in (("text", body), ("title", title))
             if _LETTER.search(text)
         )
         field, text, spans = next(readings)
-        if not any(span[2] for span in spans):  # a body that is all furniture is no body
+        if not any(span[2] for span in spans):  # a body that is all boilerplate is no body
             field, text, spans = next(readings, (field, text, spans))
         own = quotation_ties(text, [span[:2] for span in spans])
         own += [(order, order - 1) for order, span in enumerate(spans) if order and (span[3] or field == "title")]

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import polars as pl
 
+from khabar.analysis.documents import Analyser
 from khabar.corpus.sample import draw_sample
 from khabar.corpus.spool import spooled
 from khabar.summaries.groups import Method
 from khabar.summaries.options import Length
 from khabar.summaries.tables import RESULTS, summarise_corpus
-from khabar.text.analysis import Analyser
 from khabar.types import Corpus
 
 

@@ -7,17 +7,17 @@ from typing import Any, overload
 
 import polars as pl
 
+from khabar.analysis.documents import Analyser
 from khabar.corpus.options import ReadOptions
+from khabar.corpus.output.write import with_results
 from khabar.corpus.read import read_corpus
 from khabar.corpus.sources import warn_of_file_names
 from khabar.corpus.table import as_text
-from khabar.corpus.write import with_results
 from khabar.errors import InputError
 from khabar.progress import log
 from khabar.summaries.groups import Method, Summary, summarise_groups
 from khabar.summaries.methods import find_method
 from khabar.summaries.options import Length
-from khabar.text.analysis import Analyser
 from khabar.types import Corpus
 
 _SPAN = pl.Struct({"article": pl.String, "field": pl.String, "start": pl.Int64, "end": pl.Int64})

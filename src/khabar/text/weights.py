@@ -10,18 +10,18 @@ from khabar.types import Floats, Ints
 Matrix = TypeVar("Matrix", Floats, sp.csr_array)
 
 
-def article_counts(counts: sp.csr_array) -> Ints:
+def document_frequencies(counts: sp.csr_array) -> Ints:
     """How many articles hold each term."""
     return np.bincount(counts.indices, minlength=counts.shape[1])
 
 
-def rarities(counts: sp.csr_array, at_least: int = 0) -> Floats:
+def idf_weights(counts: sp.csr_array, at_least: int = 0) -> Floats:
     """Inverse document frequencies, as if there were at least that many articles."""
-    return np.log((max(counts.shape[0], at_least) + 1) / np.maximum(article_counts(counts), 1)).astype(np.float32)
+    return np.log((max(counts.shape[0], at_least) + 1) / np.maximum(document_frequencies(counts), 1)).astype(np.float32)
 
 
 def weigh(counts: sp.csr_array, rarity: Floats | None = None) -> sp.csr_array:
-    rarity = rarities(counts) if rarity is None else rarity
+    rarity = idf_weights(counts) if rarity is None else rarity
     return sp.csr_array(
         ((1 + np.log(counts.data)) * rarity[counts.indices], counts.indices, counts.indptr), counts.shape
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from khabar.corpus.files import decode, opened
-from khabar.corpus.write import atomic_path
+from khabar.corpus.output.write import atomic_path
 from khabar.errors import InputError, OutputError
 from khabar.text.crf import Crf, ModelFile
 

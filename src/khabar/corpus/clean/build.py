@@ -15,9 +15,9 @@ from khabar.corpus.clean.measure import measure
 from khabar.corpus.clean.options import CleanOptions
 from khabar.corpus.clean.result import CleanCorpus, destinations
 from khabar.corpus.options import ReadOptions
+from khabar.corpus.output.write import with_results
 from khabar.corpus.read import read_corpus
 from khabar.corpus.sources import input_paths
-from khabar.corpus.write import with_results
 from khabar.paths import user_path
 from khabar.progress import task
 from khabar.text.cleaning import clean_and_count, languages_of, note_gaps

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 
 from khabar.corpus.clean.options import CleanOptions
-from khabar.corpus.columns import asked_for, cell_texts
-from khabar.corpus.names import words_of
+from khabar.corpus.fields.columns import asked_for, cell_texts
+from khabar.corpus.fields.names import words_of
 from khabar.errors import InputError
 from khabar.progress import log
 from khabar.text.cleaning import clean_text

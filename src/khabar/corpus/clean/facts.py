@@ -4,7 +4,7 @@ from functools import cache
 
 import polars as pl
 
-from khabar.corpus.date_forms import MONTH
+from khabar.corpus.fields.date_forms import MONTH
 from khabar.text.languages import word_list
 from khabar.text.normalise import fold
 from khabar.types import Flags

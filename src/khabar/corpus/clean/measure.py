@@ -7,9 +7,9 @@ import polars as pl
 
 from khabar.parallel import thread_map
 from khabar.progress import task
+from khabar.text.boilerplate import Boilerplate
 from khabar.text.cleaning import BATCH
 from khabar.text.copies import signatures
-from khabar.text.furniture import Furniture
 from khabar.text.noise import without_html
 from khabar.text.words import Words, split_words
 from khabar.types import Ints
@@ -29,8 +29,8 @@ class Measures:
     foreign_words: Ints  # outside the script that most of the article's words are in
     foreign_clause_words: Ints  # those of them that stand in clauses
     fingerprints: Ints  # equal for the same words in the same order
-    signatures: Ints  # of what is not furniture
-    furniture: Furniture
+    signatures: Ints  # of what is not boilerplate
+    boilerplate: Boilerplate
 
 
 def compared_words(articles: pl.DataFrame) -> Words:
@@ -41,12 +41,12 @@ def compared_words(articles: pl.DataFrame) -> Words:
 
 def measure(articles: pl.DataFrame) -> Measures:
     sample = articles.sample(min(len(articles), FURNITURE_SAMPLE), seed=0).unique("text", maintain_order=True)
-    furniture = Furniture.find(compared_words(sample), sample["source"].fill_null("").rank("dense").to_numpy())
+    boilerplate = Boilerplate.find(compared_words(sample), sample["source"].fill_null("").rank("dense").to_numpy())
 
     def measure_batch(batch: pl.DataFrame) -> tuple[Ints, ...]:
         words = compared_words(batch)
         in_title, in_body = np.diff(words.field_starts).reshape(-1, 2).T
-        news = words.without(furniture.covers(words))
+        news = words.without(boilerplate.covers(words))
         found = np.where(in_body, in_body, in_title), *_foreign_words(words), _fingerprints(words), signatures(news)
         advance(len(batch))
         return found
@@ -54,7 +54,7 @@ def measure(articles: pl.DataFrame) -> Measures:
     with task("Reading the words", len(articles)) as advance:
         parts = thread_map(measure_batch, articles.iter_slices(BATCH))
     words, foreign_words, in_clauses, fingerprints, minima = map(np.concatenate, zip(*parts, strict=True))
-    return Measures(words, foreign_words, in_clauses, fingerprints, minima, furniture)
+    return Measures(words, foreign_words, in_clauses, fingerprints, minima, boilerplate)
 
 
 def _foreign_words(words: Words) -> tuple[Ints, Ints]:

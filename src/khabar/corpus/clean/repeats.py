@@ -7,9 +7,9 @@ from khabar.corpus.clean.facts import states_fact, without_dateline_figures
 from khabar.corpus.clean.measure import Measures, compared_words
 from khabar.parallel import thread_map
 from khabar.progress import task
+from khabar.text.boilerplate import Boilerplate
 from khabar.text.cleaning import BATCH
 from khabar.text.copies import SHINGLE, alike_pairs
-from khabar.text.furniture import Furniture
 from khabar.text.words import Words
 from khabar.types import Flags, Floats, Ints
 
@@ -35,7 +35,7 @@ def near_repeats(articles: pl.DataFrame, measures: Measures, rows: Ints) -> dict
     pairs = rows[best.filter(pl.int_range(pl.len()).over("later") < PROPOSALS).drop("common").to_numpy()]
     batches = [pairs[start : start + BATCH // 2] for start in range(0, len(pairs), BATCH // 2)]
     with task("Comparing likely copies"):
-        confirmed = thread_map(lambda batch: batch[_are_copies(articles, batch, measures.furniture)], batches)
+        confirmed = thread_map(lambda batch: batch[_are_copies(articles, batch, measures.boilerplate)], batches)
     repeats: dict[int, int] = {}
     for later, earlier in (pair for batch in confirmed for pair in batch.tolist()):
         if earlier not in repeats:  # no chains: a round-up of two reports must not make one a copy of the other
@@ -43,20 +43,20 @@ def near_repeats(articles: pl.DataFrame, measures: Measures, rows: Ints) -> dict
     return repeats
 
 
-def _are_copies(articles: pl.DataFrame, pairs: Ints, furniture: Furniture) -> Flags:
-    later, earlier = _news_of(articles, pairs, furniture, pl.col("text"))
+def _are_copies(articles: pl.DataFrame, pairs: Ints, boilerplate: Boilerplate) -> Flags:
+    later, earlier = _news_of(articles, pairs, boilerplate, pl.col("text"))
     are_copies = _adds_nothing(later, earlier) | _adds_nothing(earlier, later)
     if are_copies.any():
-        sides = _news_of(articles, pairs[are_copies], furniture, without_dateline_figures(pl.col("text")))
+        sides = _news_of(articles, pairs[are_copies], boilerplate, without_dateline_figures(pl.col("text")))
         are_copies[are_copies.nonzero()] = ~_are_corrections(*sides)
     return are_copies
 
 
-def _news_of(articles: pl.DataFrame, pairs: Ints, furniture: Furniture, text: pl.Expr) -> list[Words]:
+def _news_of(articles: pl.DataFrame, pairs: Ints, boilerplate: Boilerplate, text: pl.Expr) -> list[Words]:
     """Split each side of the pairs into words, without the outlets' boilerplate."""
     rows, places = np.unique(pairs, return_inverse=True)
     words = compared_words(articles[rows].with_columns(text=text))
-    news = words.without(furniture.covers(words))
+    news = words.without(boilerplate.covers(words))
     return [news.take(side) for side in places.reshape(-1, 2).T]
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from khabar.corpus.own_tables import is_own_table, untouched_columns
-from khabar.corpus.write import check_destination, check_replaceable, write_table
+from khabar.corpus.output.own_tables import is_own_table, untouched_columns
+from khabar.corpus.output.write import check_destination, check_replaceable, write_table
 from khabar.errors import OutputError
 from khabar.paths import user_path
 

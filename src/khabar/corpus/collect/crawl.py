@@ -15,7 +15,7 @@ from khabar.corpus.collect.options import CollectOptions
 from khabar.corpus.collect.pages import read_reply
 from khabar.corpus.collect.skips import Skip
 from khabar.corpus.collect.store import LISTED_AS, Store, marked_for_retry
-from khabar.corpus.documents import Article
+from khabar.corpus.readers.documents import Article
 
 _HOSTS_AT_ONCE = 8
 _SPARE_TRIES = 50

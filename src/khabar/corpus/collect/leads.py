@@ -11,7 +11,7 @@ from lxml import etree
 
 from khabar.corpus.collect.addresses import identity, web_address, written
 from khabar.corpus.collect.skips import Skip
-from khabar.corpus.documents import Article, entry_article, parse_feed
+from khabar.corpus.readers.documents import Article, entry_article, parse_feed
 from khabar.errors import InputError
 
 _CUT_OFF = re.compile(r"(?i)(\.\.\.|…|۔۔۔)\W*$|\[(\.\.\.|…)\]|read (more|the full)|continue reading|مزید پڑھ|تفصیل پڑھ")

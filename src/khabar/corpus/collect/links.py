@@ -29,7 +29,7 @@ def words(element: HtmlElement) -> str:
     return " ".join(element.text_content().split())
 
 
-def is_furniture(element: HtmlElement) -> bool:
+def is_boilerplate(element: HtmlElement) -> bool:
     """Inside a menu, a side bar, or the header or footer of the site and not of an article."""
     around = [part for part in (element, *element.iterancestors()) if part.tag not in ("body", "html")]
     tags = {part.tag for part in around}
@@ -92,7 +92,7 @@ def next_page(links: dict[HtmlElement, str], url: str) -> str | None:
 
 def _is_headline(anchor: HtmlElement, target: str) -> bool:
     path, label, parent = urlsplit(target).path, words(anchor), anchor.getparent()
-    if anchor.tag != "a" or _NOT_ARTICLE.search(path) or _NEXT.fullmatch(label[:60]) or is_furniture(anchor):
+    if anchor.tag != "a" or _NOT_ARTICLE.search(path) or _NEXT.fullmatch(label[:60]) or is_boilerplate(anchor):
         return False
     if parent.tag == "p" and len(words(parent)) > 2 * len(label) + 40:  # a link within a sentence
         return False

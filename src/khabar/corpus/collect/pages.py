@@ -12,12 +12,12 @@ from trafilatura import load_html
 from khabar.corpus.collect.addresses import site_of, written
 from khabar.corpus.collect.charsets import page_text
 from khabar.corpus.collect.leads import Lead, feed_leads, moment, sitemap_leads
-from khabar.corpus.collect.links import headlines, is_furniture, next_page, own_links, words
+from khabar.corpus.collect.links import headlines, is_boilerplate, next_page, own_links, words
 from khabar.corpus.collect.skips import NO_TEXT, NOT_A_PAGE, Skip
 from khabar.corpus.collect.transport import Reply
-from khabar.corpus.dates import DateReader
-from khabar.corpus.documents import Article, page_article
+from khabar.corpus.fields.dates import DateReader
 from khabar.corpus.options import ReadOptions
+from khabar.corpus.readers.documents import Article, page_article
 from khabar.errors import InputError
 
 _ROOT = re.compile(r"<(?![?!])(?:\w+:)?(\w+)")
@@ -67,7 +67,7 @@ def _is_section(tree: HtmlElement, text: str, cards: dict[str, str]) -> bool:
 def _section_leads(
     tree: HtmlElement, url: str, links: dict[HtmlElement, str], cards: dict[str, str], lead: Lead
 ) -> list[Lead]:
-    names = [words(heading) for heading in tree.xpath("//h1[not(.//a)]") if not is_furniture(heading)]
+    names = [words(heading) for heading in tree.xpath("//h1[not(.//a)]") if not is_boilerplate(heading)]
     is_named = names and lead.kind == "typed" and urlsplit(url).path != "/" and not re.search(r"\d", names[0])
     known = {"section": names[0] if is_named else lead.known.get("section")}
     following = next_page(links, url)
@@ -94,7 +94,7 @@ def _date(tree: HtmlElement, article: Article) -> datetime | None:
     if when := next(filter(None, map(moment, stated)), None):
         return when
     # trafilatura does not know Urdu months, and the reader of tables does.
-    shown = [words(part) for part in tree.xpath("//time | //*[contains(@class, 'date')]") if not is_furniture(part)]
+    shown = [words(part) for part in tree.xpath("//time | //*[contains(@class, 'date')]") if not is_boilerplate(part)]
     with suppress(InputError):
         return DateReader("", ReadOptions(), list).read(pl.Series(shown[:1], dtype=pl.String)).first()  # type: ignore[return-value]
     return None

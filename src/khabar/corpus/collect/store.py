@@ -12,16 +12,16 @@ import polars as pl
 
 from khabar.corpus.collect.addresses import identity
 from khabar.corpus.collect.skips import KNOWN, Skip
-from khabar.corpus.delimited import opening_text
-from khabar.corpus.dialect import find_layout
-from khabar.corpus.documents import Article
+from khabar.corpus.fields.names import is_known, meaning
 from khabar.corpus.files import opened
 from khabar.corpus.limits import ARTICLE_BYTES
-from khabar.corpus.names import is_known, meaning
 from khabar.corpus.options import ReadOptions
+from khabar.corpus.output.write import check_destination, write_table
+from khabar.corpus.readers.delimited import opening_text
+from khabar.corpus.readers.dialect import find_layout
+from khabar.corpus.readers.documents import Article
 from khabar.corpus.sources import tables_of
 from khabar.corpus.table import BROKEN, as_text, stack
-from khabar.corpus.write import check_destination, write_table
 from khabar.errors import KhabarError, OutputError
 
 LISTED_AS = "listed_as"  # the link that redirected to `url`, so that it is not asked for again

@@ -4,7 +4,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from khabar.summaries.sentences import Sentences
-from khabar.text.weights import article_counts, unit_rows, weigh
+from khabar.text.weights import document_frequencies, unit_rows, weigh
 
 
 def score(sentences: Sentences) -> np.ndarray:
@@ -18,4 +18,4 @@ def vectors(sentences: Sentences) -> sp.csr_array:
     counts = sp.csr_array((np.ones(len(rows), np.float32), (rows, kinds)), (len(spaced), kinds.max(initial=0) + 1))
     documents = np.ones(counts.shape[1])
     documents[kinds] = spaced.total(np.ones(len(spaced)))[rows]
-    return unit_rows(weigh(counts, 1 + np.log((documents + 1) / (article_counts(counts) + 1))))
+    return unit_rows(weigh(counts, 1 + np.log((documents + 1) / (document_frequencies(counts) + 1))))

@@ -3,7 +3,7 @@
 import numpy as np
 import scipy.sparse as sp
 
-from khabar.embed.word2vec import Word2Vec
+from khabar.embed.papers.word2vec import Word2Vec
 from khabar.summaries.sentences import Sentences
 from khabar.text.weights import unit_rows
 

@@ -1,0 +1,1 @@
+"""What is learnt from each text once, for topics, stories, summaries and the report to share."""

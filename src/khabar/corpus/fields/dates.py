@@ -1,0 +1,150 @@
+"""Dates as people write them, a column at a time."""
+
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+
+import polars as pl
+
+from khabar.corpus.fields.date_forms import MONTH, are_instants, day_and_month, parse_common, tidied
+from khabar.corpus.options import ReadOptions
+from khabar.errors import InputError
+from khabar.progress import log
+
+LOOKS_LIKE_DATE = (
+    rf"(?i)^(\S+,? )?(\d{{1,4}}[-/.]\d{{1,2}}[-/.]\d{{1,4}}|\d{{1,2}}\w{{0,2}}[ -]({MONTH})[ ,،.-]+\d{{2,4}}"
+    rf"|({MONTH})\.? \d{{1,2}}\w{{0,2}},? \d{{4}})ء?($|[T, ]+(at )?\d{{1,2}}:\d\d.{{0,25}}$)"
+)
+_MOMENT = pl.Datetime("us")
+_ISO = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.fZ")
+_PATIENCE = 20
+_FEWEST = 3  # different days, before their pattern counts as a swap outside a workbook
+_DATE_CELL = r"^\S+ \d\d:\d\d:\d\d"  # how a workbook's true date reads as text
+_TWELVE_DAYS = 12 * 86_400  # how far a right swap can move the first date back
+
+
+class DateReader:
+    """Reads one column batch by batch, with one order of day and month for all of it."""
+
+    def __init__(
+        self, where: str, options: ReadOptions, whole_column: Callable[[], Iterable[pl.Series]], is_sheet: bool = False
+    ) -> None:
+        self._is_sheet = is_sheet
+        self.order = options.date_order and options.date_order.lower()
+        self.unread = 0
+        self._where, self._options, self._whole_column = where, options, whole_column
+
+    def read(self, texts: pl.Series) -> pl.Series:
+        texts = texts.str.strip_chars().replace("", None)
+        dates = _iso(texts)
+        rest = texts.filter(dates.is_null()).drop_nulls().unique(maintain_order=True)
+        if len(rest):
+            tidy = tidied(rest)
+            self._settle(tidy, others=dates.count())
+            if not self.order:
+                tidy = tidy.set(_readings(tidy)["either"], None)
+            found = parse_common(tidy, self.order)
+            found = found.fill_null(_parse_rare(tidy, found.is_null(), self.order))
+            dates = self._unswapped(texts, dates, tidy, found)
+            dates = dates.fill_null(texts.replace_strict(rest, found, default=None, return_dtype=_MOMENT))
+        self.unread += dates.null_count() - texts.null_count()
+        if zone := self._options.timezone:
+            local = dates.dt.replace_time_zone("UTC").dt.convert_time_zone(zone).dt.replace_time_zone(None)
+            dates = local.zip_with(are_instants(tidied(texts)), dates)
+        return dates
+
+    def _settle(self, tidy: pl.Series, others: int) -> None:
+        if self._options.date_order:
+            return
+        proofs, doubtful = _evidence(tidy)
+        if doubtful and not proofs and not self.order:
+            ahead = (_evidence(tidied(batch))[0] for batch in self._whole_column())
+            proofs = next(filter(None, ahead), {})
+            self.order = None if proofs else self._options.remembered_date_order
+        orders = set(proofs) | ({self.order} if self.order else set())
+        way_out = "give --date-order dmy or mdy."
+        if len(orders) > 1:
+            examples = " and ".join(proofs.values())
+            raise InputError(f"{self._where} has both the day and the month first, as in {examples}: {way_out}")
+        self.order = next(iter(orders), None)
+        if doubtful and not self.order:
+            problem = f"{self._where} does not show whether {doubtful} has the day or the month first"
+            # A stray date in figures, among dates that are spelt out, is no reason to stop.
+            if 2 * day_and_month(tidy)[0].count() >= len(tidy) + others:
+                raise InputError(f"{problem}: {way_out}")
+            log.warning("%s, so dates like it are left unread: %s", problem, way_out)
+
+    def _unswapped(self, texts: pl.Series, converted: pl.Series, tidy: pl.Series, typed: pl.Series) -> pl.Series:
+        """Excel, set to the other order, takes 02/03/2026 for 3 February and leaves 13/03/2026 as text."""
+        proofs, doubtful = _evidence(tidy)
+        swapped = converted.dt.to_string("%Y-%d-%m %T").str.to_datetime("%F %T", time_unit="us", strict=False)
+        changed = converted.filter(converted != swapped)
+        if not proofs or doubtful or swapped.count() < converted.count() or changed.is_empty():
+            return converted
+        if self._is_sheet and texts.filter(converted.is_not_null()).str.contains(_DATE_CELL).all():
+            # A spreadsheet that knew the order would have converted the text too. Only a swap that scatters the
+            # dates speaks against that, as where text was pasted under true dates.
+            is_swapped = _span(swapped, typed) <= _span(converted, typed) + _TWELVE_DAYS
+        else:
+            is_swapped = changed.dt.date().n_unique() >= _FEWEST and 2 * _span(swapped, typed) <= _span(
+                converted, typed
+            )
+        if not is_swapped:
+            return converted
+        log.warning(
+            f"{self._where} has day and month swapped up to the 12th, as a spreadsheet set to the other order does: "
+            f"{changed[0]:%d %B} is read as {changed[0].replace(month=changed[0].day, day=changed[0].month):%d %B}."
+        )
+        return swapped
+
+
+def _span(*dates: pl.Series) -> int:
+    seconds = pl.concat(dates).dt.epoch("s")
+    return (seconds - seconds.min()).max()  # type: ignore[return-value]
+
+
+def _iso(texts: pl.Series) -> pl.Series:
+    dates = pl.repeat(None, len(texts), dtype=_MOMENT, eager=True)
+    candidates = texts.set(~texts.str.contains(r"^[0-9]{4}-").fill_null(False), None)
+    for form in _ISO:
+        if candidates.null_count() < len(candidates):
+            dates = dates.fill_null(candidates.str.to_datetime(form, time_unit="us", strict=False, cache=False))
+            candidates = candidates.set(dates.is_not_null(), None)
+    return dates
+
+
+def _readings(tidy: pl.Series) -> dict[str, pl.Series]:
+    """Which dates can be read only day first, only month first, or either way."""
+    first, second = day_and_month(tidy)
+    tests = {
+        "dmy": first.is_between(13, 31) & (second <= 12),
+        "mdy": second.is_between(13, 31) & (first <= 12),
+        "either": first.is_between(1, 12) & second.is_between(1, 12) & (first != second),
+    }
+    return {order: test.fill_null(False) for order, test in tests.items()}
+
+
+def _evidence(tidy: pl.Series) -> tuple[dict[str, str], str | None]:
+    """A date that proves each order, and one that is in doubt."""
+    examples = {order: tidy.filter(test)[0] for order, test in _readings(tidy).items() if test.any()}
+    doubtful = examples.pop("either", None)
+    return examples, doubtful
+
+
+def _parse_rare(tidy: pl.Series, wanted: pl.Series, order: str | None) -> pl.Series:
+    """Month names in other languages. `3 hours ago` stays unread, as nothing says when it was written."""
+    dates: list[datetime | None] = [None] * len(tidy)
+    hopeful = wanted & tidy.str.contains(r"\d{4}") & tidy.str.contains(r"\p{L}") & (tidy.str.len_chars() < 80)
+    if hopeful.any():
+        from dateparser.date import DateDataParser
+
+        settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]} | (
+            {"DATE_ORDER": order.upper()} if order else {}
+        )
+        parser, balance = DateDataParser(settings=settings, try_previous_locales=True), _PATIENCE
+        for index in hopeful.arg_true():
+            date = parser.get_date_data(tidy[index]).date_obj
+            dates[index] = date.astimezone(UTC).replace(tzinfo=None) if date and date.tzinfo else date
+            # A failure tries every language, which is slow, so a column that mostly fails is given up.
+            if (balance := balance + (1 if date else -1)) == 0:
+                break
+    return pl.Series(dates, dtype=_MOMENT)

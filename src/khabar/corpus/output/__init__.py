@@ -1,0 +1,1 @@
+"""Tables written safely, in each format."""

@@ -1,0 +1,153 @@
+"""Tables out: never over an input, never half-written, and safe to open in a spreadsheet."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePath
+
+import polars as pl
+
+from khabar.corpus.files import DIGEST_STATE, DIGEST_TABLES, folder_contents, is_pattern, matches
+from khabar.corpus.output.own_tables import is_own_table, note_checksum
+from khabar.corpus.output.writers import WRITERS, Parts
+from khabar.corpus.table import as_text, free_name
+from khabar.errors import OutputError
+from khabar.types import Corpus
+
+
+class Unwritable(OutputError):
+    """The system refused a write, for this `cause`."""
+
+    def __init__(self, path: Path, error: Exception) -> None:
+        self.cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
+        super().__init__(
+            f"{path} cannot be written ({self.cause}): close it if it is open, or give --out another path."
+        )
+
+
+def check_output(out: Path, inputs: Sequence[Path], overwrite: bool) -> None:
+    """Refuse the path of a command's table before any work, if need be."""
+    check_destination(out, inputs)
+    if not overwrite:
+        check_replaceable(out, is_own_table)
+
+
+def check_replaceable(out: Path, is_own: Callable[[Path], bool]) -> None:
+    try:
+        if out.exists() and out.stat().st_size and not is_own(out):
+            raise OutputError(
+                f"{out} is not khabar's own output, or was edited: give --out another path, or give --overwrite."
+            )
+    except OSError as error:
+        raise Unwritable(out, error) from error
+
+
+def check_destination(out: Path, inputs: Sequence[Path], is_table: bool = True) -> None:
+    """Refuse now, before any work, what `write_table` could not or should not write."""
+    try:
+        if out.is_dir():
+            raise OutputError(f"{out} is a folder: give --out a file name, such as {out / 'result.csv'}.")
+        if is_table:
+            _writer(out)
+        if out.name.lower() in DIGEST_TABLES and out.resolve().with_name(DIGEST_STATE).exists():
+            raise OutputError(f"{out} is one of a digest's own files: give --out another name.")
+        for given in inputs:
+            if _would_read(Path(given), out):
+                raise OutputError(f"{out} is, or would become, part of the input {given}: give --out another path.")
+        folder = next(parent for parent in out.resolve().parents if parent.exists())
+        if not folder.is_dir():
+            raise OutputError(f"{out} cannot be made, since {folder} is a file: give --out another path.")
+        if not os.access(folder, os.W_OK | os.X_OK) or (out.exists() and not os.access(out, os.W_OK)):
+            raise OutputError(f"{out} cannot be written (permission denied): give --out another path.")
+    except (OSError, RuntimeError) as error:
+        raise Unwritable(out, error) from error
+
+
+def write_table(frame: pl.DataFrame, path: Path) -> None:
+    """Write in the format that the extension names."""
+    write_parts(iter([frame]), path)
+
+
+def write_parts(parts: Parts, path: Path) -> None:
+    write = _writer(Path(path))
+    with atomic_path(Path(path)) as draft:
+        try:
+            write(parts, draft)
+        except (pl.exceptions.PolarsError, OverflowError) as error:
+            raise Unwritable(path, error) from error
+        note_checksum(draft)
+
+
+@contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """A path to write to, which takes the place of `path` only if the block ends well."""
+    target = path.resolve()
+    draft = target.with_name(f".khabar-{secrets.token_hex(6)}{target.suffix}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield draft
+            flush_file(draft)
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+            flush_folder(target.parent)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise Unwritable(path, error) from error
+
+
+def flush_file(path: Path) -> None:
+    with path.open("rb+") as file:  # Windows flushes only a file that is open for writing
+        os.fsync(file.fileno())
+
+
+def flush_folder(folder: Path) -> None:
+    """Make a rename outlast a power cut. Windows cannot open a folder, and some network drives cannot flush one."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def with_results(corpus: Corpus, results: pl.DataFrame) -> pl.DataFrame:
+    """A row per input row: `id`, the results, then the user's columns, with `_input` after any name that clashes."""
+    ids = corpus.articles["id"]
+    columns = [ids, *results.drop("id", strict=False)]
+    ours = {column.name.casefold() for column in columns}
+    taken = [*ours, *corpus.original.columns]
+    for column in corpus.original:
+        name = column.name.strip()
+        if name.casefold() == "id" and (as_text(column) == ids).all():
+            continue
+        if name.casefold() in ours:
+            column = column.alias(free_name(f"{name}_input", taken))
+            taken.append(column.name)
+        columns.append(column)
+    return pl.DataFrame(columns)
+
+
+def _writer(path: Path) -> Callable[[Parts, Path], None]:
+    if path.suffix.lower() not in WRITERS:
+        raise OutputError(f"{path} has no extension that khabar writes: end it with one of {', '.join(WRITERS)}.")
+    return WRITERS[path.suffix.lower()]
+
+
+def _would_read(given: Path, out: Path) -> bool:
+    """Whether this run reads `out`, or the same command would the next time."""
+    place = out.resolve()
+    if is_pattern(given) and PurePath(place).match(str(given.resolve())):
+        return True
+    for path in matches(given):
+        planned = [place] if path.is_dir() and place.is_relative_to(path.resolve()) else []
+        files = folder_contents(path.resolve(), *planned)[0] if path.is_dir() else [path]
+        if place in files:
+            return True
+        if out.exists() and any(file.exists() and file.samefile(out) for file in files):
+            return True
+    return False

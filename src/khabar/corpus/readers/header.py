@@ -1,0 +1,67 @@
+"""Where the table starts in a grid of cells that may have a title above it, or no header at all."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from khabar.corpus.fields.names import is_known, meaning
+
+SAMPLE_ROWS = 100
+_TITLE_ROWS = 20
+Row = Sequence[str | None]
+
+
+@dataclass(frozen=True)
+class Header:
+    """`cells` is empty where the table has no header. `named` says that it was recognised by its names."""
+
+    cells: Row
+    first_data_row: int
+    named: bool = False
+
+
+def find_header(rows: Sequence[Row], given: Collection[str] = ()) -> Header:
+    """`given` holds the column names that the user typed."""
+    filled = {index: cells for index, row in enumerate(rows) if (cells := [c for c in row if c and c.strip()])}
+    if not filled:
+        return Header([], len(rows))
+    usual = Counter(len(cells) for cells in filled.values()).most_common(1)[0][0]
+    top = list(filled)[:_TITLE_ROWS]
+    # A title takes a cell or two, so the table starts at the first row that is about as full as the others.
+    first = next((index for index in top if len(filled[index]) >= usual), top[0])
+    candidates = [index for index in top if len(filled[index]) >= min(usual, 2)]
+    known = {index: _known_names(filled[index], given) for index in candidates}
+    best = max(known, key=known.__getitem__, default=first)
+    if known.get(best, 0) >= (1 if best <= first else 2):
+        return Header(rows[best], best + 1, named=True)
+    below = [rows[index] for index in filled if index > first]
+    if _reads_as_names(rows[first], below):
+        return Header(rows[first], first + 1)
+    return Header([], next((index for index in top if len(filled[index]) >= min(usual, 2)), first))
+
+
+def _known_names(cells: Sequence[str], given: Collection[str]) -> int:
+    if any(len(cell) > 200 for cell in cells):
+        return 0
+    known = sum(cell in given or is_known(cell) for cell in cells)
+    # A row of data can hold one such word, as the category `news`; a header holds no number or sentence beside it.
+    return known if known > 1 or all(_is_name(cell) or cell in given for cell in cells) else 0
+
+
+def _is_name(cell: str) -> bool:
+    return len(cell) <= 40 and len(cell.split()) <= 4 and not re.fullmatch(r"[\d\W]+|https?://.*", cell)
+
+
+def _reads_as_names(row: Row, below: Sequence[Row]) -> bool:
+    """Short labels that differ in kind from what stands under them. pandas numbers its unnamed columns from 0."""
+    cells = [(position, cell) for position, cell in enumerate(row) if cell]
+    if [cell for _, cell in cells] == [str(number) for number in range(len(cells))]:
+        return True
+    if not below or not all(_is_name(cell) for _, cell in cells):
+        return False
+    for position, cell in cells:
+        values = [value for other in below if position < len(other) and (value := other[position])]
+        if values and (not any(map(_is_name, values)) or len(cell) * 2 < min(map(len, values))):
+            return len(cells) > 1 or len(cell.split()) == 1 or meaning(cell)[0] is not None
+    return len(cells) > 1 and all(meaning(cell)[0] for _, cell in cells)

@@ -1,0 +1,148 @@
+"""JSON, JSON Lines and Python's own containers."""
+
+import io
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+import polars as pl
+
+from khabar.corpus.decoding import UTF8
+from khabar.corpus.fields.names import is_prose, meaning
+from khabar.corpus.files import File, decode
+from khabar.corpus.limits import LINE_BYTES, article_too_long, refuse_endless_text
+from khabar.corpus.options import ReadOptions
+from khabar.corpus.table import BATCH_ROWS, BROKEN, Table, column_names, column_of, text_in
+from khabar.errors import InputError
+
+_PARSER = json.JSONDecoder(strict=False, parse_constant=lambda name: None if name == "NaN" else float(name))
+
+
+def frame_of(items: Sequence[Any]) -> pl.DataFrame:
+    """A row per item: a mapping gives its fields, and anything else is a text."""
+    rows = [item if isinstance(item, dict) else {"text": item} for item in items]
+    keys = dict.fromkeys(key for row in rows for key in row) or {"text": None}
+    return pl.DataFrame([_field(str(key), [row.get(key) for row in rows]) for key in keys])
+
+
+def _field(name: str, values: list[Any]) -> pl.Series:
+    """Make a column of one field. Texts of several shapes become plain text, where other values would become JSON."""
+    column = column_of(name, values)
+    if column.dtype == pl.String and is_prose(name) and any(isinstance(value, dict | list | bool) for value in values):
+        return column_of(name, [text_in(value) if isinstance(value, dict | list | bool) else value for value in values])
+    return column
+
+
+def frame_from_pandas(frame: Any) -> pl.DataFrame:
+    """Through Python values, because Polars' own conversion needs pyarrow. A named index is a column."""
+    if any(name is not None and name not in frame.columns for name in frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    names = column_names([str(name) for name in frame.columns])
+    return pl.DataFrame([column_of(name, values_of(frame.iloc[:, index])) for index, name in enumerate(names)])
+
+
+def values_of(series: Any) -> list[Any]:
+    """A pandas column's values, with None for each of its kinds of gap."""
+    return [None if missing else value for value, missing in zip(series.tolist(), series.isna(), strict=True)]
+
+
+def read_json(file: File, options: ReadOptions, opening: str, encoding: str) -> Table:
+    """The content says whether it is one document or one per line, since the two extensions are often swapped."""
+    lines = [line for line in islice(io.StringIO(opening, newline=None), 50) if line.strip()]
+    records = sum(line[0] in '{"' and BROKEN not in _record(line) for line in lines)
+    if len(lines) > 1 and records and lines[0].strip() not in ("[", "{") and not lines[0].startswith("["):
+        return Table(file.name, lambda: _line_batches(file, options, encoding))
+    refuse_endless_text(file.name, file.path, ends=b'"')
+    text = decode(file, options.encoding)[0]
+    try:
+        documents = list(_documents(text))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{file.name} is cut short or not valid JSON ({error}): mend it or get it again.") from None
+    return Table.of(file.name, frame_of([item for document in documents for item in _items(document)]))
+
+
+def _documents(text: str) -> Iterator[Any]:
+    position = 0
+    while (position := json.decoder.WHITESPACE.match(text, position).end()) < len(text):  # type: ignore[attr-defined]
+        document, position = _PARSER.raw_decode(text, position)
+        yield document
+
+
+def _items(document: Any) -> list[Any]:
+    """The articles of a document: a list, a list inside an API's envelope, one article, or one of pandas' shapes."""
+    if not isinstance(document, dict):
+        return document if isinstance(document, list) else [document]
+    values = list(document.values())
+    if {"columns", "data"} <= document.keys():
+        return [dict(zip(document["columns"], row, strict=False)) for row in document["data"]]
+    if any(meaning(key)[0] == "text" and isinstance(value, str) for key, value in document.items()):
+        return [document]
+    columns = [list(value.values()) if isinstance(value, dict) else value for value in values]
+    if _are_columns(document, columns):
+        return [dict(zip(document, row, strict=True)) for row in zip(*columns, strict=True)]
+    if _are_records(values):
+        return [{"id": key, **value} for key, value in document.items()]
+    inner = [_items(value) for value in values if isinstance(value, dict | list)]
+    # A list with an article in it is kept whole, so that a record with no text stays as a row.
+    articles = [item for items in inner if any(map(_is_article, items)) for item in items]
+    if articles:
+        return articles
+    return [document] if _is_article(document) or not inner else max(inner, key=len)
+
+
+def _are_columns(names: Iterable[str], columns: Sequence[Any]) -> bool:
+    if not all(isinstance(column, list) and 0 < len(column) == len(columns[0]) for column in columns):
+        return False
+    return any(_is_article(dict(zip(names, row, strict=True))) for row in zip(*columns, strict=True))
+
+
+def _are_records(values: Sequence[Any]) -> bool:
+    """Tell articles under their ids from the parts of an envelope: most are articles, or all have the same field."""
+    if not all(isinstance(value, dict) for value in values):
+        return False
+    articles = [value for value in values if _is_article(value)]
+    shared = [key for article in articles[:1] for key in article if all(key in value for value in values)]
+    return 2 * len(articles) > len(values) or any(map(is_prose, shared))
+
+
+def _is_article(item: Any) -> bool:
+    return isinstance(item, dict) and any(is_prose(key) and isinstance(value, str) for key, value in item.items())
+
+
+def _line_batches(file: File, options: ReadOptions, encoding: str) -> Iterator[pl.DataFrame]:
+    rows = _line_records(_lines(file, options, encoding), file.name)
+    while some := list(islice(rows, BATCH_ROWS)):
+        yield frame_of(some)
+
+
+def _lines(file: File, options: ReadOptions, encoding: str) -> Iterator[str]:
+    """Stream the file for as long as it is UTF-8, and take the rest from the decoder."""
+    done = 0
+    if encoding == UTF8:
+        with suppress(UnicodeDecodeError), file.path.open(encoding="utf-8-sig") as stream:
+            while line := stream.readline(LINE_BYTES):
+                yield line
+                done += 1
+            return
+    yield from islice(io.StringIO(decode(file, options.encoding)[0], newline=None), done, None)
+
+
+def _line_records(lines: Iterable[str], name: str) -> Iterator[dict[str, Any]]:
+    for number, line in enumerate(lines, 1):
+        if len(line) >= LINE_BYTES:
+            raise article_too_long(f"{name}, line {number},")
+        if line.strip():
+            record = _record(line)
+            if BROKEN in record and not line.endswith("\n"):
+                raise InputError(f"{name} is cut short on line {number}: get it again, or remove that line.")
+            yield record
+
+
+def _record(line: str) -> dict[str, Any]:
+    try:
+        value = _PARSER.decode(line.lstrip("\ufeff").rstrip().removesuffix(","))
+    except (ValueError, RecursionError):
+        return {BROKEN: True, "unread_line": line.rstrip("\n")}
+    return value if isinstance(value, dict) else {"text": value}

@@ -1,0 +1,194 @@
+"""A digest's folder: who may write to it, and how its files change together or not at all."""
+
+import errno
+import shutil
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from khabar.corpus.files import DIGEST_STATE, DOCUMENTS, TABLES, matches
+from khabar.corpus.output.own_tables import checksum
+from khabar.corpus.output.write import Unwritable, flush_file, flush_folder
+from khabar.corpus.table import free_name
+from khabar.digests.database import Stamp, read_stamp, read_state
+from khabar.digests.repeats import count_missing
+from khabar.errors import InputError, OutputError
+from khabar.progress import log
+from khabar.types import Corpus
+
+STATE, REPORT, TOPICS = DIGEST_STATE, "report.html", "topics.csv"
+ALIASES = "aliases.txt"
+# New files are written in DRAFT. Renaming it to READY commits them; whoever next holds the lock moves them in.
+LOCK, DRAFT, READY = ".khabar-lock", ".khabar-draft", ".khabar-ready"
+
+
+def is_digest(folder: Path) -> bool:
+    return (folder / STATE).is_file() or (folder / READY).is_dir()
+
+
+def require_digest(folder: Path) -> None:
+    if folder.is_file():
+        hint = folder.parent if is_digest(folder.parent) else "the digest's folder before any file"
+        raise InputError(f"{folder} is a file, not a digest: give {hint}.")
+    if not is_digest(folder):
+        raise InputError(f"{folder} is not a digest: make one with `khabar digest INPUT --out {folder}`.")
+
+
+def check_folder(folder: Path, overwrite: bool) -> None:
+    """Refuse a folder that is not a digest, and, unless told to overwrite it, a digest that holds the user's work."""
+    with _writing(folder):
+        if not is_digest(folder):
+            if folder.is_file() or (folder.suffix.lower() in TABLES | DOCUMENTS and not folder.exists()):
+                raise OutputError(f"{folder} is a file's name, and a digest is a folder: give --out a new folder.")
+            if any(not path.name.startswith(".") for path in folder.glob("*")):
+                raise OutputError(f"{folder} is not empty and not a digest: give --out a new or empty folder.")
+        elif not overwrite:
+            with locked(folder):
+                stamp = read_stamp(folder / STATE)
+                if stamp.has_users_work or changed_tables(folder, stamp):
+                    raise OutputError(
+                        f"The digest in {folder} was added to or edited: "
+                        "use `khabar add` to keep that, or give --overwrite to replace it."
+                    )
+
+
+def check_no_loss(folder: Path, corpus: Corpus) -> None:
+    """Refuse to replace a digest by one that lacks some of its articles."""
+    if is_digest(folder) and (missing := count_missing(read_state(folder / STATE), corpus)):
+        raise OutputError(
+            f"The new input lacks {missing:,} of the articles in the digest {folder}: "
+            "use `khabar add` to keep them, or give --overwrite to replace it."
+        )
+
+
+def check_apart(folder: Path, paths: list[Path], role: str) -> None:
+    for path in (match for given in paths for match in matches(given)):
+        if path.resolve().is_relative_to(folder.resolve()):
+            raise OutputError(f"{path} is {role}, so it cannot be in the digest {folder}: give --out another folder.")
+
+
+def is_writable(folder: Path) -> bool:
+    """Find out by trying, since `os.access` knows nothing of Windows' permissions or a network drive's."""
+    try:
+        (folder / LOCK).open("ab").close()
+    except OSError as error:
+        if isinstance(error, PermissionError) or error.errno == errno.EROFS:
+            return False
+        raise
+    return True
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """One process at a time; a second waits. The system frees the lock of one that is killed.
+
+    A folder that this user can only read is read without the lock.
+    """
+    with _writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        is_only_read = not is_writable(folder) and not (folder / READY).is_dir()
+    if is_only_read:
+        yield
+        return
+    lock = FileLock(folder.resolve() / LOCK, is_singleton=True)
+    with _writing(folder):
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            log.warning(f"Waiting for another khabar to finish with {folder}.")
+            lock.acquire()
+    try:
+        with _writing(folder):
+            _move_in(folder)
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def replacing_files(folder: Path) -> Iterator[Path]:
+    """A folder to write in, whose files all take the place of `folder`'s if the block ends well. Hold the lock."""
+    draft = folder / DRAFT
+    with _writing(folder):
+        if not is_writable(folder):
+            raise OutputError(f"{folder} is read-only: get leave to write to it, or work on a copy.")
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir()
+        try:
+            yield draft
+            for path in draft.iterdir():
+                flush_file(path)
+            flush_folder(draft)
+            draft.replace(folder / READY)
+            flush_folder(folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+        _move_in(folder)
+
+
+def checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:
+    return {name: checksum(folder / name) for name in names if (folder / name).is_file()}
+
+
+def changed_tables(folder: Path, stamp: Stamp) -> list[str]:
+    return changed(checksums(folder, stamp.checksums), stamp)
+
+
+def changed(found: dict[str, str], stamp: Stamp) -> list[str]:
+    return [name for name, written in stamp.checksums.items() if found.get(name, written) != written]
+
+
+def copy_aside(path: Path, word: str) -> Path:
+    """Copy a file to a name beside it that nothing else has."""
+    stem = f"{path.stem}.{word}-{datetime.now():%Y-%m-%d-%H%M%S}"
+    free_stem = free_name(stem, [other.stem for other in path.parent.iterdir()])
+    copy = Path(shutil.copyfile(path, path.with_stem(free_stem)))
+    flush_file(copy)
+    return copy
+
+
+def keep_copy(path: Path) -> None:
+    copy = copy_aside(path, "edited")
+    log.warning(f"{path.name} has edits that khabar cannot take up. Yours is kept as {copy.name}.")
+
+
+def warn_of_workbook(folder: Path) -> None:
+    """Excel urges whoever saves a CSV file to make it a workbook."""
+    book, table = (folder / TOPICS).with_suffix(".xlsx"), folder / TOPICS
+    if book.exists() and table.exists() and book.stat().st_mtime >= table.stat().st_mtime:
+        log.warning(f"Edits in {book.name} are not taken up: save it over {TOPICS} as CSV UTF-8, and run this again.")
+
+
+def _move_in(folder: Path) -> None:
+    """Finish a save. It may have waited, blocked or killed, while someone edited the files that it replaces."""
+    if not (ready := folder / READY).is_dir():
+        return
+    stamp = read_stamp(ready / STATE if (ready / STATE).exists() else folder / STATE)
+    for path in sorted(ready.iterdir(), key=lambda path: path.stat().st_size):
+        old = folder / path.name
+        if old.exists():
+            is_edited = old.name in stamp.checksums and checksum(old) != stamp.found.get(old.name)
+            if old.name == ALIASES or (is_edited and old.name == TOPICS and not stamp.is_fresh_start):
+                path.unlink()  # the editor's file stays, and whoever loads the digest takes its edits up
+                continue
+            if is_edited:
+                keep_copy(old)
+            shutil.copymode(old, path)
+        path.replace(old)
+    flush_folder(folder)
+    ready.rmdir()
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.Error, Unwritable) as error:
+        cause = error.cause if isinstance(error, Unwritable) else getattr(error, "strerror", None) or error
+        raise OutputError(
+            f"{folder} cannot be written ({cause}): close its files or free some space, and run this again."
+        ) from error

@@ -1,0 +1,90 @@
+"""Sentence vectors from a transformer, without PyTorch."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from khabar.embed.cached import Deliver, cached_vectors
+from khabar.embed.encoder.checkpoint import Checkpoint
+from khabar.embed.encoder.processor import safe_weight_bits
+from khabar.errors import InputError
+from khabar.parallel.hardware import chosen
+from khabar.types import Floats, Ints, Vectors
+
+if TYPE_CHECKING:
+    from khabar.embed.encoder.network import Network
+
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
+
+ARITHMETIC_VERSION = 2  # raise it with any change that moves a vector, so that cached ones are not reused
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """`model` is a name on the Hugging Face hub or a folder. `max_tokens` and `pooling` replace the model's own."""
+
+    model: str
+    precision: Literal["int8", "float32"] = "int8"
+    max_tokens: int | None = None
+    layer: int = -1
+    pooling: str | None = None
+    unit: bool = True
+
+    def __post_init__(self) -> None:
+        if self.precision not in ("int8", "float32"):
+            raise InputError(f"Unknown precision {self.precision!r}. Use int8 or float32.")
+        if self.max_tokens is not None and self.max_tokens < 3:
+            raise InputError(f"A limit of {self.max_tokens} tokens leaves no room for a word. Allow at least 3.")
+
+    @property
+    def space(self) -> str:
+        """A fingerprint of all that decides a vector. It needs the model's files, but loads none."""
+        recipe = f"{ARITHMETIC_VERSION} {self._identity}{'' if self.unit else ' unscaled'}"
+        return f"encoder-{self._weight_bits}bit-{hashlib.sha256(recipe.encode()).hexdigest()[:16]}"
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Like `space`, but the same for every precision and processor: their vectors differ only by rounding."""
+        return hashlib.sha256(self._identity.encode()).hexdigest()[:16]
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """A row per text, the same whatever the other texts and the number of threads."""
+
+        def encode(missing: list[str], keep: Deliver) -> None:
+            def keep_unit(rows: Ints, pooled: Floats) -> None:
+                keep(rows, pooled / np.linalg.norm(pooled, axis=1, keepdims=True))
+
+            network = _load(self._checkpoint, self._weight_bits, chosen().device, self.space)
+            network.encode(missing, keep_unit if self.unit else keep)
+
+        return Vectors(cached_vectors(self.space, self._checkpoint.settings.width, texts, encode), self.space)
+
+    @cached_property
+    def _checkpoint(self) -> Checkpoint:
+        return Checkpoint.find(self.model, self.max_tokens, self.layer, self.pooling)
+
+    @cached_property
+    def _identity(self) -> str:
+        return self._checkpoint.identity()
+
+    @property
+    def _weight_bits(self) -> int:
+        """The 8-bit products have no CUDA kernel."""
+        return safe_weight_bits() if self.precision == "int8" and chosen().device == "cpu" else 32
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        """A copy sent to another machine finds its own files and weight bits."""
+        return type(self), astuple(self)
+
+
+@lru_cache(maxsize=1)
+def _load(checkpoint: Checkpoint, weight_bits: int, device: str, space: str) -> "Network":
+    """The last network stays loaded for the next call. `space` tells apart files that were replaced in place."""
+    from khabar.embed.encoder.network import Network
+
+    return Network(checkpoint, weight_bits, device)

@@ -1,0 +1,128 @@
+"""What a model's own files say about how to run it."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from khabar.embed.encoder import hub
+from khabar.embed.encoder.hub_errors import damaged, model_error
+from khabar.errors import InputError, ModelError
+
+ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
+MODULES = {"Transformer", "Pooling", "Normalize"}
+POOLING_FLAGS = {"pooling_mode_mean_tokens": "mean", "pooling_mode_cls_token": "cls"}
+
+
+class Unsupported(ModelError):
+    """The model may be sound, but it is not one that the ONNX graph reproduces."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    width: int
+    layers: int
+    heads: int
+    epsilon: float
+    first_position: int
+    pooling: str
+    lower_case: bool
+    max_tokens: int
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    model: str
+    settings: Settings
+    weights: Path
+    tokenizer: Path
+
+    @classmethod
+    def find(cls, model: str, max_tokens: int | None, layer: int = -1, pooling: str | None = None) -> "Checkpoint":
+        """The small files come first, so that a model that cannot run is refused before its weights are fetched."""
+        own = read_settings(model, max_tokens)
+        settings = replace(own, layers=layer_number(model, layer, own.layers), pooling=pooling or own.pooling)
+        return cls(model, settings, hub.required_file(model, hub.WEIGHTS), hub.required_file(model, hub.TOKENIZER))
+
+    def identity(self) -> str:
+        """The same for the same content, whether it is in the hub's cache or was copied to a folder."""
+        return f"{self._sha256(self.weights)} {self._sha256(self.tokenizer)} {self.settings}"
+
+    def _sha256(self, file: Path) -> str:
+        try:
+            return hub.promised_sha256(file) or hub.sha256(file)
+        except OSError as error:
+            raise damaged(self.model, file) from error
+
+
+def layer_number(model: str, layer: int, layers: int) -> int:
+    """0 is the embeddings and 1 the first layer; -1 is the last."""
+    if not -layers - 1 <= layer <= layers:
+        raise InputError(f"{model} has no layer {layer}: give one from {-layers - 1} to {layers}.")
+    return layer % (layers + 1)
+
+
+def read_settings(model: str, max_tokens: int | None) -> Settings:
+    try:
+        return _read_settings(model, max_tokens)
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise _unsupported(model, f"its settings cannot be understood ({error!r})") from error
+
+
+def sentence_modules(model: str) -> dict[str, str]:
+    """The kind and folder of each step in a sentence-transformers model."""
+    return {module["type"].rpartition(".")[2]: module["path"] for module in read_json(model, "modules.json")}
+
+
+def _read_settings(model: str, max_tokens: int | None) -> Settings:
+    hub.required_file(model, hub.CONFIG)
+    config = read_json(model, hub.CONFIG)
+    if config.get("model_type") not in ARCHITECTURES:
+        raise _unsupported(model, f"its architecture is {config.get('model_type')}")
+    for key, usual in {"hidden_act": "gelu", "position_embedding_type": "absolute", "is_decoder": False}.items():
+        if config.get(key, usual) != usual:
+            raise _unsupported(model, f"its {key} is {config[key]}")
+
+    modules = sentence_modules(model)
+    if extra := sorted(modules.keys() - MODULES):
+        raise _unsupported(model, f"it has a {extra[0]} module")
+    if (pooling := own_pooling(model)) not in POOLING_FLAGS.values():
+        raise _unsupported(model, f"its pooling is {pooling or 'not given'}")
+    sentence = read_json(model, "sentence_bert_config.json") if modules else {}
+
+    first_position = 0 if config["model_type"] == "bert" else config.get("pad_token_id", 1) + 1
+    positions = config["max_position_embeddings"] - first_position
+    own_limit = sentence.get("max_seq_length") or read_json(model, "tokenizer_config.json").get("model_max_length")
+    return Settings(
+        width=int(config["hidden_size"]),
+        layers=int(config["num_hidden_layers"]),
+        heads=int(config["num_attention_heads"]),
+        epsilon=float(config.get("layer_norm_eps", 1e-12)),
+        first_position=first_position,
+        pooling=pooling,
+        lower_case=bool(sentence.get("do_lower_case")),
+        max_tokens=int(min(max_tokens or own_limit or positions, positions)),
+    )
+
+
+def own_pooling(model: str) -> str:
+    """As the model's files name it. A model that was trained with none gets the mean."""
+    if (folder := sentence_modules(model).get("Pooling")) is None:
+        return "mean"
+    config = read_json(model, f"{folder}/config.json")
+    flags = [POOLING_FLAGS.get(key, key) for key, on in config.items() if key.startswith("pooling_mode_") and on]
+    pooling = config.get("pooling_mode") or " and ".join(flags)
+    return "last" if pooling in ("lasttoken", "pooling_mode_lasttoken") else pooling
+
+
+def read_json(model: str, name: str) -> Any:
+    file = hub.optional_file(model, name)
+    try:
+        return json.loads(file.read_bytes()) if file else {}
+    except (OSError, ValueError) as error:
+        raise damaged(model, file or Path(name)) from error
+
+
+def _unsupported(model: str, cause: str) -> ModelError:
+    remedy = "Choose a BERT, RoBERTa or XLM-RoBERTa encoder with mean or CLS pooling"
+    return Unsupported(*model_error(model, cause, remedy).args)

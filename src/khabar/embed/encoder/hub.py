@@ -1,0 +1,150 @@
+"""A model's files, from a folder or the Hugging Face cache. Only a file that is missing causes a network call."""
+
+import errno
+import hashlib
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from khabar import progress
+from khabar.embed.encoder.hub_errors import failures_explained, model_error
+from khabar.paths import user_path
+
+CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
+SAFETENSORS = ".safetensors"
+
+
+class Pin(NamedTuple):
+    commit: str
+    weights_sha256: str
+
+
+# The default models. Saved digests depend on their vectors, so they must not follow a change on the hub.
+PINS = {
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": Pin(
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42", "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"
+    ),
+    "sentence-transformers/all-MiniLM-L6-v2": Pin(
+        "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"
+    ),
+}
+
+
+def required_file(model: str, name: str) -> Path:
+    if file := optional_file(model, name):
+        return file
+    raise model_error(model, f"it has no {name}", f"Choose a model with {CONFIG}, {TOKENIZER} and {WEIGHTS}")
+
+
+def optional_file(model: str, name: str) -> Path | None:
+    """The file on this disk, downloaded if need be, or None if the model has no such file."""
+    folder = user_path(model)
+    if folder.is_dir():
+        return folder / name if (folder / name).is_file() else None
+
+    from huggingface_hub import try_to_load_from_cache
+
+    with failures_explained(model):
+        commit = commit_of(model)
+        cached = try_to_load_from_cache(model, name, revision=commit)
+        if cached is None:
+            return _download(model, name, commit)
+    return Path(cached) if isinstance(cached, str) else None
+
+
+def commit_of(model: str) -> str | None:
+    """Choose the one commit that all of a model's files come from. None means a folder, or the hub's newest."""
+    if user_path(model).is_dir():
+        return None
+    pin = PINS.get(model)
+    if pin is None:
+        config = _cached(model, CONFIG)  # the first file that is fetched
+        return config.parent.name if config else None
+    # Most commits change only a model's card. One that is here already, with the pinned weights, needs no download.
+    weights = _cached(model, WEIGHTS, pin.commit) or _cached(model, WEIGHTS)
+    if weights and weights.parent.name != pin.commit and _cached_sha256(weights) == pin.weights_sha256:
+        return weights.parent.name
+    return pin.commit
+
+
+def _cached(model: str, name: str, commit: str | None = None) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    file = try_to_load_from_cache(model, name, revision=commit)
+    return Path(file) if isinstance(file, str) else None
+
+
+@cache
+def _cached_sha256(file: Path) -> str:
+    """Hash a file of the hub's cache, where a path never changes its content."""
+    return promised_sha256(file) or sha256(file)
+
+
+def promised_sha256(file: Path) -> str | None:
+    """The hub's cache names a large file by its hash."""
+    return name if file.is_symlink() and re.fullmatch("[0-9a-f]{64}", name := file.readlink().name) else None
+
+
+def sha256(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+def _download(model: str, name: str, revision: str | None) -> Path | None:
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub.errors import HfHubHTTPError, RemoteEntryNotFoundError
+
+    config = _cached(model, CONFIG, revision)
+    size, is_weights = 0, name.endswith(SAFETENSORS)
+    try:
+        # Unlike the download, this call does not retry, so being offline is known at once.
+        # An absent file goes on to the download, which notes it in the cache so that later runs do not ask.
+        with suppress(RemoteEntryNotFoundError):
+            size = get_hf_file_metadata(hf_hub_url(model, name, revision=revision)).size or 0
+        folder = Path(constants.HF_HUB_CACHE)
+        folder.mkdir(parents=True, exist_ok=True)
+        if shutil.disk_usage(folder).free < size:
+            raise OSError(errno.ENOSPC, f"{size / 1e6:.0f} MB do not fit")
+        if is_weights:
+            progress.log.warning("Downloading %s (%.0f MB), once, into %s.", model, size / 1e6, folder)
+        with _download_bar(size if is_weights else None) as bar:
+            file = Path(hf_hub_download(model, name, revision=revision, tqdm_class=bar))
+    except RemoteEntryNotFoundError:
+        return None
+    except HfHubHTTPError as error:
+        # A mirror's 404 does not say what is missing. The model's settings came from it, so it is this file.
+        if config is None or error.response.status_code != 404 or is_weights:
+            raise
+        absence = config.parents[2] / ".no_exist" / str(revision) / name
+        absence.parent.mkdir(parents=True, exist_ok=True)
+        absence.touch()
+        return None
+    if (promised := promised_sha256(file)) and promised != sha256(file):  # the client checks only the length
+        file.resolve().unlink()
+        file.unlink()
+        raise model_error(model, f"{name} was damaged on the way", "Try again")
+    return file
+
+
+@contextmanager
+def _download_bar(size: int | None) -> Iterator[Any]:
+    """A tqdm class that prints nothing. Given a size, it advances a task instead."""
+    from huggingface_hub.utils import tqdm
+
+    with progress.task("Downloading the model", size) if size else nullcontext(lambda steps: None) as advance:
+
+        class Bar(tqdm):
+            def __init__(self, *args: Any, **options: Any) -> None:
+                super().__init__(*args, **{**options, "disable": True})
+
+            def update(self, n: float | None = 1) -> None:
+                advance(int(n or 0))
+
+            def update_transfer(self, n: float | None = 1) -> None:
+                """Having this stops a Xet download from counting its bytes on a second bar."""
+
+        yield Bar

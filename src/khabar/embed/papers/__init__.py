@@ -1,0 +1,1 @@
+"""The embedders of the five papers."""

@@ -1,0 +1,46 @@
+"""A corpus's stories, as tables."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from khabar.analysis.documents import Analyser
+from khabar.corpus.output.write import with_results
+from khabar.corpus.sample import draw_sample, text_keys
+from khabar.story_model.find import group_stories
+from khabar.story_model.options import StoryOptions
+from khabar.story_model.table import copied_ids, one_spelling, story_table
+from khabar.types import Corpus
+
+
+@dataclass(frozen=True, repr=False)
+class Stories:
+    corpus: Corpus
+    placed: pl.DataFrame
+
+    @cached_property
+    def stories(self) -> pl.DataFrame:
+        """A row per story: its typical headline, size, outlets, who had it first, dates and the story it follows."""
+        return story_table(self.placed.with_columns(one_spelling(self.placed["source"])))
+
+    @cached_property
+    def articles(self) -> pl.DataFrame:
+        """A row per input row: id, story, the article it is a copy of, any reason for none, the user's columns."""
+        return with_results(self.corpus, self.placed.select("story", "copy_of", "reason"))
+
+    @property
+    def labels(self) -> list[int | None]:
+        return self.placed["story"].to_list()
+
+    def __repr__(self) -> str:
+        lines = (f"{story:>5} {size:>5,}  {headline}" for story, headline, size in self.stories[:10, :3].rows())
+        return "\n".join([f"{len(self.stories):,} stories in {self.stories['articles'].sum():,} articles", *lines])
+
+
+def find_stories(corpus: Corpus, options: StoryOptions) -> Stories:
+    articles = corpus.articles.with_columns(text_keys(corpus.articles)).with_row_index("row")
+    usable = articles.filter(pl.col("reason").is_null())
+    found = group_stories(usable, Analyser.fit(draw_sample(usable)).analyser, options)
+    placed = articles.join(found.with_columns(usable["row"]), on="row", how="left", maintain_order="left")
+    return Stories(corpus, placed.with_columns(copied_ids(placed)))

@@ -1,0 +1,91 @@
+"""What a user can tell the topic method. It imports nothing heavy, so that `--help` stays fast."""
+
+from dataclasses import dataclass, fields
+from numbers import Integral
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Literal
+
+from khabar.errors import InputError
+from khabar.text.cleaning_options import check_names
+from khabar.topic_model.presets import PRESETS
+
+if TYPE_CHECKING:
+    from khabar.topic_model.guide import Guide
+
+MAX_TOPICS = 500
+
+
+@dataclass(frozen=True)
+class TopicOptions:
+    topics: int | None = None
+    embedder: str = "auto"
+    precision: Literal["int8", "float32"] = "int8"
+    guide: "Guide | None" = None
+    model: str | PathLike[str] | None = None
+    save_model: str | PathLike[str] | None = None
+    name_server: str | None = None
+    name_model: str | None = None
+    clusterer: str = "auto"
+    method: str | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.topics is not None and not (isinstance(self.topics, Integral) and 1 <= self.topics <= MAX_TOPICS):
+            raise InputError(
+                f"Cannot find {self.topics!r} topics: give --topics from 1 to {MAX_TOPICS}, or leave it out."
+            )
+        if not (isinstance(self.seed, Integral) and 0 <= self.seed < 2**32):
+            raise InputError(f"The seed cannot be {self.seed!r}: give --seed a whole number from 0 to {2**32 - 1}.")
+        check_names([self.method or "auto"], PRESETS, "--method")
+        if self.precision not in ("int8", "float32"):
+            raise InputError(f"Unknown precision {self.precision!r}: give --precision int8 or float32.")
+        if bool(self.name_server) != bool(self.name_model):
+            raise InputError("Written names need a server and a model: give both --name-server and --name-model.")
+        changed = [field.name for field in fields(self) if getattr(self, field.name) != field.default]
+        if self.model and (clash := next((name for name in changed if name != "model"), None)):
+            raise InputError(
+                f"A saved model has its own topics and vector space: leave out --{clash.replace('_', '-')} or --model."
+            )
+        self._check_specs()
+
+    @property
+    def embedder_spec(self) -> str:
+        return PRESETS[self.method or "auto"][0] if self.embedder == "auto" else self.embedder
+
+    @property
+    def clusterer_spec(self) -> str:
+        return PRESETS[self.method or "auto"][1] if self.clusterer == "auto" else self.clusterer
+
+    @property
+    def embedder_defaults(self) -> dict[str, Any]:
+        return {"precision": self.precision, "seed": int(self.seed), "topics": self.topics and int(self.topics)}
+
+    @property
+    def reads_raw_text(self) -> bool:
+        """Say whether the embedder gets the boilerplate too. A paper's method does, since it did in the paper."""
+        return self.method in PRESETS.keys() - {"auto", "bertopic"}
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Give the choice of method as plain values, for a model to keep."""
+        return self.embedder_defaults | {"embedder": self.embedder, "clusterer": self.clusterer, "method": self.method}
+
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether stored options may run again unasked: not if they call a server or run a model's own code."""
+        from khabar.embed.registry import embedder
+
+        return self.embedder_spec == "auto" or embedder(self.embedder_spec).portable
+
+    def _check_specs(self) -> None:
+        if self.embedder_spec not in ("auto", "tfidf"):
+            from khabar.embed.registry import embedder
+
+            embedder(self.embedder_spec)
+        if self.clusterer_spec != "auto":
+            from khabar.cluster.registry import clusterer
+
+            if not clusterer(self.clusterer_spec).needs_count and self.topics:
+                raise InputError(f"{self.clusterer_spec} finds its own count: leave out --topics, or use kmeans.")
+            if self.guide is not None:
+                raise InputError("A guide steers only khabar's own clusterer: leave out --guide or the other one.")

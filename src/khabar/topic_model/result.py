@@ -1,0 +1,124 @@
+"""A corpus's topics, as tables."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+
+import numpy as np
+import polars as pl
+
+from khabar.corpus.output.matrix import write_matrix
+from khabar.corpus.output.write import with_results
+from khabar.embed.named import NamedEmbedder
+from khabar.errors import InputError
+from khabar.topic_model.keywords import Description
+from khabar.topic_model.model import Model
+from khabar.types import Corpus, Floats
+
+RESULTS = ("topic", "topic_name", "subtopic", "subtopic_name", "reason")
+_NOISE = "noise: the clusterer put it in no group"
+_UNKNOWN = "unknown words: it is in another language than the topics, or shares no word with them"
+NO_MATRIX = "Only kmeans-matrix has a matrix: give --method jaccard or dice, or --clusterer kmeans-matrix."
+
+
+@dataclass(frozen=True, repr=False)
+class Topics:
+    corpus: Corpus
+    model: Model
+    assignments: pl.DataFrame  # topic, subtopic, language and shares for each row of the corpus, null where unusable
+    typical_rows: list[list[int]]
+    matrix: Callable[[], Floats] | None = None
+
+    @cached_property
+    def topics(self) -> pl.DataFrame:
+        """A row per topic, largest first: topic, name, articles, share, keywords, phrases and typical (ids)."""
+        typical = [self.corpus.articles["id"].gather(rows).to_list() for rows in self.typical_rows]
+        table = described("topic", self.model.descriptions, self.assignments["topic"])
+        table = table.with_columns(typical=pl.Series(typical, dtype=pl.List(pl.String)))
+        return table.sort("articles", descending=True, maintain_order=True)
+
+    @cached_property
+    def subtopics(self) -> pl.DataFrame:
+        """A row per subtopic, like `topics`, with the topic and theme that it is under."""
+        return subtopic_table(self.model, self.assignments["subtopic"])
+
+    @cached_property
+    def articles(self) -> pl.DataFrame:
+        """A row per input row: id, topic and subtopic with their names, any reason for none, the user's columns."""
+        return with_results(self.corpus, results_of(self.model, self.assignments, self.corpus))
+
+    @property
+    def reasons(self) -> pl.Series:
+        """For each row, why it has no topic."""
+        return self.articles["reason"]
+
+    @property
+    def losses(self) -> dict[str, list[float]]:
+        """The autoencoder's training and validation curves, if the embedder has one."""
+        return encoder.fitted.losses if isinstance(encoder := self.model.space.encoder, NamedEmbedder) else {}
+
+    def write_matrix(self, path: str | PathLike[str], overwrite: bool = False) -> None:
+        """The matrix of the usable articles that `kmeans-matrix` ran on, as .csv or .arff."""
+        if self.matrix is None:
+            raise InputError(NO_MATRIX)
+        usable = self.corpus.articles.filter(pl.col("reason").is_null())
+        write_matrix(self.matrix(), usable["id"].to_list(), path, overwrite)
+
+    @property
+    def labels(self) -> list[int | None]:
+        return self.assignments["topic"].to_list()
+
+    @property
+    def shares(self) -> Floats:
+        """Rows by topics. A row sums to one, or is all zeros where it has no topic."""
+        return np.nan_to_num(self.assignments["shares"].to_numpy())
+
+    def __repr__(self) -> str:
+        lines = (f"{topic:>3} {size:>7,}  {name}" for topic, name, size in self.topics[:, :3].rows())
+        return "\n".join([f"{len(self.topics)} topics in {self.topics['articles'].sum():,} articles", *lines])
+
+
+def described(level: str, descriptions: list[Description], labels: pl.Series) -> pl.DataFrame:
+    sizes = np.bincount(labels.drop_nulls().to_numpy(), minlength=len(descriptions))
+    return pl.DataFrame(
+        {
+            level: range(len(descriptions)),
+            "name": [description.name for description in descriptions],
+            "articles": sizes,
+            "share": (sizes / max(sizes.sum(), 1)).round(4),
+            "keywords": [description.keywords for description in descriptions],
+            "phrases": [description.phrases for description in descriptions],
+        },
+        schema_overrides=dict.fromkeys(("keywords", "phrases"), pl.List(pl.String)),
+    )
+
+
+def subtopic_table(model: Model, labels: pl.Series) -> pl.DataFrame:
+    finer = model.subtopics
+    return described("subtopic", finer.descriptions, labels).with_columns(
+        topic=finer.topics, theme=finer.themes, theme_name=_names(finer.theme_descriptions).gather(finer.themes)
+    )
+
+
+def results_of(model: Model, assignments: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
+    """The columns `RESULTS`, for each row of the corpus."""
+    return assignments.with_columns(corpus.articles["reason"]).select(
+        "topic",
+        _names(model.descriptions).gather(assignments["topic"]).alias("topic_name"),
+        "subtopic",
+        _names(model.subtopics.descriptions).gather(assignments["subtopic"]).alias("subtopic_name"),
+        reason_under(model),
+    )
+
+
+def reason_under(model: Model) -> pl.Expr:
+    """Say why a row has no topic, from its `topic`, its `language` and the `reason` that it was read with."""
+    has_noise = model.pinned is not None and (model.pinned["pinned"] < 0).any()
+    is_noise = pl.col("language").is_in(model.analyser.languages) & has_noise
+    unplaced = pl.when(is_noise).then(pl.lit(_NOISE)).otherwise(pl.lit(_UNKNOWN))
+    return pl.coalesce("reason", pl.when(pl.col("topic").is_null()).then(unplaced))
+
+
+def _names(descriptions: list[Description]) -> pl.Series:
+    return pl.Series([description.name for description in descriptions])
