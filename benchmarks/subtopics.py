@@ -15,10 +15,11 @@ import polars as pl
 from race import peers_environment
 
 import khabar
+from khabar.analysis.documents import Documents
 from khabar.embed.encoder import MULTILINGUAL, Encoder
 from khabar.metrics.coherence import diversity, npmi_coherence
 from khabar.text.normalise import tidy
-from khabar.text.words import split_words
+from khabar.text.tokeniser import split_words
 
 BERTOPIC = """
 import json, numpy, pathlib, bertopic, umap
@@ -38,7 +39,7 @@ def main() -> int:
     options = parser.parse_args()
 
     found = khabar.topics(options.corpus)
-    texts = found.model.analyser.analyse(found.corpus.articles.filter(pl.col("reason").is_null()))
+    texts = Documents(found.corpus.articles.filter(pl.col("reason").is_null()), found.model.analyser)
     words, terms = texts.words, texts.words.terms
     content = words.without((texts.is_stop_term | ~terms.str.contains(r"\p{L}.").to_numpy())[words.term_ids])
     tokens = [" ".join(f"t{term}" for term in row) for row in np.split(content.term_ids, content.field_starts[2:-1:2])]

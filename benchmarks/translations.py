@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import polars as pl
 
-from khabar.analysis.documents import Analyser
+from khabar.analysis.documents import Documents
 from khabar.corpus.read import read_corpus
 from khabar.embed.choice import choose_encoder
 from khabar.story_model.bridge import shared_space
@@ -16,8 +16,8 @@ from khabar.story_model.evidence import Evidence
 
 pairs = read_corpus(sys.argv[1]).original.filter(pl.col("lang").is_in(sys.argv[2:4])).sort("lang", "sentence")
 articles, half = read_corpus(pairs.select("text")).articles, len(pairs) // 2
-analyser = Analyser.fit(articles).analyser
-evidence = Evidence.gather(articles, analyser, choose_encoder("auto", "int8", analyser.languages, is_short=True))
+documents = Documents.fit(articles)
+evidence = Evidence.gather(documents, choose_encoder("auto", "int8", documents.analyser.languages, is_short=True))
 space = shared_space(evidence, np.arange(len(pairs)))
 likeness = ((space.words @ space.words.T).toarray() + space.meaning @ space.meaning.T)[:half, half:]
 is_mutual = (likeness.argmax(axis=0) == np.arange(half)) & (likeness.argmax(axis=1) == np.arange(half))

@@ -7,6 +7,7 @@ import pytest
 
 import khabar
 from khabar import KhabarError
+from khabar.analysis import documents
 from khabar.errors import ModelError
 from khabar.parallel import map_chunks
 from khabar.parallel.hardware import onnx_has_cuda, torch_has_cuda
@@ -56,12 +57,10 @@ def test_a_cluster_that_does_not_answer_is_an_error(english):
 
 def test_two_nodes_give_the_local_digest(request, english, monkeypatch):
     from khabar.corpus import sample
-    from khabar.story_model import evidence
-    from khabar.topic_model import find
 
     monkeypatch.setattr(sample, "SAMPLE_SIZE", 50)
-    monkeypatch.setattr(find, "CHUNK_ROWS", 10)
-    monkeypatch.setattr(evidence, "CHUNK_ROWS", 20)
+    monkeypatch.setattr(documents, "CHUNK_ROWS", 10)
+    monkeypatch.setattr(documents, "TOKENISED_ROWS", 20)
     inputs = english, english.drop("text")
     local = [khabar.digest(articles) for articles in inputs]
     assert len(request.getfixturevalue("cluster").nodes()) == 2

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import khabar
-from khabar.analysis.documents import Analyser
+from khabar.analysis.documents import Documents
 from khabar.corpus.sample import format_1_keys, text_keys
 from khabar.text.invisible import as_seen
-from khabar.text.words import split_words
+from khabar.text.tokeniser import split_words
 
 UNSEEN = " \t\r\n\u00a0\u2009\u3000\u200b\u200c\u200d\u200e\u200f\u202b\u2060\ufeff\u00ad"
 
@@ -95,5 +95,9 @@ def test_respaced_articles_have_the_same_topics_and_stories(urdu, english, colum
 def test_boilerplate_is_cut_whatever_invisible_characters_it_has(english):
     bar = "Share this story on social media or send it to a friend by email. "
     clean = english.with_columns(text=bar + pl.col("text"))
-    analyser = Analyser.fit(clean).analyser
-    assert analyser.without_boilerplate(messy_copy(clean, seed=0)).equals(analyser.without_boilerplate(clean))
+    analyser = Documents.fit(clean).analyser
+    assert (
+        Documents(messy_copy(clean, seed=0), analyser)
+        .without_boilerplate()
+        .equals(Documents(clean, analyser).without_boilerplate())
+    )

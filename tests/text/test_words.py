@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from khabar.text.copies import copy_groups, signatures
 from khabar.text.normalise import fold, tidy
 from khabar.text.stopwords import stop_words
-from khabar.text.words import split_words
+from khabar.text.tokeniser import split_words
 
 AWKWARD = st.text(
     st.sampled_from("اآيیئۓےهہۂةۃأءٕ\u0653\u0654\u064e\u0670ـ\u200c\u200d\u200bﷺﻻiIİßΣё\u0301\u0307\u0308 .'’")

@@ -7,6 +7,7 @@ from scipy.io import arff
 from sklearn.base import clone
 
 import khabar
+from khabar.analysis.documents import Documents
 from khabar.cluster.registry import clusterer
 from khabar.corpus.output.matrix import write_matrix
 from khabar.embed.encoder import ENGLISH
@@ -157,5 +158,5 @@ def test_a_saved_model_reads_further_texts_as_it_read_the_first(with_share_bars,
     khabar.topics(with_share_bars, 3, embedder=f"hf:{ENGLISH}?tokens=24", method=method, save_model=tmp_path)
     model = saved.load_model(tmp_path)
     pair = pl.DataFrame({"title": "", "text": ["The bank cut its rate.", f"The bank cut its rate.\n{SHARE_BAR}"]})
-    bare, with_bar = model.space.transform(model.analyser.analyse(pair)).meaning
+    bare, with_bar = model.space.transform(Documents(pair, model.analyser)).meaning
     assert np.allclose(bare, with_bar) == (method is None)

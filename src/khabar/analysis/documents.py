@@ -1,43 +1,36 @@
-"""One pass over the articles that finds their words, boilerplate and languages, for every later step to share."""
+"""Articles with their analysis. It is made once, and every later step takes a slice of it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-import regex
 from numpy.typing import NDArray
 
-from khabar.text.boilerplate import MIN_ARTICLES, Boilerplate, number_passages
+from khabar.analysis.passages import Passage, find_passages
+from khabar.corpus.sample import draw_sample
+from khabar.parallel import map_chunks
+from khabar.parallel.threads import Result
+from khabar.text.boilerplate import Boilerplate
 from khabar.text.identify import language_odds, language_shares, likeliest_languages
 from khabar.text.invisible import as_seen
 from khabar.text.language_model import language_model
-from khabar.text.normalise import INVISIBLE
 from khabar.text.stopwords import are_stop_words
-from khabar.text.words import Words, split_words
-from khabar.types import Flags, Ints
+from khabar.text.tokeniser import split_words
+from khabar.text.words import Words
+from khabar.types import Flags, Floats, Ints
 
+CHUNK_ROWS = 2500  # bounds the memory that one thread's work takes
+TOKENISED_ROWS = 5000  # more at once here, since the work on a word's spelling is done once for each chunk
 WORDS_FOR_LANGUAGE = 60
 SHORT_WORDS = 50  # a headline and a teaser: too few words for two texts on one subject to be sure of sharing any
 STRAY_SHARE = 0.02  # below this, a language is a few strays or mistakes and does not make the corpus mixed
-_INVISIBLE = regex.compile(INVISIBLE)
-_OPENING_BRACKET = regex.compile(r"(?r)[(\[]?")
-_TRAILING_MARKS = regex.compile(r"[^\s\p{L}\p{N}]*(?:\s+[-–—:|۔]+(?=\s))?[^\S\n]*")
-
-
-class Passage(NamedTuple):
-    """Boilerplate as characters of the original, with its brackets and the marks and spaces after it."""
-
-    start: int
-    end: int
-    words: int
-    is_header: bool  # the outlet puts it above the news, so whatever comes before it is a caption
 
 
 @dataclass(frozen=True)
 class Analyser:
-    """What a corpus teaches about reading its articles. Once fitted, it treats each article alone."""
+    """What a corpus teaches about reading its articles: their boilerplate, and the share of each language."""
 
     boilerplate: Boilerplate
     language_shares: dict[str, float]
@@ -45,123 +38,184 @@ class Analyser:
     @property
     def languages(self) -> list[str]:
         """The corpus's own languages, commonest first."""
-        return [
-            code
-            for place, (code, share) in enumerate(self.language_shares.items())
-            if share >= STRAY_SHARE or not place
-        ]
-
-    @classmethod
-    def fit(cls, articles: pl.DataFrame) -> "Documents":
-        """`articles` has title, text and source, and holds each text once."""
-        language_model()
-        all_words, boilerplate = _words_and_boilerplate(articles)
-        is_boilerplate = boilerplate.covers(all_words)
-        words = all_words.without(is_boilerplate)
-        odds = language_odds(words.openings(WORDS_FOR_LANGUAGE))
-        analyser = cls(boilerplate, language_shares(odds))
-        return Documents(analyser, articles, words, likeliest_languages(odds, analyser.language_shares))
-
-    @classmethod
-    def for_language(cls, articles: pl.DataFrame, language: str) -> "Analyser":
-        """As `fit` would give, for articles that are known to be in one language."""
-        boilerplate = _words_and_boilerplate(articles)[1] if len(articles) >= MIN_ARTICLES else Boilerplate({})
-        return cls(boilerplate, {language: 1.0})
-
-    def analyse(self, articles: pl.DataFrame) -> "Documents":
-        all_words = split_words(articles["title"], articles["text"])
-        words = all_words.without(self.boilerplate.covers(all_words))
-        odds = language_odds(words.openings(WORDS_FOR_LANGUAGE))
-        return Documents(self, articles, words, likeliest_languages(odds, self.language_shares))
-
-    def boilerplate_spans(self, articles: pl.DataFrame) -> dict[tuple[int, str], list[Passage]]:
-        """The boilerplate of each (row, "title" or "text") that has any, in order."""
-        if not any(map(len, self.boilerplate.runs.values())) or articles.is_empty():
-            return {}
-        words = split_words(articles["title"], articles["text"])
-        covered = self.boilerplate.covers(words)
-        # An opening such as "on Saturday" can pass for a dateline. Counting does not miss it, but a reader would.
-        stretches = number_passages(words, covered)
-        is_content = covered & ~are_stop_words(words.terms, self.languages)[words.term_ids]
-        covered &= np.isin(stretches, stretches[is_content])
-        in_header = self.boilerplate.heads(words, covered)
-        spellings, found = words.spellings.to_numpy(), {}
-        for field in np.unique(words.fields[covered]).tolist():
-            span, key = slice(*words.field_starts[field : field + 2]), (field // 2, ("title", "text")[field % 2])
-            found[key] = _locate(articles[key], spellings[words.spelling_ids[span]], covered[span], in_header[span])
-        return found
-
-    def without_boilerplate(self, articles: pl.DataFrame) -> pl.DataFrame:
-        """Cut the boilerplate from the titles and texts, and leave the rest as a reader sees it."""
-        articles = articles.with_columns(as_seen(articles.select("title", "text")))
-        if not (found := self.boilerplate_spans(articles)):
-            return articles
-        fields = {name: articles[name].to_list() for name in ("title", "text")}
-        for (row, name), stretches in found.items():
-            edges = [0, *(edge for stretch in stretches for edge in stretch[:2]), None]
-            kept = (fields[name][row][start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-            fields[name][row] = "".join(kept).strip()
-        return articles.with_columns(pl.Series(name, column) for name, column in fields.items())
+        shares = enumerate(self.language_shares.items())
+        return [code for rank, (code, share) in shares if share >= STRAY_SHARE or rank == 0]
 
 
-@dataclass(frozen=True)
+UNFITTED = Analyser(Boilerplate({}), {})
+
+
+@dataclass(eq=False)
 class Documents:
-    """Articles with their words, boilerplate left out, and a language each."""
+    """Articles, with their words, the offsets of those words, their boilerplate and a language each.
 
-    analyser: Analyser
+    Each part of the analysis is made on first use, and `take` hands on the parts that have been made. An article's
+    analysis depends on the analyser and on that article alone, so it is the same in any chunk.
+
+    Attributes:
+        articles: A frame with `title` and `text`. Any other columns go along with them.
+        analyser: What was learnt from the corpus.
+    """
+
     articles: pl.DataFrame
-    words: Words
-    languages: NDArray[np.str_]
+    analyser: Analyser = UNFITTED
+    _tokens: Words | None = None
+    _is_boilerplate: Flags | None = None
+    _languages: NDArray[np.str_] | None = None
+    _words: Words | None = None
+
+    @classmethod
+    def of(cls, texts: "Documents | Sequence[str]") -> "Documents":
+        """Take plain strings as articles without titles or boilerplate. Documents stay as they are."""
+        if isinstance(texts, Documents):
+            return texts
+        return cls(pl.DataFrame({"text": texts}, {"text": pl.String}).with_columns(title=pl.lit("")))
+
+    @classmethod
+    def fit(cls, articles: pl.DataFrame, sample: Ints | None = None, language: str | None = None) -> "Documents":
+        """Analyse all the articles, with an analyser that is learnt from them.
+
+        Args:
+            articles: A frame with `title`, `text` and `source`.
+            sample: The rows to learn from, which hold each text once. Without it, all are used.
+            language: The language of every article, if that is known. It spares loading the language model.
+        """
+        if language is None:
+            language_model()
+        sample = np.arange(len(articles)) if sample is None else sample
+        chunks = list(articles.select("title", "text").iter_slices(TOKENISED_ROWS))
+        tokens = Words.concat(map_chunks(_tokenise, chunks, "Reading the words"))
+        outlets = articles["source"].gather(sample).fill_null("").rank("dense").to_numpy()
+        boilerplate = Boilerplate.find(tokens.take(sample), outlets)
+        if language:
+            return cls(articles, Analyser(boilerplate, {language: 1.0}), tokens, None, np.full(len(articles), language))
+        unfinished = cls(articles.select("title", "text"), Analyser(boilerplate, {}), tokens)
+        parts = unfinished.map(_flags_and_odds, "Finding the languages")
+        is_boilerplate = np.concatenate([flags for flags, _ in parts])
+        odds = np.vstack([odds for _, odds in parts])
+        shares = language_shares(odds[sample])
+        return cls(articles, Analyser(boilerplate, shares), tokens, is_boilerplate, likeliest_languages(odds, shares))
 
     def __len__(self) -> int:
-        return len(self.words)
+        return len(self.articles)
+
+    # These four are not cached properties, since Python 3.11 computes those for one object at a time.
+    @property
+    def tokens(self) -> Words:
+        """Every word, boilerplate included."""
+        if self._tokens is None:
+            self._tokens = _tokenise(self.articles)
+        return self._tokens
+
+    @property
+    def is_boilerplate(self) -> Flags:
+        """A flag for each of `tokens`."""
+        if self._is_boilerplate is None:
+            self._is_boilerplate = self.analyser.boilerplate.covers(self.tokens)
+        return self._is_boilerplate
+
+    @property
+    def languages(self) -> NDArray[np.str_]:
+        """A language code for each article."""
+        if self._languages is None:
+            self._languages = likeliest_languages(_flags_and_odds(self)[1], self.analyser.language_shares)
+        return self._languages
+
+    @property
+    def words(self) -> Words:
+        """The words of the news itself, without the boilerplate."""
+        if self._words is None:
+            self._words = self.tokens.without(self.is_boilerplate) if self.is_boilerplate.any() else self.tokens
+        return self._words
+
+    @property
+    def is_short(self) -> bool:
+        """Whether these are mostly headlines or teasers, and not full articles."""
+        return bool(np.median(self.words.lengths) < SHORT_WORDS)
 
     @cached_property
     def is_stop_term(self) -> Flags:
-        return are_stop_words(self.words.terms, self.analyser.languages)
+        """A flag for each term that is a stop word in one of the corpus's languages."""
+        return are_stop_words(self.tokens.terms, self.analyser.languages)
 
     @cached_property
     def is_foreign(self) -> Flags:
-        """Flag the articles that are in none of the corpus's own languages."""
+        """A flag for each article that is in none of the corpus's own languages."""
         return ~np.isin(self.languages, self.analyser.languages)
 
     @cached_property
     def is_own_stop_word(self) -> Flags:
-        """Flag each word that is a stop word: of the corpus's languages, or in a foreign article of its own."""
+        """A flag for each of `words` that is a stop word: of the corpus, or of a foreign article's own language."""
         words = self.words
-        found = self.is_stop_term[words.term_ids]
+        flags = self.is_stop_term[words.term_ids]
         for language in np.unique(self.languages[self.is_foreign]):
-            places = np.flatnonzero((self.languages == language)[words.rows])
-            found[places] = are_stop_words(words.terms.gather(words.term_ids[places]), [language])
-        return found
+            positions = np.flatnonzero((self.languages == language)[words.rows])
+            flags[positions] = are_stop_words(words.terms.gather(words.term_ids[positions]), [language])
+        return flags
 
-    def take(self, rows: Ints) -> "Documents":
-        return Documents(self.analyser, self.articles[rows], self.words.take(rows), self.languages[rows])
+    def boilerplate_passages(self) -> dict[tuple[int, str], list[Passage]]:
+        """Locate the boilerplate of each (row, "title" or "text") that has any, in order."""
+        if not any(map(len, self.analyser.boilerplate.runs.values())) or not len(self):
+            return {}
+        return find_passages(
+            self.articles, self.tokens, self.is_boilerplate, self.is_stop_term, self.analyser.boilerplate
+        )
+
+    def without_boilerplate(self) -> pl.DataFrame:
+        """Give each `title` and `text` as a reader sees it, with the boilerplate cut out."""
+        fields = self.articles.select("title", "text").to_dict(as_series=False)
+        for (row, name), passages in self.boilerplate_passages().items():
+            text = fields[name][row]
+            starts = [0, *(passage.end for passage in passages)]
+            ends = [*(passage.start for passage in passages), len(text)]
+            fields[name][row] = "".join(text[start:end] for start, end in zip(starts, ends, strict=True))
+        return as_seen(pl.DataFrame(fields, dict.fromkeys(fields, pl.String)))
+
+    def take(self, rows: Ints | pl.Series) -> "Documents":
+        """Keep the articles with those row numbers, and as much of their analysis as has been made."""
+        rows = np.asarray(rows)
+        return Documents(
+            self.articles[rows],
+            self.analyser,
+            None if self._tokens is None else self._tokens.take(rows),
+            None if self._is_boilerplate is None else self._is_boilerplate[self.tokens.positions(rows)],
+            None if self._languages is None else self._languages[rows],
+        )
+
+    def map(
+        self,
+        function: Callable[["Documents"], Result],
+        description: str,
+        rows: Ints | pl.Series | None = None,
+        threaded: bool = True,
+    ) -> list[Result]:
+        """Apply a function to each chunk of the articles, or of those `rows`, on all cores or on a cluster."""
+        rows = np.arange(len(self)) if rows is None else rows
+        chunks = [rows[start : start + CHUNK_ROWS] for start in range(0, len(rows), CHUNK_ROWS)]
+        return map_chunks(function, chunks, description, threaded, prepare=self.take)
+
+    def with_articles(self, articles: pl.DataFrame) -> "Documents":
+        """Keep the analysis for a frame that has the same texts in the same rows, and other columns beside them."""
+        return replace(self, articles=articles)
+
+    def with_analyser(self, analyser: Analyser) -> "Documents":
+        """Read the same articles as another analyser would. Their words need not be found again."""
+        is_same = (
+            analyser.boilerplate is self.analyser.boilerplate
+            and analyser.language_shares == self.analyser.language_shares
+        )
+        return self if is_same else Documents(self.articles, analyser, self._tokens)
 
 
-def is_short(texts: Documents) -> bool:
-    return bool(np.median(texts.words.lengths) < SHORT_WORDS)
+def analyse_corpus(articles: pl.DataFrame) -> Documents:
+    """Analyse every article of a corpus with `key`s, learning from a sample of the usable ones."""
+    usable = articles.select("key", "source", "reason").with_row_index("row").filter(pl.col("reason").is_null())
+    return Documents.fit(articles, draw_sample(usable)["row"].to_numpy())
 
 
-def _words_and_boilerplate(articles: pl.DataFrame) -> tuple[Words, Boilerplate]:
-    words = split_words(articles["title"], articles["text"])
-    return words, Boilerplate.find(words, articles["source"].fill_null("").rank("dense").to_numpy())
+def _tokenise(articles: pl.DataFrame) -> Words:
+    return split_words(articles["title"], articles["text"])
 
 
-def _locate(text: str, spellings: NDArray[np.object_], unwanted: Flags, in_header: Flags) -> list[Passage]:
-    stretches, place, start = [], 0, 0
-    # A spelling may lack invisible characters that the text has, so both are compared without them.
-    visible = _INVISIBLE.sub("", text)
-    origins = np.delete(np.arange(len(text)), [match.start() for match in _INVISIBLE.finditer(text)])
-    for index, spelling in enumerate(spellings[: np.flatnonzero(unwanted)[-1] + 1]):
-        letters = spelling if len(visible) == len(text) else _INVISIBLE.sub("", spelling)
-        found = visible.find(letters, place)
-        place = found + len(letters)
-        if not unwanted[index]:
-            continue
-        if not index or not unwanted[index - 1]:
-            first, start = index, _OPENING_BRACKET.match(text, 0, origins[found]).start()
-        if index + 1 == len(unwanted) or not unwanted[index + 1]:
-            end = _TRAILING_MARKS.match(text, origins[place - 1] + 1).end()
-            stretches.append(Passage(start, end, index + 1 - first, bool(in_header[index])))
-    return stretches
+def _flags_and_odds(documents: Documents) -> tuple[Flags, Floats]:
+    return documents.is_boilerplate, language_odds(documents.words.openings(WORDS_FOR_LANGUAGE))

@@ -12,8 +12,9 @@ import scipy.sparse as sp
 from khabar.analysis.documents import Documents
 from khabar.text.languages import word_list
 from khabar.text.normalise import fold
+from khabar.text.tokeniser import UNSPACED
 from khabar.text.weights import document_frequencies
-from khabar.text.words import UNSPACED, Words
+from khabar.text.words import Words
 from khabar.types import Flags, Ints
 
 LONGEST = 4

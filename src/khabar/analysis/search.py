@@ -8,7 +8,7 @@ import polars as pl
 import regex
 
 from khabar.text.normalise import fold
-from khabar.text.words import UNSPACED
+from khabar.text.tokeniser import UNSPACED
 
 _BETWEEN_WORDS = r"[^\p{L}\p{M}\p{N}]+"
 _PIECES = regex.compile(r'(-?)(?:["“”]([^"“”]+)["“”]|(\S+))')  # a minus, and a phrase or a word

@@ -6,7 +6,7 @@ from functools import cache
 import regex
 
 from khabar.analysis.datelines import after_dateline, after_header, holds_dateline
-from khabar.analysis.documents import Passage
+from khabar.analysis.passages import Passage
 from khabar.text.boilerplate import LONG_RUN, TAG_WORDS
 from khabar.text.languages import word_list
 from khabar.text.sentences import Span, sentence_spans

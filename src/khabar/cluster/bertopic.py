@@ -13,7 +13,7 @@ from khabar.cluster.density import Size
 from khabar.cluster.kmeans import membership
 from khabar.extras import require
 from khabar.specs import Count
-from khabar.text.words import split_words
+from khabar.text.tokeniser import split_words
 from khabar.types import Floats, Ints
 
 

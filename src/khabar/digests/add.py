@@ -59,7 +59,7 @@ def _with_arrivals(state: State, incoming: Corpus, arrivals: Arrivals) -> State:
     new = articles.slice(len(old))
     placed = pl.concat([state.placed, _assignments(state, new.with_columns(text_keys(new)))], how="diagonal_relaxed")
     placed = updated(placed, updates["row"], text_keys(articles[updates["row"]]).to_frame())
-    return replace(state, corpus=corpus, placed=placed, has_grown=True)
+    return replace(state, corpus=corpus, placed=placed, has_grown=True, analysis=None)
 
 
 def _same_names(old: Corpus, incoming: Corpus) -> dict[str, str]:

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 import numpy as np
 import polars as pl
 
+from khabar.analysis.documents import analyse_corpus
 from khabar.corpus.sample import text_keys
 from khabar.digests.state import Layer, State, updated
 from khabar.embed.choice import is_built_in
@@ -25,14 +26,15 @@ _NOT_REPEATED = ("model", "save_model", "name_server", "name_model")  # a refit 
 def build_state(corpus: Corpus, options: TopicOptions, timezone: str | None) -> State:
     if options.guide is not None:
         options = replace(options, guide=read_guide(options.guide))
-    found = find_topics(corpus, options)
+    documents = analyse_corpus(corpus.articles.with_columns(text_keys(corpus.articles)))
+    found = find_topics(corpus, options, documents=documents)
     layer = Layer.of(found, np.arange(len(corpus)), list(range(len(found.model.descriptions))), 0)
     kept = {name: value for name, value in asdict(options).items() if name not in _NOT_REPEATED}
-    placed = unstoried(layer.in_digest_terms(found.assignments), text_keys(corpus.articles))
+    placed = unstoried(layer.in_digest_terms(found.assignments), documents.articles["key"])
     state = State(
         corpus, placed, [layer], pl.DataFrame(schema=QUOTES), kept, timezone, {}, [], len(layer.topic_ids), len(corpus)
     )
-    return with_stories(state)
+    return with_stories(replace(state, analysis=documents))
 
 
 def unstoried(assignments: pl.DataFrame, keys: pl.Series) -> pl.DataFrame:
@@ -47,7 +49,7 @@ def with_stories(state: State, rewritten: list[int] | None = None) -> State:
     if len(fresh):
         compared = pl.concat([_nearby(usable.drop_nulls("story"), fresh), fresh])
         first_id = int(usable["story"].fill_null(-1).to_numpy().max()) + 1
-        found = group_stories(compared, state.analyser, _story_options(state), first_id)
+        found = group_stories(state.documents.take(compared["row"]), _story_options(state), first_id)
         copy_of = copied_ids(compared.with_columns(found["story"], found["copies"]))
         is_fresh = compared["story"].is_null()
         # An old article may be less typical now, or turn out to be the copy of an earlier one. All else about it stays.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
-from khabar.analysis.documents import STRAY_SHARE, Analyser
+from khabar.analysis.documents import STRAY_SHARE, Analyser, Documents
 from khabar.topic_model.model import Model
 from khabar.topic_model.result import Topics
 from khabar.types import Corpus, Ints
@@ -82,6 +82,13 @@ class State:
     fitted_rows: int  # how many rows there were when the topics were last found
     has_grown: bool = False
     versions: pl.DataFrame = field(default_factory=VERSIONS.to_frame)
+    analysis: Documents | None = None  # of the corpus, where this run has made it; it is never stored
+
+    @property
+    def documents(self) -> Documents:
+        """`articles` with their analysis. A digest that was loaded makes it only for the slices that are taken."""
+        documents = Documents(self.articles) if self.analysis is None else self.analysis.with_articles(self.articles)
+        return documents.with_analyser(self.analyser)
 
     @property
     def analyser(self) -> Analyser:

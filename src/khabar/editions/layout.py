@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from khabar.embed.lsa import latent_semantics, principal_components
 from khabar.parallel import repeatable_arithmetic
+from khabar.text.tokeniser import split_words
 from khabar.text.weights import unit_rows, weigh
-from khabar.text.words import split_words
 from khabar.types import Floats, Ints
 
 Points = NDArray[np.complex128]

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import polars as pl
 
+from khabar.analysis.documents import Documents
 from khabar.analysis.trimming import news_spans
 from khabar.editions.display_language import tongue
 from khabar.editions.edition import Edition
@@ -101,7 +102,7 @@ class Selection:
     def _tops(self, articles: pl.DataFrame) -> list[int]:
         """Where each text's news begins, which is never after a sentence that a summary quotes."""
         heads = articles.select("language", title=pl.lit(""), text=pl.col("text").str.head(TOP_LETTERS))
-        boilerplate = self.edition.analyser.boilerplate_spans(heads)
+        boilerplate = Documents(heads, self.edition.analyser).boilerplate_passages()
         quoted = dict(self.edition.story_quotes.filter(field="text").group_by("row").agg(pl.min("start")).rows())
         tops = []
         for place, (row, (language, _, head)) in enumerate(zip(articles["row"], heads.rows(), strict=True)):

@@ -41,7 +41,7 @@ class EncoderChoice:
     def vectors(self, texts: Documents) -> Floats:
         """Zeros for a text in a language that the encoder does not know: there it does worse than words alone."""
         is_known = self.knows(texts.languages)
-        news = texts.analyser.without_boilerplate(texts.articles.filter(is_known))
+        news = texts.take(np.flatnonzero(is_known)).without_boilerplate()
         letters = min(TOKEN_LETTERS * (self.encoder.max_tokens or MOST_LETTERS), MOST_LETTERS)
         joined = news.select((pl.col("title") + " " + pl.col("text")).str.head(letters)).to_series()
         if chosen().ray and len(joined):

@@ -5,11 +5,9 @@ from typing import Any
 
 import polars as pl
 
-from khabar.analysis.documents import Analyser, Documents
+from khabar.analysis.documents import Documents
 from khabar.embed.base import FittedEmbedder, State
 from khabar.errors import ModelError
-
-CHUNK_ROWS = 2500  # bounds the memory for finding the boilerplate
 
 
 @dataclass(frozen=True)
@@ -22,12 +20,12 @@ class NamedEmbedder:
 
     @classmethod
     def fit(
-        cls, spec: str, defaults: dict[str, Any], articles: pl.DataFrame, analyser: Analyser, reads_raw_text: bool
+        cls, spec: str, defaults: dict[str, Any], documents: Documents, reads_raw_text: bool
     ) -> tuple["NamedEmbedder", Any]:
         from khabar.embed.registry import embedder
 
         method = embedder(spec, **defaults)
-        fitted, vectors = method.fit(whole_texts(articles, None if reads_raw_text else analyser))
+        fitted, vectors = method.fit(whole_texts(documents, reads_raw_text))
         return cls(spec, defaults, fitted, method.portable, reads_raw_text), vectors.values
 
     @classmethod
@@ -45,14 +43,10 @@ class NamedEmbedder:
         return self.fitted.fingerprint
 
     def vectors(self, texts: Documents) -> Any:
-        analyser = None if self.reads_raw_text else texts.analyser
-        return self.fitted.transform(whole_texts(texts.articles, analyser)).values
+        return self.fitted.transform(whole_texts(texts, self.reads_raw_text)).values
 
 
-def whole_texts(articles: pl.DataFrame, analyser: Analyser | None = None) -> list[str]:
-    """Join each title to its text. Given an analyser, cut the boilerplate that it knows."""
-    texts = []
-    for chunk in articles.iter_slices(CHUNK_ROWS):
-        news = analyser.without_boilerplate(chunk) if analyser else chunk
-        texts += (news["title"] + "\n" + news["text"]).str.strip_chars().to_list()
-    return texts
+def whole_texts(documents: Documents, raw: bool) -> list[str]:
+    """Join each title to its text, with the boilerplate cut unless `raw`."""
+    news = documents.articles if raw else pl.concat(documents.map(Documents.without_boilerplate, "Cutting boilerplate"))
+    return (news["title"] + "\n" + news["text"]).str.strip_chars().to_list()

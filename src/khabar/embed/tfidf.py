@@ -8,6 +8,7 @@ import scipy.sparse as sp
 
 from khabar.analysis.documents import Documents
 from khabar.text.weights import document_frequencies, idf_weights, unit_rows, weigh
+from khabar.text.words import Words
 from khabar.types import Floats
 
 LEAD_WORDS = 40  # news says what it is about first: the lead counts twice and the title three times
@@ -51,9 +52,9 @@ class Tfidf:
         return np.bincount(terms, is_known, size) / np.bincount(terms, minlength=size).clip(1)
 
 
-def hashed_counts(texts: Documents, keys: pl.DataFrame) -> sp.csr_array:
+def hashed_counts(words: Words, keys: pl.DataFrame) -> sp.csr_array:
     """Counts in columns that are the same for every batch, so that no vocabulary need be gathered first."""
-    return _count_into(texts, keys.with_columns(column=pl.col("key").hash() % HASHED_COLUMNS), HASHED_COLUMNS)
+    return _count_into(words, keys.with_columns(column=pl.col("key").hash() % HASHED_COLUMNS), HASHED_COLUMNS)
 
 
 def term_keys(texts: Documents, pieces: bool) -> pl.DataFrame:
@@ -78,13 +79,12 @@ def term_keys(texts: Documents, pieces: bool) -> pl.DataFrame:
 
 def _counts(texts: Documents, keys: pl.DataFrame, columns: pl.Series) -> sp.csr_array:
     known = keys.join(columns.to_frame("key").with_row_index("column"), on="key", maintain_order="left")
-    return _count_into(texts, known, len(columns))
+    return _count_into(texts.words, known, len(columns))
 
 
-def _count_into(texts: Documents, keys: pl.DataFrame, width: int) -> sp.csr_array:
-    words = texts.words
+def _count_into(words: Words, keys: pl.DataFrame, width: int) -> sp.csr_array:
     places = keys["term"].to_numpy(), keys["column"].to_numpy().astype(np.int32)
     to_columns = sp.csr_array((np.ones(len(keys), np.float32), places), (len(words.terms), width))
-    in_lead = np.arange(len(words.fields)) - words.field_starts[words.fields] < LEAD_WORDS
+    in_lead = words.depths < LEAD_WORDS
     emphasis = np.ones(len(in_lead), np.float32) + in_lead + (words.fields % 2 == 0)
     return (words.counts(emphasis) @ to_columns).sorted_indices()

@@ -114,11 +114,8 @@ def read_grid(paper: int | None, grid: str | PathLike[str] | Mapping[str, Any] |
     if isinstance(grid, Mapping):
         return _checked(Grid, grid, "the grid")
     check_names({paper} - {None}, PAPERS, "--paper")
-    source = (
-        user_path(grid)
-        if grid
-        else files("khabar.experiments") / "grids" / f"{f'paper{paper}' if paper else otherwise}.toml"
-    )
+    preset = f"paper{paper}" if paper else otherwise
+    source = user_path(grid) if grid else files("khabar.experiments") / "grids" / f"{preset}.toml"
     try:
         return _checked(Grid, tomllib.loads(source.read_text("utf-8-sig")), str(source))
     except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:

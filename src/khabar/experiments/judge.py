@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 from sklearn.metrics import pairwise_distances
 
-from khabar.analysis.documents import Analyser
+from khabar.analysis.documents import Documents
 from khabar.cluster.kmeans import membership
 from khabar.embed.lsa import latent_semantics
 from khabar.embed.tfidf import Tfidf
@@ -52,7 +52,7 @@ class Judge:
 
     @classmethod
     def of(cls, study: Study) -> "Judge":
-        words = Tfidf.fit(Analyser.fit(study.articles))[1]
+        words = Tfidf.fit(Documents.fit(study.articles))[1]
         return cls(study.truth, words, Space.of(latent_semantics(words, SHARED_DIMENSIONS), "cosine"))
 
     def verdict(self, labels: Ints, space: Space | None = None) -> dict[str, Any]:

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from khabar.analysis.documents import Analyser
+from khabar.analysis.documents import Documents, analyse_corpus
 from khabar.corpus.clean.categories import labels_of, subset
 from khabar.corpus.clean.options import CleanOptions
-from khabar.corpus.sample import draw_sample, text_keys
+from khabar.corpus.sample import text_keys
 from khabar.embed.named import whole_texts
 from khabar.errors import InputError
 from khabar.progress import log
@@ -61,11 +61,11 @@ class Study:
     @cached_property
     def texts(self) -> list[str]:
         """What an embedder reads: the title, then the text, less its boilerplate and cleaned as the grid says."""
-        joined = whole_texts(self.articles, None if self.raw_text else self._analyser())
+        joined = whole_texts(Documents(self.articles) if self.raw_text else self._analysed(), self.raw_text)
         return clean_text(pl.Series(joined), self.cleaning).to_list() if self.cleaning else joined
 
-    def _analyser(self) -> Analyser:
-        return Analyser.fit(draw_sample(self.articles.with_columns(text_keys(self.articles)))).analyser
+    def _analysed(self) -> Documents:
+        return analyse_corpus(self.articles.with_columns(text_keys(self.articles)))
 
     @cached_property
     def categories(self) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 import polars as pl
 
 from khabar.text.normalise import fold
-from khabar.text.words import space_out
+from khabar.text.tokeniser import space_out
 
 KINDS = ("rouge1", "rouge2", "rougeL")
 _PARTS = ("_precision", "_recall", "")

@@ -1,7 +1,7 @@
 """One function over the chunks of a corpus, here or on a cluster."""
 
 from collections.abc import Callable, Sequence, Sized
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from khabar import progress
 from khabar.parallel.hardware import chosen
@@ -13,17 +13,29 @@ MOST_AT_ONCE = 4  # each takes memory, and Python's lock leaves little for more 
 
 
 def map_chunks(
-    function: Callable[[Chunk], Result], chunks: Sequence[Chunk], description: str, threaded: bool = True
+    function: Callable[[Any], Result],
+    chunks: Sequence[Chunk],
+    description: str,
+    threaded: bool = True,
+    prepare: Callable[[Chunk], Sized] = lambda chunk: chunk,
 ) -> list[Result]:
-    """Results in order. Pass `threaded=False` for a function that keeps every core busy by itself."""
+    """Apply a function to each chunk, and return the results in order.
+
+    Args:
+        function: The work, which may run on another thread or machine.
+        chunks: What it is divided into.
+        description: The text of the progress bar.
+        threaded: False for a function that keeps every core busy by itself.
+        prepare: Makes the function's argument from a chunk, on this machine and only when it is needed.
+    """
     with progress.task(description, sum(map(len, chunks))) as advance, repeatable_arithmetic():
         if chosen().ray and chunks:
             from khabar.parallel.on_ray import map_on_ray
 
-            return map_on_ray(function, chunks, advance)
+            return map_on_ray(function, [prepare(chunk) for chunk in chunks], advance)
 
         def run(chunk: Chunk) -> Result:
-            result = function(chunk)
+            result = function(prepare(chunk))
             advance(len(chunk))
             return result
 

@@ -1,6 +1,6 @@
 """What two reports of one event have in common: words, numbers, names, meaning and a date."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -8,20 +8,19 @@ import polars as pl
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from khabar.analysis.documents import Analyser
+from khabar.analysis.documents import Documents
 from khabar.cluster.kmeans import membership
 from khabar.embed.centre import LanguageCentres
 from khabar.embed.choice import EncoderChoice
 from khabar.embed.tfidf import hashed_counts, term_keys
-from khabar.parallel import map_chunks, thread_map
+from khabar.parallel import thread_map
 from khabar.text.copies import copy_groups, signatures
-from khabar.text.invisible import as_seen
 from khabar.text.sounds import consonants
 from khabar.text.weights import document_frequencies, idf_weights, unit_rows, weigh
 from khabar.types import Floats, Ints
 
-LEAD_LETTERS = 2500  # the event is told first; the rest is background, which other events share
-CHUNK_ROWS, PAIRS_AT_ONCE = 2500, 2000
+LEAD_WORDS = 450  # the event is told first; the rest is background, which other events share
+PAIRS_AT_ONCE = 2000
 LONG_ROW, TELLING = 150, 1.4  # in columns; and as a multiple of the row's usual weight
 EVENT_DAYS = 2.5  # reports this far apart keep a third of their likeness, and four days apart next to none
 
@@ -107,9 +106,8 @@ class Evidence:
     copies: Ints  # the same number for copies of one text
 
     @classmethod
-    def gather(cls, articles: pl.DataFrame, analyser: Analyser, encoder: EncoderChoice | None) -> "Evidence":
-        chunks = list(articles.select("title", "text").iter_slices(CHUNK_ROWS))
-        parts = map_chunks(partial(_read, analyser, encoder), chunks, "Reading the events", threaded=encoder is None)
+    def gather(cls, documents: Documents, encoder: EncoderChoice | None) -> "Evidence":
+        parts = documents.map(partial(_read, encoder), "Reading the events", threaded=encoder is None)
         words, clues, meaning, languages, lengths, marks = (
             sp.vstack(part, format="csr") if sp.issparse(part[0]) else np.concatenate(part)
             for part in zip(*parts, strict=True)
@@ -120,27 +118,27 @@ class Evidence:
         if is_known.any():
             known = meaning[is_known], languages[is_known]
             meaning[is_known] = LanguageCentres.fit(*known).apply(*known)
-        days = articles["date"].dt.epoch("s").to_numpy() / 86400
+        days = documents.articles["date"].dt.epoch("s").to_numpy() / 86400
         return cls(_weighed(words, copies), _weighed(clues, copies), meaning, days, languages, lengths, copies)
 
 
-def _read(analyser: Analyser, encoder: EncoderChoice | None, articles: pl.DataFrame) -> tuple:
-    leads = as_seen(articles).with_columns(pl.col("text").str.head(LEAD_LETTERS))
-    texts = analyser.analyse(leads)
+def _read(encoder: EncoderChoice | None, texts: Documents) -> tuple:
+    is_background = texts.words.depths >= LEAD_WORDS
+    lead = texts.words.without(is_background)
     main, *others = texts.analyser.languages
     terms = texts.words.terms.to_frame("key").with_row_index("term")
     numbers = terms.filter(pl.col("key").str.contains(r"^\d+$"))
     sounds = terms.with_columns(consonants(terms["key"])).filter(~texts.is_stop_term, pl.col("key").str.len_chars() > 2)
     # A stray language's stop words are rare in the corpus, so they would make all its articles look alike.
     is_stray_grammar = texts.is_own_stop_word & texts.is_foreign[texts.words.rows]
-    content = replace(texts, words=texts.words.without(is_stray_grammar)) if is_stray_grammar.any() else texts
+    content = texts.words.without(is_background | is_stray_grammar) if is_stray_grammar.any() else lead
     return (
         hashed_counts(content, pl.concat([term_keys(texts, pieces=True), numbers])),
-        hashed_counts(texts, pl.concat([sounds, numbers]) if others else terms.clear()),
+        hashed_counts(lead, pl.concat([sounds, numbers]) if others else terms.clear()),
         encoder.vectors(texts) if encoder else np.zeros((len(texts), 0), np.float32),
         np.where(np.isin(texts.languages, others), texts.languages, main),
         texts.words.lengths,
-        signatures(texts.words),
+        signatures(lead),
     )
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from khabar import progress
-from khabar.analysis.documents import SHORT_WORDS, Analyser, is_short
+from khabar.analysis.documents import SHORT_WORDS, Documents
 from khabar.embed.choice import choose_encoder
 from khabar.parallel import repeatable_arithmetic
 from khabar.story_model.bridge import bridge
@@ -18,17 +18,20 @@ from khabar.types import Ints
 MEANING_SHARE, LOWEST_WITH_MEANING, LOWEST = 0.7, 0.19, 0.14
 
 
-def group_stories(articles: pl.DataFrame, analyser: Analyser, options: StoryOptions, first_id: int = 0) -> pl.DataFrame:
+def group_stories(documents: Documents, options: StoryOptions, first_id: int = 0) -> pl.DataFrame:
     """For each usable, keyed article: its story, the story that that follows, its copy group and its typicality.
 
     Articles that come with a `story` keep it. New stories are numbered from `first_id`, earliest first.
     """
+    articles = documents.articles
+    analyser = documents.analyser
     known = pl.col("story") if "story" in articles.columns else pl.lit(None, pl.Int64)
     articles = articles.with_row_index("place").with_columns(story=known).sort("key", "date", "story")
-    short = is_short(analyser.analyse(articles.head(1000)))
+    documents = documents.take(articles["place"])
+    short = documents.take(np.arange(min(1000, len(documents)))).is_short
     encoder = choose_encoder(options.embedder, options.precision, analyser.languages, short)
     with repeatable_arithmetic():
-        evidence = Evidence.gather(articles, analyser, encoder)
+        evidence = Evidence.gather(documents, encoder)
         with progress.task("Finding stories"):
             is_settled, starts = articles["story"].is_not_null().to_numpy(), _starting_labels(articles, evidence)
             labels, follows, typicality = (

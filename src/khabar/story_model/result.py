@@ -5,9 +5,9 @@ from functools import cached_property
 
 import polars as pl
 
-from khabar.analysis.documents import Analyser
+from khabar.analysis.documents import analyse_corpus
 from khabar.corpus.output.write import with_results
-from khabar.corpus.sample import draw_sample, text_keys
+from khabar.corpus.sample import text_keys
 from khabar.story_model.find import group_stories
 from khabar.story_model.options import StoryOptions
 from khabar.story_model.table import copied_ids, one_spelling, story_table
@@ -41,6 +41,6 @@ class Stories:
 def find_stories(corpus: Corpus, options: StoryOptions) -> Stories:
     articles = corpus.articles.with_columns(text_keys(corpus.articles)).with_row_index("row")
     usable = articles.filter(pl.col("reason").is_null())
-    found = group_stories(usable, Analyser.fit(draw_sample(usable)).analyser, options)
+    found = group_stories(analyse_corpus(usable), options)
     placed = articles.join(found.with_columns(usable["row"]), on="row", how="left", maintain_order="left")
     return Stories(corpus, placed.with_columns(copied_ids(placed)))

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from khabar.analysis.documents import Analyser
+from khabar.analysis.documents import Analyser, Documents
 from khabar.corpus.sample import SAMPLE_SIZE, draw_sample, text_keys
 from khabar.text.identify import language_odds, likeliest_languages
 from khabar.text.stopwords import stop_words
@@ -18,8 +18,8 @@ def prepare(articles: pl.DataFrame, prose: pl.Series, analyser: Analyser | None)
         worded = articles.filter(has_words)
         if len(worded) <= SAMPLE_SIZE and (language := _plain_language(prose.filter(has_words))):
             distinct = worded.unique(["title", "text"], maintain_order=True)
-            return Analyser.for_language(distinct, language), [language] * len(articles)
-        analyser = Analyser.fit(draw_sample(worded.with_columns(text_keys(worded)))).analyser
+            return Documents.fit(distinct, language=language).analyser, [language] * len(articles)
+        analyser = Documents.fit(draw_sample(worded.with_columns(text_keys(worded)))).analyser
     if "language" in articles.columns:
         return analyser, articles["language"].fill_null(analyser.languages[0]).to_list()
     return analyser, likeliest_languages(language_odds(prose), analyser.language_shares).tolist()

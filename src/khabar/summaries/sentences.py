@@ -9,11 +9,12 @@ import polars as pl
 import regex
 
 from khabar.analysis.datelines import has_marks
-from khabar.analysis.documents import Analyser
+from khabar.analysis.documents import Analyser, Documents
 from khabar.analysis.trimming import news_spans
 from khabar.summaries.context import quotation_ties, word_ties
 from khabar.text.stopwords import are_stop_words
-from khabar.text.words import Words, split_words
+from khabar.text.tokeniser import split_words
+from khabar.text.words import Words
 from khabar.types import Flags, Ints
 
 HEADING_WORDS, CREDIT_WORDS, FEWEST_WORDS = 60, 10, 3
@@ -120,7 +121,7 @@ def _split(
     articles: pl.DataFrame, rows: list[int], languages: Sequence[str], analyser: Analyser
 ) -> tuple[pl.DataFrame, Ints]:
     members = articles.select("title", "text")[rows]
-    boilerplate = analyser.boilerplate_spans(members)
+    boilerplate = Documents(members, analyser).boilerplate_passages()
     found: list[tuple] = []
     ties: list[tuple[int, int]] = []
     for member, (row, (title, body)) in enumerate(zip(rows, members.iter_rows(), strict=True)):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from khabar.analysis.documents import Analyser
+from khabar.analysis.documents import Documents
 from khabar.corpus.sample import draw_sample
 from khabar.corpus.spool import spooled
 from khabar.summaries.groups import Method
@@ -18,7 +18,7 @@ def stream_summaries(chunks: Iterator[Corpus], length: Length, method: Method, o
     """Write what `summarise_corpus` would give for each row, and return how many have a summary."""
     counts = []
     with spooled(chunks, list(RESULTS), out) as spool:
-        analyser = Analyser.fit(draw_sample(spool.sample)).analyser
+        analyser = Documents.fit(draw_sample(spool.sample)).analyser
 
         def summarised(chunk: Corpus) -> pl.DataFrame:
             found = summarise_corpus(chunk, length, None, method, analyser)

@@ -69,7 +69,7 @@ class Boilerplate:
 
     def heads(self, words: Words, covered: Flags) -> Flags:
         """The covered stretches that are near the top of a body, and mostly of words that open other bodies."""
-        stretches, depths = number_passages(words, covered)[covered], _depths(words)[covered]
+        stretches, depths = number_passages(words, covered)[covered], words.depths[covered]
         is_opener = np.isin(words.run_hashes(1)[covered], self.runs.get(OPENERS, ())) & (depths < CAPTION_WORDS)
         is_opener &= words.fields[covered] % 2 == 1
         found = covered.copy()
@@ -79,18 +79,14 @@ class Boilerplate:
 
 def number_passages(words: Words, covered: Flags) -> Ints:
     """Covered words share a number when no other word, and no end of a field, parts them."""
-    return np.cumsum(covered & (~np.roll(covered, 1) | (_depths(words) == 0)))
-
-
-def _depths(words: Words) -> Ints:
-    return np.arange(len(words.fields)) - words.field_starts[words.fields]
+    return np.cumsum(covered & (~np.roll(covered, 1) | (words.depths == 0)))
 
 
 def _openers(words: Words, covered: Flags) -> Ints:
     if not covered.any():
         return np.zeros(0, np.uint64)
     stretches = number_passages(words, covered)
-    opening = covered & np.isin(stretches, stretches[covered & (_depths(words) == 0) & (words.fields % 2 == 1)])
+    opening = covered & np.isin(stretches, stretches[covered & (words.depths == 0) & (words.fields % 2 == 1)])
     hashes, counts = np.unique(words.run_hashes(1)[opening], return_counts=True)
     return hashes[counts >= MIN_ARTICLES]
 

@@ -16,7 +16,7 @@ from khabar.text.noise import REMOVERS, single_spaces, standard_characters, urdu
 from khabar.text.normalise import fold
 from khabar.text.stems import lemmatiser, stemmer
 from khabar.text.stopwords import are_stop_words, stop_words
-from khabar.text.words import WORD, space_out
+from khabar.text.tokeniser import WORD, space_out
 from khabar.types import Ints
 
 BATCH = 2000

@@ -8,7 +8,7 @@ import polars as pl
 
 from khabar.text.languages import word_list
 from khabar.text.normalise import DECORATION, VOWEL_MARKS
-from khabar.text.words import ENTITY, LINK, TAG
+from khabar.text.tokeniser import ENTITY, LINK, TAG
 
 _UNSEEN = r"(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->|<!doctype[^>]*>"
 _BLOCK_TAG = r"(?i)</?(?:p|br|div|li|tr|h[1-6]|blockquote|figcaption)(?:\s[^<>]*)?/?>"

@@ -1,38 +1,43 @@
-"""Whole words in every script, as integer arrays that the rest of a run shares."""
+"""The words of many articles, as integer arrays that the rest of a run shares."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from zlib import crc32
 
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from khabar.text.invisible import with_real_spaces
-from khabar.text.normalise import INVISIBLE, fold
 from khabar.types import Flags, Floats, Ints
 
-UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-_LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Cf}--\u200b]*"
-WORD = rf"{_LETTERS}(?:['’]{_LETTERS})*"
-TAG = r"</?[A-Za-z][A-Za-z0-9]*(?:\s[^<>]*=[^<>]*)?\s?/?>"
-ENTITY = r"&#?[A-Za-z0-9]{2,6};"
-LINK = r"(?:https?://|www\.)[!-~]+|[A-Za-z0-9._+-]+@[A-Za-z0-9-]+\.[A-Za-z0-9.-]+"
-_PUNCTUATION = r"[\p{P}\p{S}\n\r--\u1361]+"  # Ethiopic's word space is punctuation in name only
-_CLITICS = r"^(?:[cdjlmnst]|qu|dell|nell|all)'(\w{3})|'s$"
-_SPELT_WITH_JOINERS = r"[\p{L}\p{M}--\p{Latin}][\u200c\u200d]\p{L}"
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+_PER_WORD = ("spelling_ids", "after_break", "starts", "sizes")
 
 
 @dataclass(frozen=True)
 class Words:
-    """The words of many articles, end to end. Article `i` has its title in field `2i` and its body in `2i + 1`."""
+    """The words of many articles, end to end. Article `i` has its title in field `2i` and its body in `2i + 1`.
 
-    spellings: pl.Series  # each distinct way that a word is written
-    terms: pl.Series  # each distinct folded word, sorted
+    Attributes:
+        spellings: Each distinct way that a word is written.
+        terms: Each distinct folded word, sorted. "Rain" and "rain" are two spellings of one term.
+        term_hashes: For each term, a number that is the same in every run.
+        term_of_spelling: For each spelling, the number of its term.
+        spelling_ids: For each word, the number of its spelling.
+        after_break: For each word, whether punctuation, a gap or the start of a field comes before it.
+        starts: For each word, how many characters of its field come before it.
+        sizes: For each word, how many characters it takes there, up to 255.
+        field_starts: The number of each field's first word, and then the count of all words.
+    """
+
+    spellings: pl.Series
+    terms: pl.Series
+    term_hashes: Ints
     term_of_spelling: Ints
-    spelling_ids: Ints  # one for each word of each article
-    after_break: Flags  # whether punctuation, a gap or the start of a field comes before that word
+    spelling_ids: Ints
+    after_break: Flags
+    starts: Ints
+    sizes: Ints
     field_starts: Ints
 
     def __len__(self) -> int:
@@ -52,121 +57,117 @@ class Words:
 
     @property
     def lengths(self) -> Ints:
+        """How many words each article has."""
         return np.diff(self.field_starts[::2])
 
-    @cached_property
-    def _term_hashes(self) -> Ints:
-        checks = [crc32(term) << 32 | crc32(term[::-1]) for term in self.terms.cast(pl.Binary).to_list()]
-        return np.array(checks, np.uint64)
+    @property
+    def depths(self) -> Ints:
+        """For each word, how many words of its field come before it."""
+        return np.arange(len(self.fields), dtype=np.int32) - self.field_starts.astype(np.int32)[self.fields]
 
     def counts(self, weights: Floats | None = None) -> sp.csr_array:
-        """Articles by terms. Each word counts as one, or as its weight."""
+        """Count each term in each article. A word counts as one, or as its weight."""
         weights = np.ones(len(self.term_ids), np.float32) if weights is None else weights
         by_term = sp.csc_array((weights, (self.rows, self.term_ids)), (len(self), len(self.terms)))
         return by_term.tocsr()  # two counting sorts beat sorting each row
 
     def run_hashes(self, length: int) -> Ints:
-        """For each word, a hash of the `length` words from it on, or 0 where its field ends sooner.
+        """Hash the `length` words from each word on, or give 0 where its field ends sooner.
 
         Hashes depend on the words alone, so they can be compared between batches and between runs.
         """
-        single = self._term_hashes[self.term_ids]
+        single = self.term_hashes[self.term_ids]
         hashes = np.zeros_like(single)
+        shifted = np.empty_like(single)
         for step in range(min(length, len(single))):
             hashes[: len(single) - step] += single[step:]
             hashes *= _MIX
-            hashes ^= hashes >> np.uint64(29)
-        hashes[np.arange(len(single)) + length > self.field_starts[self.fields + 1]] = 0
+            hashes ^= np.right_shift(hashes, np.uint64(29), out=shifted)
+        last_words = self.field_starts[1:, None] - np.arange(1, length)
+        hashes[last_words[last_words >= self.field_starts[:-1, None]]] = 0
         return hashes
 
     def openings(self, count: int) -> pl.Series:
-        """The first words of each article, with spaces between them."""
-        kept = np.arange(len(self.fields)) - self.field_starts[self.fields & ~1] < count
-        found = pl.DataFrame({"row": self.rows[kept], "term": self.spellings.gather(self.spelling_ids[kept])})
-        joined = found.group_by("row").agg(pl.col("term").str.join(" "))
-        return pl.repeat("", len(self), eager=True).scatter(joined["row"], joined["term"])
+        """Join the first words of each article with spaces."""
+        lengths = self.lengths.clip(max=count)
+        spellings = self.spellings.gather(self.spelling_ids[ranges(self.field_starts[:-1:2], lengths)])
+        found = pl.DataFrame({"row": np.repeat(np.arange(len(self)), lengths), "spelling": spellings})
+        joined = found.group_by("row").agg(pl.col("spelling").str.join(" "))
+        return pl.repeat("", len(self), eager=True).scatter(joined["row"], joined["spelling"])
 
     def without(self, dropped: Flags) -> "Words":
-        after_gap = self.after_break | np.roll(dropped, 1)
-        return replace(
-            self,
-            spelling_ids=self.spelling_ids[~dropped],
-            after_break=after_gap[~dropped],
-            field_starts=_running_total(~dropped)[self.field_starts],
-        )
+        """Leave out the flagged words, and mark a break where they stood."""
+        kept = np.flatnonzero(~dropped)
+        with_gaps = replace(self, after_break=self.after_break | np.roll(dropped, 1))
+        return with_gaps.pick(kept, np.searchsorted(kept, self.field_starts))
+
+    def positions(self, rows: Ints) -> Ints:
+        """List the numbers of the words of those articles."""
+        return ranges(self.field_starts[:-1:2][rows], self.lengths[rows])
 
     def take(self, rows: Ints) -> "Words":
-        lengths = self.lengths[rows]
-        places = np.repeat(self.field_starts[2 * rows] - _running_total(lengths)[:-1], lengths) + np.arange(
-            lengths.sum()
-        )
+        """Keep those articles, and no spelling or term that they do not use."""
+        field_lengths = np.diff(self.field_starts).reshape(-1, 2)[rows].ravel()
+        taken = self.pick(self.positions(rows), running_total(field_lengths))
+        used_spellings, spelling_ids = _renumbered(taken.spelling_ids, len(self.spellings))
+        used_terms, term_of_spelling = _renumbered(self.term_of_spelling[used_spellings], len(self.terms))
         return replace(
-            self,
-            spelling_ids=self.spelling_ids[places],
-            after_break=self.after_break[places],
-            field_starts=_running_total(np.diff(self.field_starts).reshape(-1, 2)[rows].ravel()),
+            taken,
+            spellings=self.spellings.gather(used_spellings),
+            terms=self.terms.gather(used_terms),
+            term_hashes=self.term_hashes[used_terms],
+            term_of_spelling=term_of_spelling,
+            spelling_ids=spelling_ids,
         )
 
+    def pick(self, positions: Ints, field_starts: Ints) -> "Words":
+        """Keep the words with those numbers, divided into new fields."""
+        return replace(self, field_starts=field_starts, **{name: getattr(self, name)[positions] for name in _PER_WORD})
 
-def split_words(titles: pl.Series, bodies: pl.Series) -> Words:
-    spaced = with_real_spaces(pl.DataFrame({"title": titles, "body": bodies}))
-    fields = pl.concat(spaced.get_columns()).gather(np.arange(2 * len(titles)).reshape(2, -1).T.ravel())
-    # A corpus has few distinct space-separated pieces, so the costly patterns run on those alone.
-    pieces = fields.str.replace_all(TAG, " ").str.split(" ")
-    distinct_pieces, piece_ids = _encode_unsorted(_flat(pieces))
-    marks = space_out(_visible(distinct_pieces).str.replace_all(f"{ENTITY}|{LINK}", "/")).str.extract_all(
-        f"{WORD}|{_PUNCTUATION}"
-    )
-    spellings, mark_ids = _encode(_flat(marks))
-    mark_starts = _running_total(marks.list.len().to_numpy())
-    sizes = np.diff(mark_starts)[piece_ids]
-    starts = _running_total(sizes)
-    spelling_ids = mark_ids[np.repeat(mark_starts[piece_ids] - starts[:-1], sizes) + np.arange(starts[-1])]
-    field_starts = starts[_running_total(pieces.list.len().to_numpy())]
-
-    terms, term_of_spelling = _encode(fold(spellings).str.replace_all(_CLITICS, "${1}"))
-    opens_field = np.zeros(len(spelling_ids) + 1, bool)
-    opens_field[field_starts] = True
-    marked = Words(spellings, terms, term_of_spelling, spelling_ids, opens_field[:-1], field_starts)
-    return marked.without(~terms.str.contains(r"[\p{L}\p{N}]").to_numpy()[marked.term_ids])
-
-
-def _visible(pieces: pl.Series) -> pl.Series:
-    """Drop the invisible characters, but for the joiners that shape a word when it is shown as a keyword."""
-    rows = pieces.str.contains(INVISIBLE).arg_true()
-    marked = pieces.gather(rows)
-    is_shaped = marked.str.contains(_SPELT_WITH_JOINERS) & ~marked.str.contains(UNSPACED)
-    shaped = marked.str.replace_all(rf"[{INVISIBLE}--\u200c\u200d]", "")
-    return pieces.clone().scatter(rows, shaped.zip_with(is_shaped, marked.str.replace_all(INVISIBLE, "")))
+    @staticmethod
+    def concat(parts: Sequence["Words"]) -> "Words":
+        """Put several batches of articles end to end, with one list of spellings and one of terms."""
+        if len(parts) == 1:
+            return parts[0]
+        spellings, new_spellings = _merged([part.spellings for part in parts])
+        terms, new_terms = _merged([part.terms for part in parts])
+        term_hashes = np.empty(len(terms), np.uint64)
+        term_of_spelling = np.empty(len(spellings), np.int32)
+        renumbered = []
+        for part, spelling_ids, term_ids in zip(parts, new_spellings, new_terms, strict=True):
+            term_hashes[term_ids] = part.term_hashes
+            term_of_spelling[spelling_ids] = term_ids[part.term_of_spelling]
+            renumbered.append(replace(part, spelling_ids=spelling_ids[part.spelling_ids]))
+        per_word = {name: np.concatenate([getattr(part, name) for part in renumbered]) for name in _PER_WORD}
+        field_starts = running_total(np.concatenate([np.diff(part.field_starts) for part in parts]))
+        return Words(spellings, terms, term_hashes, term_of_spelling, field_starts=field_starts, **per_word)
 
 
-def space_out(pieces: pl.Series) -> pl.Series:
-    """Put spaces between the words of scripts that are written without them."""
-    unspaced = pieces.str.contains(UNSPACED).arg_true()
-    if unspaced.is_empty():
-        return pieces
-    from icu4py.breakers import WordBreaker
-
-    return pieces.scatter(unspaced, [" ".join(WordBreaker(piece, "und")) for piece in pieces.gather(unspaced)])
-
-
-def _flat(lists: pl.Series) -> pl.Series:
-    return lists.explode(empty_as_null=False)
-
-
-def _encode(strings: pl.Series) -> tuple[pl.Series, Ints]:
+def number_strings(strings: pl.Series) -> tuple[pl.Series, Ints]:
+    """List the distinct strings in sorted order, and give each string its number in that list."""
     distinct = strings.unique().sort()
     return distinct, strings.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int32)
 
 
-def _encode_unsorted(strings: pl.Series) -> tuple[pl.Series, Ints]:
-    """In half the time, since each string is looked up once."""
-    firsts = strings.to_frame("text").with_row_index().select(pl.first("index").over("text")).to_series().to_numpy()
-    places = np.flatnonzero(firsts == np.arange(len(firsts), dtype=firsts.dtype))
-    numbers = np.empty(len(firsts), np.int32)
-    numbers[places] = np.arange(len(places))
-    return strings.gather(places), numbers[firsts]
-
-
-def _running_total(sizes: Ints | Flags) -> Ints:
+def running_total(sizes: Ints | Flags) -> Ints:
+    """Sum the sizes before each one, and then all of them."""
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Count that many numbers on from each start, end to end."""
+    numbers = np.repeat(starts - running_total(lengths)[:-1], lengths)
+    numbers += np.arange(len(numbers))
+    return numbers
+
+
+def _renumbered(numbers: Ints, count: int) -> tuple[Ints, Ints]:
+    """List the numbers below `count` that are used, and number them again without gaps."""
+    is_used = np.zeros(count, bool)
+    is_used[numbers] = True
+    return np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1)[numbers]
+
+
+def _merged(lists: Sequence[pl.Series]) -> tuple[pl.Series, list[Ints]]:
+    distinct, numbers = number_strings(pl.concat(lists))
+    return distinct, np.split(numbers, np.cumsum([len(strings) for strings in lists])[:-1])

@@ -9,14 +9,14 @@ import polars as pl
 import scipy.sparse as sp
 
 from khabar import progress
-from khabar.analysis.documents import Analyser
+from khabar.analysis.documents import Documents
 from khabar.cluster.base import NOISE
 from khabar.cluster.count import choose_count
 from khabar.cluster.kmeans import membership
 from khabar.cluster.matrix import MatrixKMeans
 from khabar.cluster.pairs import pair_matrix
 from khabar.cluster.registry import clusterer
-from khabar.corpus.sample import SAMPLE_SIZE, draw_sample
+from khabar.corpus.sample import SAMPLE_SIZE
 from khabar.embed.named import NamedEmbedder
 from khabar.errors import InputError
 from khabar.text.weights import unit_rows
@@ -33,21 +33,19 @@ MOST_GROUPS = 3000  # each has a weight for every word
 MOST_FOR_RIDGE = 100
 
 
-def fit_clustered(articles: pl.DataFrame, options: TopicOptions) -> Fit:
+def fit_clustered(documents: Documents, sample: Documents, options: TopicOptions) -> Fit:
+    articles = documents.articles
     method = clusterer(options.clusterer_spec)
     method.check(len(articles))
     check_count(options.topics, articles["key"].n_unique(), 0)
-    with progress.task("Reading the words"):
-        texts, voters = thin_copies(Analyser.fit(draw_sample(articles)), fewest=options.topics or 1)
+    texts, voters = thin_copies(sample, fewest=options.topics or 1)
     is_named = options.embedder_spec != "auto" and "vector" not in articles.columns
     space, features = Space.fit(texts, replace(options, method=None, embedder="tfidf") if is_named else options)
     count = options.topics or (_chosen_count(features.take(voters)) if method.needs_count else None)
 
     if is_named:
         defaults = options.embedder_defaults | {"topics": count}
-        named, values = NamedEmbedder.fit(
-            options.embedder_spec, defaults, articles, texts.analyser, options.reads_raw_text
-        )
+        named, values = NamedEmbedder.fit(options.embedder_spec, defaults, documents, options.reads_raw_text)
         if not named.portable:
             announce_stand_in()
         elif not sp.issparse(values):
@@ -55,12 +53,12 @@ def fit_clustered(articles: pl.DataFrame, options: TopicOptions) -> Fit:
     elif "vector" in articles.columns:
         values = articles["vector"].to_numpy(writable=True)
     else:
-        values = joined(space.transform(texts.analyser.analyse(articles)), DIMENSIONS)
+        values = joined(space.transform(documents), DIMENSIONS)
     with progress.task("Finding topics"):
         pinned = _pins(articles["key"], method.cluster(values, count, options.seed), options)
 
-    members = _members(articles, pinned)
-    texts, labels = texts.analyser.analyse(members), members["pinned"].to_numpy()
+    members = _members(articles.with_columns(row=pl.int_range(pl.len())), pinned)
+    texts, labels = documents.take(members["row"]), members["pinned"].to_numpy()
     features = space.transform(texts)
     fit = describe_groups(
         texts, space, features, _classifier(features, labels), labels, np.ones_like(labels), {}, pinned

@@ -37,11 +37,10 @@ class Fit:
     matrix: Callable[[], Floats] | None = None  # what the clusterer ran on, if that was a matrix of all pairs
 
 
-def fit_model(sample: pl.DataFrame, options: TopicOptions, seeds: pl.DataFrame | None = None, size: int = 0) -> Fit:
+def fit_model(sample: Documents, options: TopicOptions, seeds: pl.DataFrame | None = None, size: int = 0) -> Fit:
     """`size` is the number of articles that the sample was drawn from."""
     check_count(options.topics, len(sample), 0 if seeds is None else seeds["name"].n_unique())
-    with progress.task("Reading the words"):
-        texts, voters = thin_copies(Analyser.fit(sample), fewest=options.topics or 1)
+    texts, voters = thin_copies(sample, fewest=options.topics or 1)
     space, features = Space.fit(texts, options)
     texts, features, voters = _familiar_only(texts, space, features, voters, options.topics or 1)
     names, affinity = ([], None) if seeds is None else _seeded(seeds, texts.analyser, space, features)
@@ -138,7 +137,7 @@ def _seeded(
     """The names of the guided topics that match any article, and each article's affinity to them."""
     names = seeds["name"].unique(maintain_order=True)
     topic_of_seed = seeds["name"].cast(pl.Enum(names)).to_physical().to_numpy().astype(int)
-    affinity = seed_affinity(features, space.transform(analyser.analyse(seeds), as_seeds=True), topic_of_seed)
+    affinity = seed_affinity(features, space.transform(Documents(seeds, analyser), as_seeds=True), topic_of_seed)
     is_matched = affinity.sum(axis=0) > 0
     for name in names.filter(~is_matched):
         progress.log.warning(f"The guide's words for {name!r} are too rare or too common here, so it is left out.")

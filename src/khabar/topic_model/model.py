@@ -27,9 +27,9 @@ class Model:
     pinned: pl.DataFrame | None = None  # by key, the topics that the classifier may not overrule; -1 is noise
     settings: dict[str, Any] = field(default_factory=dict)  # the options that would fit it again
 
-    def assign(self, articles: pl.DataFrame) -> pl.DataFrame:
+    def assign(self, documents: Documents) -> pl.DataFrame:
         """Key, topic, subtopic, language and shares for each article, whichever others come with it."""
-        texts = self.analyser.analyse(articles)
+        texts = documents.with_analyser(self.analyser)
         return self.assignments(texts, self.space.transform(texts))
 
     def assignments(self, texts: Documents, features: Features) -> pl.DataFrame:

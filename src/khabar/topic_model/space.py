@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from khabar.analysis.documents import Documents, is_short
+from khabar.analysis.documents import Documents
 from khabar.embed.centre import LanguageCentres
 from khabar.embed.choice import EncoderChoice, choose_encoder, is_built_in
 from khabar.embed.given import GivenVectors
@@ -50,16 +50,14 @@ class Space:
 
     @classmethod
     def fit(cls, texts: Documents, options: TopicOptions) -> tuple["Space", Features]:
-        short = is_short(texts)
+        short = texts.is_short
         tfidfs, weights = zip(*(Tfidf.fit(texts, pieces) for pieces in [False, True][: 1 + short]), strict=True)
         spec, encoder = options.embedder_spec, GivenVectors.of(texts.articles)
         if encoder or is_built_in(spec):
             source: Source | None = encoder or choose_encoder(spec, options.precision, texts.analyser.languages, short)
             vectors = source.vectors(texts) if source else np.zeros((len(texts), 0), np.float32)
         else:
-            source, vectors = NamedEmbedder.fit(
-                spec, options.embedder_defaults, texts.articles, texts.analyser, options.reads_raw_text
-            )
+            source, vectors = NamedEmbedder.fit(spec, options.embedder_defaults, texts, options.reads_raw_text)
         space = cls(list(tfidfs)).with_encoder(source, vectors, texts) if source else cls(list(tfidfs))
         return space, space._features(list(weights), vectors, texts)
 

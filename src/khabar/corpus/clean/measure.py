@@ -11,7 +11,8 @@ from khabar.text.boilerplate import Boilerplate
 from khabar.text.cleaning import BATCH
 from khabar.text.copies import signatures
 from khabar.text.noise import without_html
-from khabar.text.words import Words, split_words
+from khabar.text.tokeniser import split_words
+from khabar.text.words import Words
 from khabar.types import Ints
 
 FURNITURE_SAMPLE = 3000

@@ -11,8 +11,9 @@ import scipy.sparse as sp
 from khabar.embed.base import Embedder, FittedEmbedder, State
 from khabar.errors import InputError
 from khabar.specs import Count
+from khabar.text.tokeniser import split_words
 from khabar.text.weights import document_frequencies, unit_rows
-from khabar.text.words import Words, split_words
+from khabar.text.words import Words
 from khabar.types import Floats, Vectors
 
 

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 from py3langid import classify
 
-from khabar.analysis.documents import Analyser
+from khabar.analysis.documents import Documents
 from khabar.text.identify import language_odds, language_shares, likeliest_languages
 
 SENTENCES = {
@@ -34,7 +34,7 @@ def test_urdu_from_an_arabic_keyboard_is_urdu_and_arabic_stays_arabic(urdu):
 def test_share_bars_and_datelines_go_and_the_news_stays(request, sample, boilerplate, with_outlets):
     articles = request.getfixturevalue(sample)
     known = articles if with_outlets else articles.with_columns(source=pl.lit(None, pl.String))
-    news = Analyser.fit(known).analyser.without_boilerplate(articles)["text"]
+    news = Documents(articles, Documents.fit(known).analyser).without_boilerplate()["text"]
     has_boilerplate = articles["text"].str.contains_any(boilerplate)
     assert has_boilerplate.sum() == 30
     assert not news.str.contains_any(boilerplate).any()
@@ -47,20 +47,25 @@ def test_a_share_bar_inside_a_sentence_goes(english):
     bar = "click here to send this page to a friend by email"
     plain = english.filter(~pl.col("source").is_in(["Harbour Times", "Margalla Post"]))
     glued = plain.with_columns(pl.col("text").str.replace(r"^((?:\S+ ){40})", "${1}" + bar + " "))
-    texts = Analyser.fit(glued)
+    texts = Documents.fit(glued)
     assert "friend" not in texts.words.terms.gather(texts.words.term_ids).to_list()
-    assert not texts.analyser.without_boilerplate(glued)["text"].str.contains("friend by").any()
+    assert not Documents(glued, texts.analyser).without_boilerplate()["text"].str.contains("friend by").any()
 
 
 def test_a_short_share_bar_below_one_sections_headlines_goes(english):
     is_sport = pl.col("section") == english["section"][0]
     barred = pl.col("text").str.replace(r"^((?:\S+ ){22})", "${1}ShareTweetMail Comments More ")
     glued = english.with_columns(pl.when(is_sport).then(barred).otherwise("text"))
-    assert not Analyser.fit(glued).analyser.without_boilerplate(glued)["text"].str.contains("ShareTweet").any()
+    assert (
+        not Documents(glued, Documents.fit(glued).analyser)
+        .without_boilerplate()["text"]
+        .str.contains("ShareTweet")
+        .any()
+    )
 
 
 def test_a_story_that_many_outlets_copy_is_not_boilerplate(english):
     story = english.filter(pl.col("source") == "Indus Courier").head(1)
     copies = pl.concat(story.with_columns(pl.col("text") + f" Edition {number}.") for number in range(40))
-    analyser = Analyser.fit(pl.concat([english, copies])).analyser
-    assert analyser.without_boilerplate(story)["text"].equals(story["text"].str.replace_all(r"\s+", " "))
+    analyser = Documents.fit(pl.concat([english, copies])).analyser
+    assert Documents(story, analyser).without_boilerplate()["text"].equals(story["text"].str.replace_all(r"\s+", " "))
