@@ -58,7 +58,7 @@ def with_stories(state: State, rewritten: list[int] | None = None) -> State:
         changed = pl.concat([changed, found["story"].filter(is_fresh)])
     state = replace(state, placed=placed)
     is_changed = pl.col("story").is_in(changed.implode())
-    renewed = story_quotes(state.articles.filter(is_changed), state.analyser)
+    renewed = story_quotes(state.documents.take(state.articles.filter(is_changed)["row"]))
     return replace(state, quotes=pl.concat([state.quotes.filter(~is_changed), renewed]))
 
 

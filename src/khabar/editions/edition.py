@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import polars as pl
 
-from khabar.analysis.documents import Analyser
+from khabar.analysis.documents import Analyser, Documents
 from khabar.editions.trends import Trends
 from khabar.story_model.table import one_spelling, story_table
 from khabar.story_model.timing import with_timing
@@ -55,7 +55,7 @@ class Edition:
     def summarised_again(self, stories: pl.Series) -> "Edition":
         """Draw the summaries of these stories afresh from their articles."""
         is_stale = pl.col("story").is_in(stories.drop_nulls().implode())
-        fresh = story_quotes(self.articles.filter(is_stale), self.analyser)
+        fresh = story_quotes(Documents(self.articles.filter(is_stale), self.analyser))
         return replace(self, story_quotes=pl.concat([self.story_quotes.filter(~is_stale), fresh]))
 
     @cached_property
@@ -86,7 +86,7 @@ class Edition:
         )
         minor = sizes.join(self.stories, on="topic", how="anti", maintain_order="left")
         ranked = pl.concat([part.select("story", "topic") for part in (self.stories, minor)])
-        return topic_quotes(self.articles, ranked, self.analyser)
+        return topic_quotes(Documents(self.articles, self.analyser), ranked)
 
     @cached_property
     def topics(self) -> pl.DataFrame:

@@ -6,7 +6,7 @@ from functools import cached_property
 import polars as pl
 
 from khabar.analysis.documents import Documents
-from khabar.analysis.trimming import news_spans
+from khabar.analysis.news import news_starts
 from khabar.editions.display_language import tongue
 from khabar.editions.edition import Edition
 from khabar.story_model.table import HEADLINE_LETTERS
@@ -102,14 +102,9 @@ class Selection:
     def _tops(self, articles: pl.DataFrame) -> list[int]:
         """Where each text's news begins, which is never after a sentence that a summary quotes."""
         heads = articles.select("language", title=pl.lit(""), text=pl.col("text").str.head(TOP_LETTERS))
-        boilerplate = Documents(heads, self.edition.analyser).boilerplate_passages()
+        starts = news_starts(Documents(heads, self.edition.analyser))
         quoted = dict(self.edition.story_quotes.filter(field="text").group_by("row").agg(pl.min("start")).rows())
-        tops = []
-        for place, (row, (language, _, head)) in enumerate(zip(articles["row"], heads.rows(), strict=True)):
-            first = quoted.get(row, TOP_LETTERS)
-            spans = news_spans(head, language, boilerplate.get((place, "text"), ()))
-            tops.append(first and min(first, next(spans, (0,))[0]))
-        return tops
+        return [min(start, quoted.get(row, start)) for row, start in zip(articles["row"], starts, strict=True)]
 
 
 def _opening(text: pl.Expr, letters: int) -> pl.Expr:

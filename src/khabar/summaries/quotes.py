@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from khabar.analysis.documents import Analyser
+from khabar.analysis.documents import Analyser, Documents
 from khabar.summaries.groups import Quote, Summary, summarise_groups
 from khabar.summaries.options import Length
 
@@ -12,16 +12,18 @@ STORY_ARTICLES = 12  # a story's most typical reports hold all that three senten
 TOPIC_STORIES = 3
 
 
-def story_quotes(articles: pl.DataFrame, analyser: Analyser) -> pl.DataFrame:
-    """`articles` has whole stories, with `row`, `story`, `copy_of` and `typicality`."""
+def story_quotes(documents: Documents) -> pl.DataFrame:
+    """`documents` has whole stories, with `row`, `story`, `copy_of` and `typicality`."""
+    articles = documents.articles
     groups = _most_typical(articles).group_by("story", maintain_order=True).agg(pl.col("place").head(STORY_ARTICLES))
-    return _quotes(articles, groups, Length(), analyser)
+    return _quotes(articles, groups, Length(), documents.analyser)
 
 
-def topic_quotes(articles: pl.DataFrame, stories: pl.DataFrame, analyser: Analyser) -> pl.DataFrame:
+def topic_quotes(documents: Documents, stories: pl.DataFrame) -> pl.DataFrame:
     """The gist of each of a topic's biggest stories. `stories` has `story` and `topic`, biggest first."""
     leading = stories.select("story", "topic").drop_nulls().filter(pl.int_range(pl.len()).over("topic") < TOPIC_STORIES)
-    told = articles.filter(pl.col("story").is_in(leading["story"].implode()))
+    analyser = documents.analyser
+    told = documents.articles.filter(pl.col("story").is_in(leading["story"].implode()))
     groups = _most_typical(told).group_by("story").agg(pl.col("place").head(1))
     quotes = _quotes(told, leading.join(groups, on="story", maintain_order="left"), Length(sentences=1), analyser)
     return leading.join(quotes, on="story", maintain_order="left_right")
