@@ -1,11 +1,10 @@
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from khabar.cli.options import with_option_groups
-from khabar.corpus.options import ReadOptions
+from khabar.keywords import ReadKeywords
 from khabar.parallel.hardware import Hardware
 
 
@@ -15,7 +14,7 @@ def add(
     inputs: Annotated[list[Path] | None, typer.Argument(metavar="INPUT", help="Files, folders or globs.")] = None,
     refit: Annotated[bool, typer.Option("--refit", help="Find the topics again, on all the articles.")] = False,
     *,
-    reading: ReadOptions,
+    reading: ReadKeywords,
     hardware: Hardware,
 ) -> None:
     """Add articles to a digest."""
@@ -25,7 +24,7 @@ def add(
 
     require_digest(folder)
     with show_progress(), locked(folder):
-        digest = Digest.load(folder).add(inputs or None, refit, **asdict(reading))
+        digest = Digest.load(folder).add(inputs or None, refit, **reading)
         report = digest.bring_up_to_date(folder)
     if changes := digest.changes:
         added, repeats = counted(changes.added, "article"), counted(changes.repeats, "repeat")

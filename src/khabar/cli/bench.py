@@ -1,11 +1,10 @@
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from khabar.cli.options import Inputs, with_option_groups
-from khabar.corpus.options import ReadOptions
+from khabar.keywords import ReadKeywords
 from khabar.parallel.hardware import Hardware
 
 SHOWN_METHODS = 12
@@ -28,7 +27,7 @@ def bench(
     repeats: Annotated[int | None, typer.Option(metavar="N", help="Runs of each method (5).")] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="The first seed (0).")] = None,
     *,
-    reading: ReadOptions,
+    reading: ReadKeywords,
     hardware: Hardware,
 ) -> None:
     """Compare methods on your own corpus, with statistics and figures."""
@@ -49,7 +48,7 @@ def bench(
             topics=topics,
             repeats=repeats,
             seed=seed,
-            **asdict(reading),
+            **reading,
         )
     show_table(*result.leaders(SHOWN_METHODS))
     if (more := len(result.tables["ranking"]) - SHOWN_METHODS) > 0:

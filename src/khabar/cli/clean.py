@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -6,7 +5,7 @@ from typer import Option
 
 from khabar.cli.options import Inputs, with_option_groups
 from khabar.corpus.clean.options import REQUIRABLE, ROW_FILTERS
-from khabar.corpus.options import ReadOptions
+from khabar.keywords import ReadKeywords
 from khabar.text.cleaning_options import NOISE
 
 SHOWN_CATEGORIES = 20
@@ -34,7 +33,7 @@ def clean(
     seed: Annotated[int, Option(metavar="N", help="The seed of the subset and the sample.")] = 0,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace a sheet for raters, or others' files.")] = False,
     *,
-    reading: ReadOptions,
+    reading: ReadKeywords,
 ) -> None:
     """Build a research corpus: drop copies and unfit rows, and clean the text."""
     given = {name: value for name, value in locals().items() if value is not None and name not in ("inputs", "reading")}
@@ -43,7 +42,7 @@ def clean(
     from khabar.corpus.clean.result import beside
 
     with show_progress():
-        result = build.clean(inputs, **given, **asdict(reading))
+        result = build.clean(inputs, **given, **reading)
     show_table(["Step", "Dropped", "Changed", "Left"], result.steps.rows())
     if result.categories["category"].count():
         say("")

@@ -7,6 +7,7 @@ from khabar.cli.options import Inputs, with_option_groups
 from khabar.cli.stories import summarise_stories
 from khabar.cli.topics import summarise_topics
 from khabar.corpus.options import ReadOptions
+from khabar.keywords import ReadKeywords
 from khabar.parallel.hardware import Hardware
 from khabar.topic_model.options import TopicOptions
 
@@ -20,7 +21,7 @@ def digest(
     ] = False,
     *,
     method: TopicOptions,
-    reading: ReadOptions,
+    reading: ReadKeywords,
     hardware: Hardware,
 ) -> None:
     """Make a report and tables from news: the main job."""
@@ -29,7 +30,7 @@ def digest(
     from khabar.digests.folder import REPORT
 
     with show_progress():
-        result = Digest.build(inputs, method, reading, out, overwrite)
+        result = Digest.build(inputs, method, ReadOptions(**reading), out, overwrite)
     summarise_topics(result.topics)
     summarise_stories(result.stories, 5)
     say(f"Report: {(out / REPORT).resolve()}")

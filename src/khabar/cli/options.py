@@ -8,7 +8,8 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from khabar.corpus.options import DATE_ORDERS, ROLES, ReadOptions
+from khabar.corpus.options import DATE_ORDERS, ROLES
+from khabar.keywords import ReadKeywords
 from khabar.parallel.hardware import Hardware, running_on
 from khabar.paths import user_path
 from khabar.story_model.options import StoryOptions
@@ -51,7 +52,7 @@ _GROUPS: dict[type, dict[str, Any]] = {
         "ray": _option(str | None, "ADDRESS", "Spread the work over the Ray cluster at HOST:PORT, or auto."),
         "device": _option(str, "KIND", "Where encoders run: cpu (the default) or cuda."),
     },
-    ReadOptions: {
+    ReadKeywords: {
         **{f"{role}_column": _option(str | None, "NAME", f"The column with each article's {role}.") for role in ROLES},
         "date_order": _option(str | None, "ORDER", f"How to read 01/02/2024: {', '.join(DATE_ORDERS)}."),
         "timezone": _option(str | None, "ZONE", "Where a day ends, such as Asia/Karachi. Without it, UTC."),
@@ -62,11 +63,13 @@ _GROUPS: dict[type, dict[str, Any]] = {
 
 
 def with_option_groups(command: Callable[..., Result]) -> Callable[..., Result]:
-    """Show each field of a parameter such as `ReadOptions` as an option, and gather them again."""
+    """Show each field of a parameter such as `TopicOptions` as an option, and gather them again."""
     own = inspect.signature(command).parameters.values()
     groups = {parameter.name: parameter.annotation for parameter in own if parameter.annotation in _GROUPS}
     spread = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=getattr(kind(), name), annotation=annotation)
+        inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=getattr(kind, name, None), annotation=annotation
+        )
         for kind in groups.values()
         for name, annotation in _GROUPS[kind].items()
     ]

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 from khabar.cli.options import Inputs, OutFile, with_option_groups
 from khabar.cli.overwrite import Overwrite
 from khabar.corpus.options import ReadOptions
+from khabar.keywords import ReadKeywords
 from khabar.parallel.hardware import Hardware
 from khabar.story_model.options import StoryOptions
 
@@ -17,7 +18,7 @@ def stories(
     overwrite: Overwrite = False,
     *,
     method: StoryOptions,
-    reading: ReadOptions,
+    reading: ReadKeywords,
     hardware: Hardware,
 ) -> None:
     """Group the reports of each event."""
@@ -29,7 +30,7 @@ def stories(
     if out:
         check_output(out, inputs, overwrite)
     with show_progress():
-        found = find_stories(read_corpus(inputs, reading), method)
+        found = find_stories(read_corpus(inputs, ReadOptions(**reading)), method)
     if out:
         write_table(found.articles, out)
     summarise_stories(found.stories, 5 if out else 30)

@@ -6,6 +6,7 @@ from typer import Option
 from khabar.cli.options import Inputs, OutFile, with_option_groups
 from khabar.cli.overwrite import Overwrite
 from khabar.corpus.options import ReadOptions
+from khabar.keywords import ReadKeywords
 from khabar.parallel.hardware import Hardware
 from khabar.summaries.options import DEFAULT_METHOD, SCORERS, Length
 
@@ -24,7 +25,7 @@ def summarize(
     method: Annotated[str | None, Option(metavar="NAME", help=_METHOD)] = None,
     model: Annotated[Path | None, Option(metavar="DIR", help="A model made by `khabar train summarizer`.")] = None,
     *,
-    reading: ReadOptions,
+    reading: ReadKeywords,
     hardware: Hardware,
 ) -> None:
     """Summarise a text, each article, or each group of articles, in their own sentences."""
@@ -41,7 +42,8 @@ def summarize(
         check_output(out, inputs, overwrite)
     with show_progress():
         length, chosen = Length(ratio, words, sentences), find_method(method, model)
-        corpus = (whole_or_chunks if out and group_by is None else read_corpus)(inputs, for_summaries(reading))
+        read_options = for_summaries(ReadOptions(**reading))
+        corpus = (whole_or_chunks if out and group_by is None else read_corpus)(inputs, read_options)
         if isinstance(corpus, Corpus):
             found = summarise_corpus(corpus, length, group_by, chosen)
             count = sum(map(bool, found))

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +7,7 @@ from khabar.cli.options import Inputs, OutFile, with_option_groups
 from khabar.cli.overwrite import Overwrite
 from khabar.corpus.options import ReadOptions
 from khabar.errors import InputError
+from khabar.keywords import ReadKeywords
 from khabar.parallel.hardware import Hardware
 from khabar.specs import Spec
 from khabar.topic_model.options import TopicOptions
@@ -30,7 +30,7 @@ def topics(
     matrix: MatrixFile = None,
     *,
     method: TopicOptions,
-    reading: ReadOptions,
+    reading: ReadKeywords,
     hardware: Hardware,
 ) -> None:
     """Give each article a topic."""
@@ -46,9 +46,9 @@ def topics(
         check_output(out, inputs, overwrite)
     if matrix:
         _check_matrix(matrix, out, inputs, method, overwrite)
-    reading = replace(reading, needs_dates=False)
+    read_options = ReadOptions(**reading, needs_dates=False)
     with show_progress():
-        corpus = (whole_or_chunks if method.clusterer_spec == "auto" else read_corpus)(inputs, reading)
+        corpus = (whole_or_chunks if method.clusterer_spec == "auto" else read_corpus)(inputs, read_options)
         if isinstance(corpus, Corpus):
             found = find_topics(corpus, method)
             table = found.topics

@@ -1,11 +1,10 @@
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
 from khabar.cli.options import Inputs, with_option_groups
-from khabar.corpus.options import ReadOptions
+from khabar.keywords import ReadKeywords
 from khabar.summaries.options import DEFAULT_LEARNER, LEARNERS, RANKINGS
 
 if TYPE_CHECKING:
@@ -61,13 +60,13 @@ def summarizer(
     tagger: Annotated[Path | None, Option(metavar="DIR", help="A trained tagger, in place of the rules.")] = None,
     seed: Annotated[int, Option(metavar="N", help="The seed of the split and the training.")] = 0,
     *,
-    reading: ReadOptions,
+    reading: ReadKeywords,
 ) -> None:
     """Fit a summariser on extracts, raters' votes or free-written summaries."""
     from khabar.cli.terminal import counted, say, show_progress
     from khabar.train.summarizer import train_summarizer
 
-    options: dict[str, Any] = asdict(reading) | {"method": method, "ranking": ranking, "tagger": tagger, "seed": seed}
+    options: dict[str, Any] = {**reading, "method": method, "ranking": ranking, "tagger": tagger, "seed": seed}
     with show_progress():
         result = train_summarizer(inputs, out, reference_column=reference_column, group_by=group_by, **options)
     scores = ", ".join(f"{name} {value:.3f}" for name, value in result.scores.items())
