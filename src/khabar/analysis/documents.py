@@ -1,8 +1,9 @@
 """Articles with their analysis. It is made once, and every later step takes a slice of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -46,11 +47,13 @@ UNFITTED = Analyser(Boilerplate({}), {})
 
 
 @dataclass(eq=False)
-class Documents:
+class Documents(Sequence[str]):
     """Articles, with their words, the offsets of those words, their boilerplate and a language each.
 
     Each part of the analysis is made on first use, and `take` hands on the parts that have been made. An article's
     analysis depends on the analyser and on that article alone, so it is the same in any chunk.
+
+    It is also a sequence of the articles' `texts`, so it can go wherever a list of strings can.
 
     Attributes:
         articles: A frame with `title` and `text`. Any other columns go along with them.
@@ -98,6 +101,21 @@ class Documents:
 
     def __len__(self) -> int:
         return len(self.articles)
+
+    def __getitem__(self, index: int | slice) -> Any:
+        return self.texts[index]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.texts)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Each article's title and text as one string, without the boilerplate. Plain strings stay as they came."""
+        joined = (pl.col("title") + "\n" + pl.col("text")).str.strip_chars()
+        if not self.analyser.language_shares:
+            return self.articles.select(pl.when(pl.col("title") == "").then("text").otherwise(joined))["text"].to_list()
+        chunks = self.map(Documents.without_boilerplate, "Cutting boilerplate")
+        return [text for chunk in chunks for text in chunk.select(joined).to_series()]
 
     # These four are not cached properties, since Python 3.11 computes those for one object at a time.
     @property
