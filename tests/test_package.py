@@ -1,8 +1,10 @@
 """The package's own face: its lazy exports, its version and its extras."""
 
+import pkgutil
 import re
+import subprocess
+import sys
 import tomllib
-from importlib import import_module
 from pathlib import Path
 from unittest import mock
 
@@ -13,25 +15,41 @@ from khabar.extras import require
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+MODULES = [module.name for module in pkgutil.iter_modules(khabar.__path__)]
 
 
-@pytest.mark.parametrize("name", ["bench", "digest", "stories", "topics"])
-def test_a_function_outlives_the_import_of_its_namesake_package_and_a_mock(name):
-    function = getattr(khabar, name)
-    import_module(f"khabar.{name}")
-    with mock.patch(f"khabar.{name}") as fake:
-        assert getattr(khabar, name) is fake
-    assert callable(function)
-    assert getattr(khabar, name) is function
+def printed(script):
+    return subprocess.check_output([sys.executable, "-c", script], text=True).split()
 
 
-def test_a_name_inside_such_a_package_can_be_mocked():
-    with mock.patch("khabar.topic_model.estimator.find_topics", side_effect=LookupError), pytest.raises(LookupError):
-        khabar.TopicModel().fit(["Rain fell."])
+def test_no_public_name_is_also_a_modules():
+    assert not set(khabar.__all__) & set(MODULES)
 
 
-def test_type_checkers_see_every_export():
-    assert set(re.findall(r"import (\w+) as \1", Path(khabar.__file__).read_text("utf-8"))) == set(khabar.__all__)
+def test_every_module_is_reachable_after_a_bare_import():
+    script = f"import khabar; print(*(getattr(khabar, name).__name__ for name in {['errors', *MODULES]}))"
+    assert printed(script) == [f"khabar.{name}" for name in ["errors", *MODULES]]
+
+
+def test_a_module_inside_a_package_can_be_imported_under_another_name():
+    assert printed("import khabar.story_model.options as o; print(o.StoryOptions.embedder)") == ["auto"]
+
+
+@pytest.mark.parametrize("name", ["nothing", "no.such", "", "__wrapped__"])
+def test_an_unknown_name_is_no_attribute(name):
+    assert not hasattr(khabar, name)
+
+
+def test_every_public_name_loads_and_is_offered_for_completion():
+    assert [getattr(khabar, name).__name__ for name in khabar.__all__] == khabar.__all__
+    assert set(khabar.__all__) <= set(dir(khabar))
+
+
+def test_a_public_function_can_be_mocked():
+    function = khabar.digest
+    with mock.patch("khabar.digest") as fake:
+        assert khabar.digest is fake
+    assert khabar.digest is function
 
 
 def test_the_version_is_the_same_everywhere():

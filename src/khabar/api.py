@@ -1,13 +1,14 @@
-"""The commands, as functions."""
+"""The main jobs, as functions: a digest, and the topics or the stories alone."""
 
-from contextlib import AbstractContextManager
-from dataclasses import fields
 from os import PathLike
-from typing import Any, TypeVar
+from typing import Any, Unpack
+
+from numpy.typing import ArrayLike
 
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
 from khabar.digests.digest import Digest
+from khabar.keywords import HardwareKeywords, ReadKeywords, StoryKeywords, TopicKeywords, pick, spell_out_keywords
 from khabar.parallel.hardware import running_on
 from khabar.paths import user_path
 from khabar.story_model.options import StoryOptions
@@ -15,50 +16,94 @@ from khabar.story_model.result import Stories, find_stories
 from khabar.topic_model.find import find_topics
 from khabar.topic_model.options import TopicOptions
 from khabar.topic_model.result import Topics
-
-Options = TypeVar("Options", ReadOptions, StoryOptions, TopicOptions)
-
-
-def topics(source: Any, topics: int | None = None, *, vectors: Any = None, **options: Any) -> Topics:
-    """Group articles by subject.
-
-    `source` is a path, a list of paths, a list of texts, or a pandas or Polars frame. The options are the command's,
-    with underscores: `text_column="body"`, `embedder="tfidf"`.
-    """
-    method = _take(TopicOptions, options, topics=topics)
-    with _hardware(options):
-        return find_topics(read_corpus(source, ReadOptions.of(options | {"needs_dates": False})), method, vectors)
+from khabar.types import Vectors
 
 
-def stories(source: Any, **options: Any) -> Stories:
-    """Group the reports of each event. It takes the same sources as `topics`, and the command's options."""
-    method = _take(StoryOptions, options)
-    with _hardware(options):
-        return find_stories(read_corpus(source, ReadOptions.of(options)), method)
+class TopicJob(TopicKeywords, HardwareKeywords, ReadKeywords):
+    """The keywords of `digest` and `topics`."""
 
 
+class StoryJob(StoryKeywords, HardwareKeywords, ReadKeywords):
+    """The keywords of `stories`."""
+
+
+@spell_out_keywords
 def digest(
     source: Any,
     out: str | PathLike[str] | None = None,
     topics: int | None = None,
     *,
     overwrite: bool = False,
-    **options: Any,
+    **options: Unpack[TopicJob],
 ) -> Digest:
-    """The main job. It takes what `topics` takes, and writes the report and tables to the folder `out` if given."""
-    method, folder = _take(TopicOptions, options, topics=topics), None if out is None else user_path(out)
-    with _hardware(options):
-        return Digest.build(source, method, ReadOptions.of(options), folder, overwrite)
+    """Find the topics and stories in some news, summarise them, and draw a report.
+
+    This is khabar's main job, and what `khabar digest` runs.
+
+    Args:
+        source: The articles: a path, a list of `Path` objects, a list of texts or records, or a pandas or Polars frame.
+        out: The folder for the report and its tables. Without it, nothing is written until you call `Digest.save`.
+        topics: How many topics to find, from 1 to 500. Without it, khabar chooses.
+        overwrite: Replace the digest that is in `out`, even if articles or edits are lost by that.
+
+    Returns:
+        The digest, with its tables of articles, topics, subtopics and stories.
+
+    Raises:
+        InputError: The articles or the options cannot be used as given.
+        OutputError: `out` holds other files, or a digest whose articles or edits would be lost.
+        ModelError: A model that the job needs cannot be had.
+    """
+    method = TopicOptions(topics=topics, **pick(TopicKeywords, options))
+    reading = ReadOptions(**pick(ReadKeywords, options))
+    folder = None if out is None else user_path(out)
+    with running_on(**pick(HardwareKeywords, options)):
+        return Digest.build(source, method, reading, folder, overwrite)
 
 
 def load(folder: str | PathLike[str]) -> Digest:
-    """The digest in a folder, with any edits that were made to its `topics.csv`."""
+    """Open a digest that was saved, with any edits that were made to its `topics.csv`.
+
+    Args:
+        folder: The folder that `khabar digest` or `Digest.save` wrote.
+
+    Returns:
+        The digest, to read, add to or report on.
+    """
     return Digest.load(user_path(folder))
 
 
-def _hardware(options: dict[str, Any]) -> AbstractContextManager[None]:
-    return running_on(options.pop("ray", None), options.pop("device", None))
+@spell_out_keywords
+def topics(
+    source: Any, topics: int | None = None, *, vectors: ArrayLike | Vectors | None = None, **options: Unpack[TopicJob]
+) -> Topics:
+    """Group articles by their subject, such as cricket or the economy.
+
+    Args:
+        source: The articles: a path, a list of `Path` objects, a list of texts or records, or a pandas or Polars frame.
+        topics: How many topics to find, from 1 to 500. Without it, khabar chooses.
+        vectors: Your own vectors, with a row for each article, to use beside the articles' words.
+
+    Returns:
+        The topics with their names and keywords, and each article's topic.
+    """
+    method = TopicOptions(topics=topics, **pick(TopicKeywords, options))
+    reading = ReadOptions(needs_dates=False, **pick(ReadKeywords, options))
+    with running_on(**pick(HardwareKeywords, options)):
+        return find_topics(read_corpus(source, reading), method, vectors)
 
 
-def _take(kind: type[Options], options: dict[str, Any], **given: Any) -> Options:
-    return kind(**given, **{field.name: options.pop(field.name) for field in fields(kind) if field.name in options})
+@spell_out_keywords
+def stories(source: Any, **options: Unpack[StoryJob]) -> Stories:
+    """Group the articles that report the same event, such as one match or one flood.
+
+    Args:
+        source: The articles: a path, a list of `Path` objects, a list of texts or records, or a pandas or Polars frame.
+
+    Returns:
+        The stories with their headlines, and each article's story.
+    """
+    method = StoryOptions(**pick(StoryKeywords, options))
+    reading = ReadOptions(**pick(ReadKeywords, options))
+    with running_on(**pick(HardwareKeywords, options)):
+        return find_stories(read_corpus(source, reading), method)

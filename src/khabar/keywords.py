@@ -1,14 +1,16 @@
-"""Keyword options that several public functions share, each declared and documented once.
+"""Options that several public functions and commands share, each declared and described once.
 
-A function takes them as `**reading: Unpack[ReadKeywords]`, which editors and type checkers understand.
-`@spell_out_keywords` shows them to `help()` and `inspect.signature` as well.
+A function takes a group of them as `**reading: Unpack[ReadKeywords]`, which editors and type checkers understand.
+`@spell_out_keywords` shows them to `help()` and `inspect.signature` as well, and `cli/options.py` turns the same
+declarations into a command's options. This file imports nothing heavy, so that `--help` stays fast.
 """
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
-from typing import Annotated, Any, ParamSpec, TypedDict, TypeVar, get_args, get_origin
+from os import PathLike
+from typing import Annotated, Any, Literal, NamedTuple, ParamSpec, TypedDict, TypeVar, get_args
 
 from khabar.errors import InputError
 
@@ -16,49 +18,91 @@ Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
 _ARGS_SECTION = re.compile(r"^Args:(\n    .*)+", re.MULTILINE)
-_ATTRIBUTE_LINES = re.compile(r"^Attributes:((?:\n    .*)+)", re.MULTILINE)
+
+
+class Keyword(NamedTuple):
+    """What users are told about an option. Each key of a group is declared as `Annotated[its_type, Keyword(...)]`.
+
+    Attributes:
+        metavar: What stands for its value in `--help`.
+        meaning: A sentence that suits both `--help` and a docstring.
+        default: What applies when the option is left out.
+    """
+
+    metavar: str
+    meaning: str
+    default: Any = None
 
 
 class ReadKeywords(TypedDict, total=False):
-    """How to read the input. Whatever is left out is found from the input itself.
+    """How to read the input. Whatever is left out is found from the input itself."""
 
-    Attributes:
-        id_column: The column with each article's id.
-        title_column: The column with each article's title.
-        text_column: The column with each article's text.
-        date_column: The column with each article's date.
-        source_column: The column with each article's source.
-        url_column: The column with each article's url.
-        date_order: How to read 01/02/2024: dmy, mdy, ymd.
-        timezone: Where a day ends, such as Asia/Karachi. Without it, UTC.
-        encoding: The files' encoding, such as cp1256.
-        sheet: The one sheet to read from a workbook.
-    """
+    id_column: Annotated[str | None, Keyword("NAME", "The column with each article's id.")]
+    title_column: Annotated[str | None, Keyword("NAME", "The column with each article's title.")]
+    text_column: Annotated[str | None, Keyword("NAME", "The column with each article's text.")]
+    date_column: Annotated[str | None, Keyword("NAME", "The column with each article's date.")]
+    source_column: Annotated[str | None, Keyword("NAME", "The column with each article's source.")]
+    url_column: Annotated[str | None, Keyword("NAME", "The column with each article's url.")]
+    date_order: Annotated[str | None, Keyword("ORDER", "How to read 01/02/2024: dmy, mdy, ymd.")]
+    timezone: Annotated[str | None, Keyword("ZONE", "Where a day ends, such as Asia/Karachi. Without it, UTC.")]
+    encoding: Annotated[str | None, Keyword("NAME", "The files' encoding, such as cp1256.")]
+    sheet: Annotated[str | None, Keyword("NAME", "The one sheet to read from a workbook.")]
 
-    id_column: str | None
-    title_column: str | None
-    text_column: str | None
-    date_column: str | None
-    source_column: str | None
-    url_column: str | None
-    date_order: str | None
-    timezone: str | None
-    encoding: str | None
-    sheet: str | None
+
+_Folder = str | PathLike[str] | None
+_Guide = Mapping[str, Sequence[str] | str] | str | PathLike[str] | None
+_PRECISION = Keyword("KIND", "The encoder's arithmetic: int8 (the default) or float32.", "int8")
+_EMBEDDERS = "How texts become vectors: auto (the default), tfidf for words alone, hf:MODEL, ollama:MODEL, ..."
+_CLUSTERERS = "How vectors are grouped: auto (the default), kmeans, agglomerative, hdbscan, bertopic, ..."
+_METHODS = "An embedder with a clusterer: auto, bertopic, lda-bert-ae, jaccard, dice, paper1, paper2, paper3, paper4."
+_NAME_SERVER = "Send keywords and headlines to this OpenAI-style server for names."
+
+
+class TopicKeywords(TypedDict, total=False):
+    """How to find topics."""
+
+    embedder: Annotated[str, Keyword("SPEC", _EMBEDDERS, "auto")]
+    clusterer: Annotated[str, Keyword("SPEC", _CLUSTERERS, "auto")]
+    method: Annotated[str | None, Keyword("NAME", _METHODS)]
+    seed: Annotated[int, Keyword("N", "The seed of a named embedder or clusterer.", 0)]
+    precision: Annotated[Literal["int8", "float32"], _PRECISION]
+    guide: Annotated[_Guide, Keyword("FILE", "Topics that you name, a line each: 'Sport: cricket, hockey'.")]
+    model: Annotated[_Folder, Keyword("DIR", "Use the topics of the model that was saved in this folder.")]
+    save_model: Annotated[_Folder, Keyword("DIR", "Save the model in this folder, to use again on other articles.")]
+    name_server: Annotated[str | None, Keyword("URL", _NAME_SERVER)]
+    name_model: Annotated[str | None, Keyword("NAME", "The language model that writes those names.")]
+
+
+class StoryKeywords(TypedDict, total=False):
+    """How to find stories."""
+
+    embedder: Annotated[str, Keyword("SPEC", "auto (the default), tfidf for words alone, or hf:MODEL.", "auto")]
+    precision: Annotated[Literal["int8", "float32"], _PRECISION]
+
+
+class HardwareKeywords(TypedDict, total=False):
+    """Where the work runs. Whatever is left out stays as an enclosing `running_on` block has it."""
+
+    ray: Annotated[str | None, Keyword("ADDRESS", "Spread the work over the Ray cluster at HOST:PORT, or auto.")]
+    device: Annotated[str | None, Keyword("KIND", "Where encoders run: cpu (the default) or cuda.")]
 
 
 def spell_out_keywords(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
-    """List a function's `**keywords: Unpack[SomeTypedDict]` by name in its signature and in its docstring's Args.
+    """List a function's `**keywords: Unpack[SomeGroup]` by name in its signature and in its docstring's Args.
 
-    The TypedDict describes its keys under `Attributes:`. A key's default is shown as None, unless the key is
-    declared as `Annotated[its_type, its_default]`. The function receives only the keywords that its caller gave,
-    and any keyword that is not in the signature raises an `InputError`.
+    The function receives only the keywords that its caller gave. Any keyword that is not in the signature raises
+    an `InputError`.
     """
     signature = inspect.signature(function)
-    *named, unpacked = signature.parameters.values()
-    (keywords,) = get_args(unpacked.annotation)
-    spelt_out = [_parameter(name, annotation) for name, annotation in keywords.__annotations__.items()]
-    signature = signature.replace(parameters=named + spelt_out)
+    *parameters, unpacked = signature.parameters.values()
+    (group,) = get_args(unpacked.annotation)
+    descriptions = ""
+    for name, annotation in group.__annotations__.items():
+        kind, keyword = get_args(annotation)
+        parameter = inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=keyword.default, annotation=kind)
+        parameters.append(parameter)
+        descriptions += f"\n    {name}: {keyword.meaning}"
+    signature = signature.replace(parameters=parameters)
 
     @wraps(function)
     def checked(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
@@ -67,18 +111,10 @@ def spell_out_keywords(function: Callable[Parameters, Result]) -> Callable[Param
         return function(*args, **kwargs)
 
     vars(checked)["__signature__"] = signature
-    docstring = inspect.getdoc(function) or ""
-    checked.__doc__ = _ARGS_SECTION.sub(lambda section: section[0] + _descriptions(keywords), docstring)
+    checked.__doc__ = _ARGS_SECTION.sub(lambda section: section[0] + descriptions, inspect.getdoc(function) or "")
     return checked
 
 
-def _parameter(name: str, annotation: Any) -> inspect.Parameter:
-    default = None
-    if get_origin(annotation) is Annotated:
-        annotation, default = get_args(annotation)
-    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
-
-
-def _descriptions(keywords: Any) -> str:
-    """Return the lines under `Attributes:` in a TypedDict's docstring."""
-    return "".join(_ATTRIBUTE_LINES.findall(inspect.getdoc(keywords) or ""))
+def pick(group: type, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Return those of the options that belong to one group of keywords."""
+    return {name: value for name, value in options.items() if name in group.__annotations__}

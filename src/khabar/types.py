@@ -16,10 +16,12 @@ Flags = NDArray[np.bool_]
 class Corpus:
     """Every row of the input, usable or not, in input order.
 
-    `articles` always has id, title and text (strings, never null), date (a naive UTC or as-written datetime),
-    source and url (null where unknown), and reason (why the row cannot be used, else null).
-    `original` has the same rows with the user's own columns, and `columns` says which of them fills each role
-    (in the first input that has the role). `date_order` is `dmy`, `mdy` or `ymd` if one was given or settled.
+    Attributes:
+        articles: Always has id, title and text (strings, never null), date (a naive UTC or as-written datetime),
+            source and url (null where unknown), and reason (why the row cannot be used, else null).
+        original: The same rows, with the user's own columns.
+        columns: Which of the user's columns fills each role, in the first input that has the role.
+        date_order: `dmy`, `mdy` or `ymd`, if one was given or settled.
     """
 
     articles: pl.DataFrame
@@ -29,7 +31,7 @@ class Corpus:
 
     @classmethod
     def of(cls, articles: pl.DataFrame) -> "Corpus":
-        """Some articles that were read before, without the user's columns or any that were added since."""
+        """Make a corpus of articles read earlier, without the user's columns or any that were added since."""
         return cls(articles.select("id", "title", "text", "date", "source", "url", "reason"), articles.select("id"), {})
 
     def __len__(self) -> int:
@@ -42,7 +44,15 @@ class Corpus:
 
 @dataclass(frozen=True)
 class Vectors:
-    """A row per text. Rows can be compared only with others whose `space` fingerprint is the same."""
+    """A vector for each text, with the name of the space that they lie in.
+
+    Two vectors can be compared only if they come from the same space. Wrap your own vectors in this class, and a
+    topic model that was fitted on them will refuse vectors whose space has another name.
+
+    Attributes:
+        values: An array of numbers, with a row for each text.
+        space: Any name that tells this space from others, such as the name of the model that made the vectors.
+    """
 
     values: Floats
     space: str

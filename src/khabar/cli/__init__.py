@@ -7,16 +7,17 @@ from typing import Annotated
 import typer
 
 from khabar import __version__
-from khabar.cli import add, bench, clean, collect, digest, evaluate, report, stories, summarize, topics, train
-from khabar.cli.options import with_home_folder
+from khabar.cli import bench, clean, collect, digest, evaluate, stories, summarize, topics, train
+from khabar.cli.options import as_command
+from khabar.cli.terminal import complain
 from khabar.errors import KhabarError
 from khabar.text.language_model import language_model
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     digest.digest,
-    add.add,
-    report.report,
+    digest.add,
+    digest.report,
     topics.topics,
     stories.stories,
     summarize.summarize,
@@ -25,10 +26,12 @@ for command in (
     collect.collect,
     bench.bench,
 ):
-    app.command()(command)
-app.add_typer(train.app, name="train")
-for registered in (*app.registered_commands, *train.app.registered_commands):
-    registered.callback = registered.callback and with_home_folder(registered.callback)
+    app.command(command.__name__)(as_command(command))
+
+trainers = typer.Typer(help="Fit a model on your own annotated text.", no_args_is_help=True, rich_markup_mode=None)
+for trainer in (train.tagger, train.segmenter, train.summarizer):
+    trainers.command(trainer.__name__)(as_command(trainer))
+app.add_typer(trainers, name="train")
 
 
 def _print_version(wanted: bool) -> None:
@@ -55,7 +58,5 @@ def main() -> None:
     try:
         app(windows_expand_args=False)  # `--match flood*` is not about files, and khabar expands its inputs itself
     except (KhabarError, OSError) as error:
-        from khabar.cli.terminal import complain
-
         complain(str(error))
         sys.exit(1)

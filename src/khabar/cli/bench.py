@@ -1,41 +1,40 @@
+"""The command `khabar bench`."""
+
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Option
 
-from khabar.cli.options import Inputs, with_option_groups
-from khabar.keywords import ReadKeywords
-from khabar.parallel.hardware import Hardware
+import khabar
+from khabar.cli.options import Inputs
+from khabar.cli.terminal import say, show_progress, show_table
+from khabar.keywords import HardwareKeywords, ReadKeywords
 
 SHOWN_METHODS = 12
 
 
-@with_option_groups
 def bench(
     inputs: Inputs,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results. Run again to resume.")],
-    paper: Annotated[int | None, typer.Option(metavar="1..5", help="Run one paper's methods.")] = None,
-    grid: Annotated[Path | None, typer.Option(metavar="FILE", help="Run the methods in this TOML file.")] = None,
-    label_column: Annotated[str | None, typer.Option(metavar="NAME", help="The true categories.")] = None,
-    reference_column: Annotated[str | None, typer.Option(metavar="NAME", help="The reference summaries.")] = None,
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for the results. Run again to resume.")],
+    paper: Annotated[int | None, Option(metavar="1..5", help="Run one paper's methods.")] = None,
+    grid: Annotated[Path | None, Option(metavar="FILE", help="Run the methods in this TOML file.")] = None,
+    label_column: Annotated[str | None, Option(metavar="NAME", help="The true categories.")] = None,
+    reference_column: Annotated[str | None, Option(metavar="NAME", help="The reference summaries.")] = None,
     embedder: Annotated[
-        list[str] | None, typer.Option(metavar="SPEC", help="Add this embedder, remote or not. It can be repeated.")
+        list[str] | None, Option(metavar="SPEC", help="Add this embedder, remote or not. It can be repeated.")
     ] = None,
-    only: Annotated[bool, typer.Option("--only", help="Run no embedders but those given by --embedder.")] = False,
-    size: Annotated[int | None, typer.Option(metavar="N", help="Draw this many articles, by category.")] = None,
-    topics: Annotated[int | None, typer.Option(metavar="N", help="How many clusters, if not one a category.")] = None,
-    repeats: Annotated[int | None, typer.Option(metavar="N", help="Runs of each method (5).")] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="The first seed (0).")] = None,
+    only: Annotated[bool, Option("--only", help="Run no embedders but those given by --embedder.")] = False,
+    size: Annotated[int | None, Option(metavar="N", help="Draw this many articles, by category.")] = None,
+    topics: Annotated[int | None, Option(metavar="N", help="How many clusters, if not one a category.")] = None,
+    repeats: Annotated[int | None, Option(metavar="N", help="Runs of each method (5).")] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="The first seed (0).")] = None,
     *,
     reading: ReadKeywords,
-    hardware: Hardware,
+    hardware: HardwareKeywords,
 ) -> None:
     """Compare methods on your own corpus, with statistics and figures."""
-    from khabar.cli.terminal import say, show_progress, show_table
-    from khabar.experiments import run
-
     with show_progress():
-        result = run.bench(
+        result = khabar.bench(
             inputs,
             out,
             paper=paper,
@@ -49,9 +48,11 @@ def bench(
             repeats=repeats,
             seed=seed,
             **reading,
+            **hardware,
         )
     show_table(*result.leaders(SHOWN_METHODS))
-    if (more := len(result.tables["ranking"]) - SHOWN_METHODS) > 0:
+    more = len(result.tables["ranking"]) - SHOWN_METHODS
+    if more > 0:
         say(f"and {more} more in results.csv")
     for sentence in result.answer:
         say(sentence)

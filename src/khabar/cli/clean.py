@@ -1,9 +1,13 @@
+"""The command `khabar clean`."""
+
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from khabar.cli.options import Inputs, with_option_groups
+import khabar
+from khabar.cli.options import Inputs
+from khabar.cli.terminal import counted, say, show_progress, show_table
 from khabar.corpus.clean.options import REQUIRABLE, ROW_FILTERS
 from khabar.keywords import ReadKeywords
 from khabar.text.cleaning_options import NOISE
@@ -14,7 +18,6 @@ _REQUIRE = f"Drop rows that lack any of these, as a,b: {', '.join(REQUIRABLE)}."
 _MIN_WORDS = "Drop shorter articles. Without it: 85, unless most texts are shorter."
 
 
-@with_option_groups
 def clean(
     inputs: Inputs,
     out: Annotated[Path, Option(metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet file. More go beside it.")],
@@ -36,13 +39,12 @@ def clean(
     reading: ReadKeywords,
 ) -> None:
     """Build a research corpus: drop copies and unfit rows, and clean the text."""
+    # Each parameter has the name of one of `khabar.clean`'s. Those that were left out keep its defaults.
     given = {name: value for name, value in locals().items() if value is not None and name not in ("inputs", "reading")}
-    from khabar.cli.terminal import counted, say, show_progress, show_table
-    from khabar.corpus.clean import build
     from khabar.corpus.clean.result import beside
 
     with show_progress():
-        result = build.clean(inputs, **given, **reading)
+        result = khabar.clean(inputs, **given, **reading)
     show_table(["Step", "Dropped", "Changed", "Left"], result.steps.rows())
     if result.categories["category"].count():
         say("")

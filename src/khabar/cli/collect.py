@@ -1,19 +1,23 @@
+"""The command `khabar collect`."""
+
 import signal
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
+import khabar
+from khabar.cli.terminal import counted, say, show_progress, show_table
 from khabar.corpus.collect.options import CollectOptions
 
-Urls = Annotated[list[str], typer.Argument(metavar="URL", help="Feeds, sitemaps, section pages or articles.")]
-Out = Annotated[Path, typer.Option(metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet file to make or add to.")]
-Since = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Leave out articles before this day.")]
-MaxArticles = Annotated[int, typer.Option(metavar="N", help="New articles to take from each URL.")]
-MaxPages = Annotated[int, typer.Option(metavar="N", help="Section pages, feed pages or sitemaps to read for each URL.")]
-Delay = Annotated[float, typer.Option(metavar="SECONDS", help="The pause between requests to one host.")]
-Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="The longest that one request may take.")]
-MaxWait = Annotated[float, typer.Option(metavar="SECONDS", help="Leave a site that asks for a longer pause than this.")]
+Urls = Annotated[list[str], Argument(metavar="URL", help="Feeds, sitemaps, section pages or articles.")]
+Out = Annotated[Path, Option(metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet file to make or add to.")]
+Since = Annotated[str | None, Option(metavar="YYYY-MM-DD", help="Leave out articles before this day.")]
+MaxArticles = Annotated[int, Option(metavar="N", help="New articles to take from each URL.")]
+MaxPages = Annotated[int, Option(metavar="N", help="Section pages, feed pages or sitemaps to read for each URL.")]
+Delay = Annotated[float, Option(metavar="SECONDS", help="The pause between requests to one host.")]
+Timeout = Annotated[float, Option(metavar="SECONDS", help="The longest that one request may take.")]
+MaxWait = Annotated[float, Option(metavar="SECONDS", help="Leave a site that asks for a longer pause than this.")]
 
 
 def collect(
@@ -27,13 +31,18 @@ def collect(
     max_wait: MaxWait = CollectOptions.max_wait,
 ) -> None:
     """Fetch articles from feeds, sitemaps and pages."""
-    from khabar.cli.terminal import counted, say, show_progress, show_table
-    from khabar.corpus.collect import run
-
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop saves the articles, as Ctrl-C does
-    limits = {"max_articles": max_articles, "max_pages": max_pages, "timeout": timeout, "max_wait": max_wait}
     with show_progress():
-        result = run.collect(urls, out, since=since, delay=delay, **limits)
+        result = khabar.collect(
+            urls,
+            out,
+            since=since,
+            max_articles=max_articles,
+            max_pages=max_pages,
+            delay=delay,
+            timeout=timeout,
+            max_wait=max_wait,
+        )
     added = len(result.articles)
     say(f"Added {counted(added, 'article')} to {out}" if added else f"No new articles for {out}")
     if result.teasers:
@@ -41,6 +50,5 @@ def collect(
     if result.completed:
         say(f"Completed {counted(result.completed, 'article')} that had only the feed's text.")
     if result.skipped:
-        show_table(
-            ["Pages", "Not taken", "Such as"], ((len(pages), why, pages[0]) for why, pages in result.skipped.items())
-        )
+        rows = ((len(pages), reason, pages[0]) for reason, pages in result.skipped.items())
+        show_table(["Pages", "Not taken", "Such as"], rows)

@@ -1,36 +1,93 @@
+"""The commands that work on a digest's folder: `khabar digest`, `add` and `report`."""
+
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
-from khabar.cli.options import Inputs, with_option_groups
-from khabar.cli.stories import summarise_stories
-from khabar.cli.topics import summarise_topics
-from khabar.corpus.options import ReadOptions
-from khabar.keywords import ReadKeywords
-from khabar.parallel.hardware import Hardware
-from khabar.topic_model.options import TopicOptions
+import khabar
+from khabar.cli.options import DigestFolder, Inputs, Overwrite, TopicCount
+from khabar.cli.stories import print_stories
+from khabar.cli.terminal import counted, say, show_progress
+from khabar.cli.topics import print_topics
+from khabar.keywords import HardwareKeywords, ReadKeywords, TopicKeywords
+from khabar.parallel.hardware import running_on
 
 
-@with_option_groups
 def digest(
     inputs: Inputs,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the report and its tables.")],
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for the report and its tables.")],
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace a digest, though articles or edits are lost.")
+        bool, Option("--overwrite", help="Replace a digest, though articles or edits are lost.")
     ] = False,
+    topics: TopicCount = None,
     *,
-    method: TopicOptions,
+    method: TopicKeywords,
     reading: ReadKeywords,
-    hardware: Hardware,
+    hardware: HardwareKeywords,
 ) -> None:
     """Make a report and tables from news: the main job."""
-    from khabar.cli.terminal import say, show_progress
-    from khabar.digests.digest import Digest
     from khabar.digests.folder import REPORT
 
     with show_progress():
-        result = Digest.build(inputs, method, ReadOptions(**reading), out, overwrite)
-    summarise_topics(result.topics)
-    summarise_stories(result.stories, 5)
+        result = khabar.digest(inputs, out, topics, overwrite=overwrite, **method, **reading, **hardware)
+    print_topics(result.topics)
+    print_stories(result.stories, 5)
     say(f"Report: {(out / REPORT).resolve()}")
+
+
+def add(
+    folder: DigestFolder,
+    inputs: Annotated[list[Path] | None, Argument(metavar="INPUT", help="Files, folders or globs.")] = None,
+    refit: Annotated[bool, Option("--refit", help="Find the topics again, on all the articles.")] = False,
+    *,
+    reading: ReadKeywords,
+    hardware: HardwareKeywords,
+) -> None:
+    """Add articles to a digest."""
+    from khabar.digests.folder import locked, require_digest
+
+    require_digest(folder)
+    with running_on(**hardware), show_progress(), locked(folder):
+        digest = khabar.load(folder).add(inputs or None, refit, **reading)
+        report = digest.bring_up_to_date(folder)
+    if changes := digest.changes:
+        added = counted(changes.added, "article")
+        repeats = counted(changes.repeats, "repeat")
+        stories = counted(changes.new_stories, "story", "stories")
+        topics = counted(changes.new_topics, "topic")
+        say(f"Added {added}, updated {changes.updated:,}, skipped {repeats}. New: {stories} and {topics}.")
+        if changes.needs_refit:
+            say(f"So much is new that the topics may be out of date. To find them again: khabar add {folder} --refit")
+    say(f"Report: {report.resolve()}")
+
+
+def report(
+    folder: DigestFolder,
+    since: Annotated[
+        str | None, Option(metavar="DAY", help="The first day, as 2026-03-01; or 7d for the last seven.")
+    ] = None,
+    until: Annotated[str | None, Option(metavar="DAY", help="The last day, which is included.")] = None,
+    match: Annotated[
+        list[str] | None,
+        Option(metavar="WORDS", help="Only articles with all these words, and with no -word. May be repeated."),
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="A .html, .md or .xlsx file.")] = None,
+    language: Annotated[str | None, Option(metavar="CODE", help="The page's own words: ur or en.")] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Draw a digest's report again, or a part of it."""
+    from khabar.digests.folder import locked, require_digest, warn_of_workbook
+
+    words = " ".join(match) if match else None
+    require_digest(folder)
+    with show_progress(), locked(folder):
+        warn_of_workbook(folder)
+        digest = khabar.load(folder)
+        written = digest.report(out, since=since, until=until, match=words, language=language, overwrite=overwrite)
+    if edits := digest.tables.state.edits.values():
+        renamed = sum(bool(edit.name) for edit in edits)
+        hidden = sum(edit.hide for edit in edits)
+        merged = sum(edit.merge_into is not None for edit in edits)
+        say(f"Topics edited: {renamed} renamed, {merged} merged, {hidden} hidden.")
+    say(f"Report: {written.resolve()}")

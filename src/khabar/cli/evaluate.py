@@ -1,9 +1,12 @@
+"""The command `khabar evaluate`."""
+
 from typing import Annotated
 
-import typer
+from typer import Option
 
-from khabar.cli.options import Inputs, OutFile
-from khabar.cli.overwrite import Overwrite
+import khabar
+from khabar.cli.options import Encoding, Inputs, OutFile, Overwrite
+from khabar.cli.terminal import say, show_progress, show_table
 
 
 def evaluate(
@@ -11,28 +14,24 @@ def evaluate(
     out: OutFile = None,
     overwrite: Overwrite = False,
     label_column: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Score topics against the true categories in this column.")
+        str | None, Option(metavar="NAME", help="Score topics against the true categories in this column.")
     ] = None,
-    topic_column: Annotated[str, typer.Option(metavar="NAME", help="The topics to score; -1 is noise.")] = "topic",
-    raters: Annotated[
-        str, typer.Option(metavar="COLUMNS", help="Score how far these columns of labels agree: a,b,c.")
-    ] = "",
+    topic_column: Annotated[str, Option(metavar="NAME", help="The topics to score; -1 is noise.")] = "topic",
+    raters: Annotated[str, Option(metavar="COLUMNS", help="Score how far these columns of labels agree: a,b,c.")] = "",
     reference_column: Annotated[
-        str, typer.Option(metavar="COLUMNS", help="Score summaries by ROUGE against this column, or these: a,b.")
+        str, Option(metavar="COLUMNS", help="Score summaries by ROUGE against this column, or these: a,b.")
     ] = "",
-    summary_column: Annotated[str, typer.Option(metavar="NAME", help="The summaries to score.")] = "summary",
-    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The files' encoding, such as cp1256.")] = None,
-    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The one sheet to read from a workbook.")] = None,
+    summary_column: Annotated[str, Option(metavar="NAME", help="The summaries to score.")] = "summary",
+    encoding: Encoding = None,
+    sheet: Annotated[str | None, Option(metavar="NAME", help="The one sheet to read from a workbook.")] = None,
 ) -> None:
     """Score labels or summaries made anywhere. The options choose the scores."""
-    from khabar.cli.terminal import say, show_progress, show_table
     from khabar.corpus.output.write import check_output, write_table
-    from khabar.experiments import evaluation
 
     if out:
         check_output(out, inputs, overwrite)
     with show_progress():
-        scores = evaluation.evaluate(
+        scores = khabar.evaluate(
             inputs,
             label_column=label_column,
             topic_column=topic_column,
@@ -45,8 +44,12 @@ def evaluate(
     shown = scores.select(column for column in scores if column.count())
     if not scores.filter(score="noise")["value"].sum():
         shown = shown.filter(~shown["score"].str.ends_with("_kept"))  # they repeat the others
-    rows = ((*names, int(it) if it.is_integer() else round(it, 3), items) for *names, it, items in shown.rows())
+    rows = ((*names, _rounded(value), items) for *names, value, items in shown.rows())
     show_table([name.capitalize() for name in shown.columns], rows)
     if out:
         write_table(scores, out)
         say(f"Wrote {out}")
+
+
+def _rounded(score: float) -> int | float:
+    return int(score) if score.is_integer() else round(score, 3)

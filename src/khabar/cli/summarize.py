@@ -1,19 +1,20 @@
+"""The command `khabar summarize`."""
+
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from khabar.cli.options import Inputs, OutFile, with_option_groups
-from khabar.cli.overwrite import Overwrite
+from khabar.cli.options import Inputs, OutFile, Overwrite
+from khabar.cli.terminal import counted, say, show_progress, show_table
 from khabar.corpus.options import ReadOptions
-from khabar.keywords import ReadKeywords
-from khabar.parallel.hardware import Hardware
+from khabar.keywords import HardwareKeywords, ReadKeywords
+from khabar.parallel.hardware import running_on
 from khabar.summaries.options import DEFAULT_METHOD, SCORERS, Length
 
 _METHOD = f"{DEFAULT_METHOD} (the default), {', '.join(SCORERS)}."
 
 
-@with_option_groups
 def summarize(
     inputs: Inputs,
     out: OutFile = None,
@@ -26,10 +27,9 @@ def summarize(
     model: Annotated[Path | None, Option(metavar="DIR", help="A model made by `khabar train summarizer`.")] = None,
     *,
     reading: ReadKeywords,
-    hardware: Hardware,
+    hardware: HardwareKeywords,
 ) -> None:
     """Summarise a text, each article, or each group of articles, in their own sentences."""
-    from khabar.cli.terminal import counted, say, show_progress, show_table
     from khabar.corpus.output.write import check_output, write_table
     from khabar.corpus.read import read_corpus
     from khabar.corpus.spool import whole_or_chunks
@@ -40,22 +40,23 @@ def summarize(
 
     if out:
         check_output(out, inputs, overwrite)
-    with show_progress():
-        length, chosen = Length(ratio, words, sentences), find_method(method, model)
-        read_options = for_summaries(ReadOptions(**reading))
-        corpus = (whole_or_chunks if out and group_by is None else read_corpus)(inputs, read_options)
+    with running_on(**hardware), show_progress():
+        length = Length(ratio, words, sentences)
+        summariser = find_method(method, model)
+        read = whole_or_chunks if out and group_by is None else read_corpus
+        corpus = read(inputs, for_summaries(ReadOptions(**reading)))
         if isinstance(corpus, Corpus):
-            found = summarise_corpus(corpus, length, group_by, chosen)
-            count = sum(map(bool, found))
+            summaries = summarise_corpus(corpus, length, group_by, summariser)
+            count = sum(map(bool, summaries))
             if out:
-                write_table(found.table, out)
+                write_table(summaries.table, out)
         elif out:
-            count = stream_summaries(corpus, length, chosen, out)
+            count = stream_summaries(corpus, length, summariser, out)
     if out:
         say(f"Wrote {counted(count, 'summary', 'summaries')} to {out}")
-    elif len(found) == 1 and not group_by:
-        for line in found[0].splitlines():
+    elif len(summaries) == 1 and not group_by:
+        for line in summaries[0].splitlines():
             say(line)
     else:
-        shown = (summary or f"({summary.reason})" for summary in found)
-        show_table([group_by or "Id", "Summary"], zip(found.table["id"], shown, strict=True))
+        shown = (summary or f"({summary.reason})" for summary in summaries)
+        show_table([group_by or "Id", "Summary"], zip(summaries.table["id"], shown, strict=True))

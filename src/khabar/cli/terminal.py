@@ -1,28 +1,36 @@
-"""Messages, progress bars and tables. Users' text is shown as text, never as markup or control codes."""
+"""Messages, progress bars and tables. Users' text is shown as text, never as markup or control codes.
+
+Rich is imported where it is used, so that `--help` does not wait for it.
+"""
 
 import logging
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-
-from rich.console import Console
-from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
-from rich.table import Table
+from typing import TYPE_CHECKING
 
 from khabar import progress
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
 
 
-def _console(stderr: bool = False) -> Console:
+def _console(stderr: bool = False) -> "Console":
+    from rich.console import Console
+
     if reconfigure := getattr(sys.stderr if stderr else sys.stdout, "reconfigure", None):
         reconfigure(errors="replace")  # a terminal that lacks a script must not end a finished run
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def plain(value: object) -> str:
-    return _CONTROLS.sub(" ", f"{value:,}" if type(value) is int else "" if value is None else str(value))
+    """Write a value as one line that holds no control code."""
+    if value is None:
+        return ""
+    return f"{value:,}" if type(value) is int else _CONTROLS.sub(" ", str(value))
 
 
 def say(message: str) -> None:
@@ -38,10 +46,12 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.table import Table
+
     listed = list(rows)
     table = Table(box=None, pad_edge=False)
-    for place, heading in enumerate(headings):
-        is_number = any(isinstance(row[place], int | float) for row in listed)
+    for column, heading in enumerate(headings):
+        is_number = any(isinstance(row[column], int | float) for row in listed)
         table.add_column(plain(heading), justify="right" if is_number else "left", no_wrap=is_number, overflow="fold")
     for row in listed:
         table.add_row(*map(plain, row))
@@ -50,7 +60,13 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 @contextmanager
 def show_progress() -> Iterator[None]:
-    """Inside this block, khabar says what it chose and draws progress bars, on standard error."""
+    """Say what khabar chose, and draw progress bars, for all its work inside a `with` block.
+
+    Both go to standard error, and the bars appear only in a terminal or a notebook. Outside such a block, khabar
+    draws nothing, and sends its messages to the logger named `khabar`.
+    """
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
     console = _console(stderr=True)
     columns = (
         SpinnerColumn(),
@@ -71,11 +87,11 @@ def show_progress() -> Iterator[None]:
 
     class Notes(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
-            console.print(
-                plain(record.getMessage()), style="dim" if record.levelno < logging.WARNING else None, soft_wrap=True
-            )
+            style = "dim" if record.levelno < logging.WARNING else None
+            console.print(plain(record.getMessage()), style=style, soft_wrap=True)
 
-    notes, level = Notes(), progress.log.level
+    notes = Notes()
+    earlier_level = progress.log.level
     progress.log.addHandler(notes)
     progress.log.setLevel(logging.INFO)
     try:
@@ -83,4 +99,4 @@ def show_progress() -> Iterator[None]:
             yield
     finally:
         progress.log.removeHandler(notes)
-        progress.log.setLevel(level)
+        progress.log.setLevel(earlier_level)

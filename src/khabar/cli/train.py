@@ -1,55 +1,47 @@
+"""The command `khabar train`, for each of its three kinds of model."""
+
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
-from khabar.cli.options import Inputs, with_option_groups
+import khabar
+from khabar.cli.options import Encoding, Inputs
+from khabar.cli.terminal import counted, say, show_progress
 from khabar.keywords import ReadKeywords
 from khabar.summaries.options import DEFAULT_LEARNER, LEARNERS, RANKINGS
 
 if TYPE_CHECKING:
     from khabar.train.fitting import Trained
 
-app = Typer(help="Fit a model on your own annotated text.", no_args_is_help=True, rich_markup_mode=None)
 
 ModelFolder = Annotated[Path, Option(metavar="DIR", help="The folder to save the model in.")]
-Encoding = Annotated[str | None, Option(metavar="NAME", help="The file's encoding, such as cp1256.")]
 _REFERENCES = "The summaries; or a column for each rater, as a,b,c, with summaries or with 1 and 0 for sentences."
 _RANKING = f"Keep the 11 best of the 15 features by {', '.join(RANKINGS)}."
 
 
-@app.command()
 def tagger(
     file: Annotated[Path, Argument(metavar="FILE", help="CoNLL-U, or a word and its tag on each line.")],
     out: ModelFolder,
     encoding: Encoding = None,
 ) -> None:
     """Fit a part-of-speech tagger on a treebank."""
-    from khabar.cli.terminal import show_progress
-    from khabar.train.tagger import train_tagger
-
     with show_progress():
-        result = train_tagger(file, out, encoding=encoding)
-    _show(result)
+        result = khabar.train_tagger(file, out, encoding=encoding)
+    _print_score(result)
 
 
-@app.command()
 def segmenter(
     file: Annotated[Path, Argument(metavar="FILE", help="A correctly spaced Urdu sentence on each line.")],
     out: ModelFolder,
     encoding: Encoding = None,
 ) -> None:
     """Fit an Urdu word segmenter on correctly spaced text."""
-    from khabar.cli.terminal import show_progress
-    from khabar.train.segmenter import train_segmenter
-
     with show_progress():
-        result = train_segmenter(file, out, encoding=encoding)
-    _show(result)
+        result = khabar.train_segmenter(file, out, encoding=encoding)
+    _print_score(result)
 
 
-@app.command()
-@with_option_groups
 def summarizer(
     inputs: Inputs,
     out: ModelFolder,
@@ -63,21 +55,25 @@ def summarizer(
     reading: ReadKeywords,
 ) -> None:
     """Fit a summariser on extracts, raters' votes or free-written summaries."""
-    from khabar.cli.terminal import counted, say, show_progress
-    from khabar.train.summarizer import train_summarizer
-
-    options: dict[str, Any] = {**reading, "method": method, "ranking": ranking, "tagger": tagger, "seed": seed}
     with show_progress():
-        result = train_summarizer(inputs, out, reference_column=reference_column, group_by=group_by, **options)
+        result = khabar.train_summarizer(
+            inputs,
+            out,
+            reference_column=reference_column,
+            group_by=group_by,
+            method=method,
+            ranking=ranking,
+            tagger=tagger,
+            seed=seed,
+            **reading,
+        )
     scores = ", ".join(f"{name} {value:.3f}" for name, value in result.scores.items())
     say(f"Trained {method} on {counted(result.trained_on, 'article')}")
     say(f"Per sentence, on {counted(result.held_out, 'held-out article')}: {scores}")
     say(f"Wrote {out}")
 
 
-def _show(result: "Trained") -> None:
-    from khabar.cli.terminal import counted, say
-
+def _print_score(result: "Trained") -> None:
     say(f"Trained on {counted(result.trained_on, 'sentence')}")
     say(f"Held-out {result.measure} on the last {counted(result.held_out, 'sentence')}: {result.score:.3f}")
     say(f"Wrote {result.path}")

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence, Sized
 from typing import Any, TypeVar
 
 from khabar import progress
-from khabar.parallel.hardware import chosen
+from khabar.parallel import on_ray
+from khabar.parallel.choice import chosen
 from khabar.parallel.threads import Result, core_count, repeatable_arithmetic, thread_map
 
 Chunk = TypeVar("Chunk", bound=Sized)
@@ -30,9 +31,7 @@ def map_chunks(
     """
     with progress.task(description, sum(map(len, chunks))) as advance, repeatable_arithmetic():
         if chosen().ray and chunks:
-            from khabar.parallel.on_ray import map_on_ray
-
-            return map_on_ray(function, [prepare(chunk) for chunk in chunks], advance)
+            return on_ray.map_on_ray(function, [prepare(chunk) for chunk in chunks], advance)
 
         def run(chunk: Chunk) -> Result:
             result = function(prepare(chunk))

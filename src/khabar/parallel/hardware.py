@@ -1,46 +1,39 @@
-"""Where the work runs: this machine or a Ray cluster, processor or GPU. It imports nothing heavy."""
+"""Choosing where the work runs, with a check that the cluster or the GPU is there. It imports nothing heavy."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from contextvars import ContextVar
-from dataclasses import dataclass
+from contextlib import contextmanager, nullcontext
 from importlib.util import find_spec
 
 from khabar.errors import InputError, ModelError
+from khabar.parallel import on_ray
+from khabar.parallel.choice import Hardware, choosing, chosen
 
 CUDA_PROVIDER = "CUDAExecutionProvider"
 NO_CUDA = "install onnxruntime-gpu in place of onnxruntime, with a CUDA driver, or leave out --device."
 
 
-@dataclass(frozen=True)
-class Hardware:
-    ray: str | None = None
-    device: str = "cpu"
-
-    def __post_init__(self) -> None:
-        if self.device not in ("cpu", "cuda"):
-            raise InputError(f"Unknown device {self.device!r}: give --device cpu or cuda.")
-
-
-_CHOSEN: ContextVar[Hardware | None] = ContextVar("hardware", default=None)
-
-
-def chosen() -> Hardware:
-    return _CHOSEN.get() or Hardware()
-
-
 @contextmanager
 def running_on(ray: str | None = None, device: str | None = None) -> Iterator[None]:
-    """Inside this block, khabar spreads its work over the Ray cluster at that address, and encodes on that device."""
-    hardware = Hardware(ray or chosen().ray, device or chosen().device)
-    with ExitStack() as stack:
-        if ray:
-            from khabar.parallel.on_ray import connected
+    """Choose the hardware for all of khabar's work inside a `with` block.
 
-            stack.enter_context(connected(ray, hardware.device))
-        elif device == "cuda" and not hardware.ray and not (onnx_has_cuda() or torch_has_cuda()):
-            raise ModelError(f"This installation cannot run on CUDA: {NO_CUDA}")
-        stack.callback(_CHOSEN.reset, _CHOSEN.set(hardware))
+    Blocks can be nested. Whatever the inner one leaves out stays as the outer one has it.
+
+    Args:
+        ray: The address of a Ray cluster to spread the work over, as `HOST:PORT` or `"auto"`. A connection that your
+            program has already made is used, and left open. Without it, the work stays on this machine.
+        device: Where encoders run: `"cpu"` or `"cuda"`. Without it, they run on the processor.
+
+    Raises:
+        InputError: The device is unknown, no cluster answers at that address, or the cluster lacks a GPU.
+        ModelError: This installation lacks Ray, or cannot run on CUDA.
+    """
+    hardware = Hardware(ray or chosen().ray, device or chosen().device)
+    if hardware.device not in ("cpu", "cuda"):
+        raise InputError(f"Unknown device {device!r}: give --device cpu or cuda.")
+    if device == "cuda" and not hardware.ray and not (onnx_has_cuda() or torch_has_cuda()):
+        raise ModelError(f"This installation cannot run on CUDA: {NO_CUDA}")
+    connection = on_ray.connected(ray, hardware.device) if ray else nullcontext()
+    with connection, choosing(hardware):
         yield
 
 

@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 
 
 def core_count() -> int:
-    """`KHABAR_THREADS`, or else the cores that this process may use."""
+    """Return `KHABAR_THREADS`, or else the number of cores that this process may use."""
     asked = os.environ.get("KHABAR_THREADS", "")
     if asked.isdecimal() and int(asked):
         return int(asked)
@@ -25,7 +25,16 @@ def repeatable_arithmetic() -> threadpool_limits:
 
 
 def thread_map(function: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None) -> list[Result]:
-    """`map` on a thread per core, in order. An error or Ctrl-C drops the items that have not started."""
+    """Apply a function to each item on threads. An error or Ctrl-C drops the items that have not started.
+
+    Args:
+        function: The work, which gains only if it lets go of Python's lock, as NumPy and Polars do.
+        items: What to apply it to.
+        threads: How many threads to use. Without it, there is one for each core.
+
+    Returns:
+        The results, in the order of the items.
+    """
     pool = ThreadPoolExecutor(threads or core_count())
     try:
         return list(pool.map(function, items))
