@@ -1,4 +1,4 @@
-"""Each text's nearest neighbours, by words and by meaning."""
+"""Each text's nearest neighbours, by its words and by its embedding."""
 
 from collections.abc import Callable, Iterator
 
@@ -10,57 +10,74 @@ from khabar.text.weights import document_frequencies
 from khabar.types import Floats, Ints
 
 BLOCK = 256
-# A sparse product costs the square of a term's article count, so past this share a dense one is cheaper.
-DENSE_SHARE = 0.025
+DENSE_SHARE = 0.025  # a sparse product costs the square of a term's article count, so past this a dense one is cheaper
 
 
 def nearest(
     sparse: sp.csr_array, dense: Floats, count: int, scale: Callable[[slice], Floats] | None = None
 ) -> tuple[Ints, Floats]:
-    """For each row, the `count` other rows with the highest dot product over both parts, nearest first.
+    """Find, for each row, the other rows with the highest dot product over both parts.
 
-    `scale` gives factors for the products of a slice of the rows with all of them.
+    Args:
+        sparse: The weights of each text's terms.
+        dense: Each text's embedding, which may have no columns.
+        count: How many neighbours to find, which is fewer than the rows.
+        scale: Gives factors for the products of a slice of the rows with all of them.
+
+    Returns:
+        The row numbers of each row's neighbours, nearest first, and its similarity to each.
     """
     size = sparse.shape[0]
     is_common = document_frequencies(sparse) > DENSE_SHARE * size
-    common, rare = np.hstack([sparse[:, is_common].toarray(), dense]), sparse[:, ~is_common]
+    common = sparse[:, is_common].toarray()
+    common = np.hstack([common, dense]) if dense.size else common
+    rare = sparse[:, ~is_common]
     rare_by_term = rare.T.tocsr()
 
     def search(start: int) -> tuple[Ints, Floats]:
         block = slice(start, min(start + BLOCK, size))
-        distance = (rare[block] @ rare_by_term).toarray() + common[block] @ common.T
+        products = common[block] @ common.T
+        products += (rare[block] @ rare_by_term).toarray()
         if scale:
-            distance *= scale(block)
-        np.negative(distance, out=distance)
-        np.fill_diagonal(distance[:, block], np.inf)
-        found = np.argpartition(distance, count, axis=1)[:, :count]
-        distance = np.take_along_axis(distance, found, axis=1)
-        order = np.lexsort((found, distance))
-        return np.take_along_axis(found, order, axis=1), -np.take_along_axis(distance, order, axis=1)
+            products *= scale(block)
+        distances = np.negative(products, out=products)
+        np.fill_diagonal(distances[:, block], np.inf)
+        neighbours = np.argpartition(distances, count, axis=1)[:, :count]
+        distances = np.take_along_axis(distances, neighbours, axis=1)
+        order = np.lexsort((neighbours, distances))
+        return np.take_along_axis(neighbours, order, axis=1), -np.take_along_axis(distances, order, axis=1)
 
     rows, similarities = zip(*thread_map(search, range(0, size, BLOCK)), strict=True)
     return np.vstack(rows), np.vstack(similarities)
 
 
 def neighbour_graph(rows: Ints, similarities: Floats) -> sp.csr_array:
-    """Symmetric: 1 where either is the other's neighbour, 2 where both are. Texts that share nothing have no link."""
-    sources, places = np.nonzero(similarities > 0)
-    links = sp.csr_array((np.ones(len(sources), np.float32), (sources, rows[sources, places])), (len(rows), len(rows)))
+    """Link what `nearest` found: by 1 where either is the other's neighbour, and by 2 where both are.
+
+    Texts that share nothing have no link.
+    """
+    sources, ranks = np.nonzero(similarities > 0)
+    links = sp.csr_array((np.ones(len(sources), np.float32), (sources, rows[sources, ranks])), (len(rows), len(rows)))
     return links + links.T
 
 
 def similar_blocks(sparse: sp.csr_array, dense: Floats, most: int, seed: int) -> Iterator[Ints]:
-    """The rows in blocks of at most `most`, by halving them along a main direction, so that neighbours mostly meet."""
-    random, waiting = np.random.RandomState(seed), [np.arange(len(dense))]
+    """Halve the rows along a main direction until each block has at most `most`, so that neighbours mostly meet."""
+    random = np.random.RandomState(seed)
+    waiting = [np.arange(len(dense))]
     while waiting:
         rows = waiting.pop()
         if len(rows) <= most:
             yield rows
             continue
         drawn = random.choice(rows, 500)
-        words, meaning, side = sparse[drawn], dense[drawn], random.standard_normal(len(drawn)).astype(np.float32)
+        sides = random.standard_normal(len(drawn)).astype(np.float32)
         for _ in range(3):
-            side = words @ (words.T @ side) + meaning @ (meaning.T @ side)
-            side = np.sign(side - np.median(side))
-        place = sparse[rows] @ (words.T @ side) + dense[rows] @ (meaning.T @ side)
-        waiting += np.array_split(rows[np.argsort(place, kind="stable")], 2)
+            sides = _pull(sparse, dense, drawn, drawn, sides)
+            sides = np.sign(sides - np.median(sides))
+        waiting += np.array_split(rows[np.argsort(_pull(sparse, dense, rows, drawn, sides), kind="stable")], 2)
+
+
+def _pull(sparse: sp.csr_array, dense: Floats, rows: Ints, drawn: Ints, sides: Floats) -> Floats:
+    """Sum each row's similarities to the drawn rows, with the sign of the side that each of those is on."""
+    return sparse[rows] @ (sparse[drawn].T @ sides) + dense[rows] @ (dense[drawn].T @ sides)

@@ -1,68 +1,67 @@
 """How many groups the rows fall into."""
 
-from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
-from khabar.cluster.consensus import FINER, Views, agreed
-from khabar.cluster.links import assortativity, closest_tie, merge_down
+from khabar.cluster.consensus import Views, agreed
+from khabar.cluster.links import assortativity, link_shares, merge_down, ties
+from khabar.cluster.tuning import CONSENSUS
 from khabar.metrics.agreement import adjusted_rand
 from khabar.types import Ints
 
-COUNTS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 17, 20, 24, 30)
-SEARCH_ROWS = 2000
-MERIT_NOISE = 0.03  # about how far, in proportion, a merit moves between samples of one corpus
-CLEARLY_APART = 0.3
-FEW, FEW_HANDICAP = 3, 0.92  # so few topics tell a reader little, so they must win by more than noise
-HOPELESS, PATIENCE = 0.8, 3  # stop once this many counts in a row have under this share of the best merit
-
-Trials = dict[int, tuple[Ints, float]]
+COUNTS = CONSENSUS.counts
 
 
 def choose_count(views: Views) -> int:
-    views = views.head(SEARCH_ROWS)
-    counts = [count for count in COUNTS if count <= max(len(views) / 4, min(len(views) / 2, 3))]
+    """Try counts from few to many, then those around the best one, and return the count with the most merit."""
+    rows = min(len(views), CONSENSUS.search_rows)
+    graph = views.graph[:rows, :rows]
+    counts = [count for count in CONSENSUS.counts if count <= max(rows / 4, min(rows / 2, 3))]
     if not counts:
         return 1
-    groupings = cache(views.groupings)
-    trials: Trials = {}
+    groupings = cache(Views([view[:rows] for view in views.vectors], graph).groupings)
+    labels: dict[int, Ints] = {}
+    merits: dict[int, float] = {}
+    clearly_apart = []
+
+    def attempt(count: int) -> None:
+        near_finer = {min(counts, key=lambda other: abs(other - count * factor)) for factor in CONSENSUS.finer}
+        finer = [grouping for other in sorted(near_finer) if other > count for grouping in groupings(other)[1::2]]
+        labels[count] = agreed(groupings(count) + [merge_down(graph, grouping, count) for grouping in finer], count)
+        links = link_shares(graph, labels[count])
+        handicap = CONSENSUS.few_handicap if count <= CONSENSUS.few else 1
+        merits[count] = max(handicap * _merit(labels[count], groupings(count), assortativity(links)), 1e-9)
+        # A small subject adds little merit, but one that has next to no links with any other is never in doubt.
+        if ties(links).max() < CONSENSUS.clearly_apart:
+            clearly_apart.append(count)
+
     for count in counts:
-        trials[count] = _try(views, groupings, count, counts)
-        merits = [merit for _, merit in trials.values()]
-        if count >= 10 and max(merits[-PATIENCE:]) < HOPELESS * max(merits):
+        attempt(count)
+        latest = list(merits.values())[-CONSENSUS.patience :]
+        if count >= CONSENSUS.always_tried and max(latest) < CONSENSUS.hopeless * max(merits.values()):
             break
-    place = counts.index(_safest(trials))
-    for count in range(counts[max(place - 1, 0)], counts[min(place + 1, len(counts) - 1)]):
-        if count not in trials:
-            trials[count] = _try(views, groupings, count, counts)
-    # A small subject adds little merit, but one that has next to no links with any other is never in doubt.
-    apart = [count for count, (labels, _) in trials.items() if closest_tie(views.graph, labels) < CLEARLY_APART]
-    return max([_safest(trials), *apart])
+    best = counts.index(_safest(labels, merits))
+    for count in range(counts[max(best - 1, 0)], counts[min(best + 1, len(counts) - 1)]):
+        if count not in merits:
+            attempt(count)
+    return max([_safest(labels, merits), *clearly_apart])
 
 
-def _try(views: Views, groupings: Callable[[int], list[Ints]], count: int, counts: list[int]) -> tuple[Ints, float]:
-    """A grouping is good if it keeps neighbours together, every view finds it, and it tells the reader something.
+def _merit(labels: Ints, groupings: list[Ints], cohesion: float) -> float:
+    """Score a grouping, which is good if it keeps neighbours together, every view finds it, and it says something.
 
     The first two fall as groups get finer and the third rises. Being a product, the merit peaks at the same
     count whether the corpus's subjects are sharp or blurred.
     """
-    votes = groupings(count)
-    finer = {min(counts, key=lambda other: abs(other - count * factor)) for factor in FINER}
-    merged = [
-        merge_down(views.graph, vote, count) for fine in sorted(finer) if fine > count for vote in groupings(fine)[1::2]
-    ]
-    labels = agreed(votes + merged, count)
-    agreement = np.mean([adjusted_rand(labels, vote) for vote in votes])
+    agreement = np.mean([adjusted_rand(labels, grouping) for grouping in groupings])
     shares = np.bincount(labels) / len(labels)
-    information = -(shares @ np.log(shares))
-    merit = max(assortativity(views.graph, labels), 0) * agreement * np.cbrt(information)
-    return labels, max(float(merit) * (FEW_HANDICAP if count <= FEW else 1), 1e-9)
+    entropy = -(shares @ np.log(shares))
+    return float(max(cohesion, 0) * agreement * np.cbrt(entropy))
 
 
-def _safest(trials: Trials) -> int:
-    """Close merits are a toss-up, so take the grouping that is least wrong whichever of them is right."""
-    candidates, merits = zip(*trials.values(), strict=True)
-    chances = (np.array(merits) / max(merits)) ** (1 / MERIT_NOISE)
-    likeness = np.array([[adjusted_rand(first, second) for second in candidates] for first in candidates])
-    return list(trials)[(likeness @ chances).argmax()]
+def _safest(labels: dict[int, Ints], merits: dict[int, float]) -> int:
+    """Take the count whose grouping is least wrong whichever of them is right, since close merits are a toss-up."""
+    chances = (np.array(list(merits.values())) / max(merits.values())) ** (1 / CONSENSUS.merit_noise)
+    similarities = np.array([[adjusted_rand(first, second) for second in labels.values()] for first in labels.values()])
+    return list(merits)[(similarities @ chances).argmax()]

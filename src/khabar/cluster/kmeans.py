@@ -3,19 +3,17 @@
 import numpy as np
 import scipy.sparse as sp
 
+from khabar.cluster.tuning import CONSENSUS
 from khabar.types import Floats, Ints
-
-ROUNDS = 30
-SEED_TRIALS = 4
 
 
 def membership(labels: Ints, count: int) -> sp.csc_array:
-    """Groups by rows, so that a product with it sums each group's rows."""
+    """Make a matrix of groups by rows, so that a product with it sums each group's rows."""
     return sp.csc_array((np.ones(len(labels), np.float32), labels, np.arange(len(labels) + 1)), (count, len(labels)))
 
 
 def kmeans(vectors: Floats, count: int, starts: int, seed: int) -> Ints:
-    """The best of several starts. A group stays empty only when there are fewer distinct rows than groups."""
+    """Label the rows by the best of several starts. A group is empty only if there are too few distinct rows."""
     random = np.random.RandomState(seed)
     vectors = np.ascontiguousarray(vectors)
     runs = [settle(vectors, _first_centres(vectors, count, random)) for _ in range(starts)]
@@ -23,33 +21,44 @@ def kmeans(vectors: Floats, count: int, starts: int, seed: int) -> Ints:
 
 
 def _first_centres(vectors: Floats, count: int, random: np.random.RandomState) -> Floats:
-    """Greedy k-means++ (Arthur and Vassilvitskii, 2007)."""
+    """Choose rows that lie far apart, by greedy k-means++ (Arthur and Vassilvitskii, 2007)."""
     squares = np.einsum("ij,ij->i", vectors, vectors)
-
-    def distances(rows: Ints) -> Floats:
-        return np.maximum(squares + squares[rows, None] - 2 * vectors[rows] @ vectors.T, 0)
-
-    chosen = list(random.randint(len(vectors), size=1))
-    gaps = distances(np.array(chosen))[0]
+    zeros = np.zeros_like(squares)  # NumPy compares with a row several times faster than with one number
+    gaps = np.full_like(squares, np.inf)  # each row's squared distance from its nearest centre
+    candidates = random.randint(len(vectors), size=1)
+    chosen: list[int] = []
     while len(chosen) < count:
-        odds = np.cumsum(gaps)
-        trials = np.searchsorted(odds, random.random(SEED_TRIALS) * odds[-1]).clip(max=len(vectors) - 1)
-        narrowed = np.minimum(gaps, distances(trials))
-        best = narrowed.sum(axis=1).argmin()
-        chosen.append(trials[best])
-        gaps = narrowed[best]
+        if chosen:
+            odds = gaps.cumsum()
+            candidates = odds[:-1].searchsorted(random.random(CONSENSUS.seed_trials) * odds[-1])
+        distances = squares + squares[candidates, None]
+        distances -= 2 * vectors[candidates] @ vectors.T
+        new_gaps = np.minimum(gaps, np.maximum(distances, zeros))
+        best = new_gaps.sum(axis=1).argmin()
+        chosen.append(candidates[best])
+        gaps = new_gaps[best]
     return vectors[chosen]
 
 
 def settle(vectors: Floats, centres: Floats) -> tuple[Ints, float]:
-    """Lloyd's rounds from these centres. Returns the labels, and a score that is higher for tighter groups."""
-    labels = np.full(len(vectors), -1)
-    for _ in range(ROUNDS):
-        closeness = vectors @ centres.T
-        closeness -= np.einsum("ij,ij->i", centres, centres) / 2
-        labels, before = closeness.argmax(axis=1), labels
-        if np.count_nonzero(labels != before) <= len(vectors) // 500:
+    """Run Lloyd's algorithm from these centres.
+
+    Returns:
+        A label for each row, and a score that is higher for tighter groups.
+    """
+    count = len(centres)
+    members = membership(np.zeros(len(vectors), int), count)  # filled in each round: a new one costs more than its use
+    countdown = np.arange(count, 0, -1, dtype=np.min_scalar_type(count))[:, None]
+    for round_number in range(CONSENSUS.rounds):
+        half_squares = np.einsum("ij,ij->i", centres, centres)[:, None] / 2
+        closeness = np.subtract((vectors @ centres.T).T, half_squares, order="C")
+        highest = closeness.max(axis=0)
+        is_closest = ~(closeness < highest)  # not `==`, which would leave a row with a NaN in no group
+        # This is `argmax`, which is slow over so few centres: the first of the closest has the highest countdown.
+        labels = count - (is_closest * countdown).max(axis=0).astype(int)
+        if round_number and np.count_nonzero(labels != members.indices) <= len(vectors) // CONSENSUS.rows_per_move:
             break
-        sizes = np.bincount(labels, minlength=len(centres)).astype(np.float32)[:, None]
-        centres = np.where(sizes > 0, membership(labels, len(centres)) @ vectors / np.maximum(sizes, 1), centres)
-    return labels, float(closeness[np.arange(len(labels)), labels].sum())
+        members.indices[:] = labels
+        sizes = np.bincount(labels, minlength=count).astype(np.float32)[:, None]
+        centres = np.where(sizes > 0, members @ vectors / np.maximum(sizes, 1), centres)
+    return labels, float(highest.sum())

@@ -8,7 +8,7 @@ from math import inf, log
 import regex
 
 from khabar.text.crf import Crf, Features
-from khabar.text.letters import fold_letter
+from khabar.text.normalise import fold_letter
 
 WORD, PART, INSIDE = "W", "P", "I"  # a letter starts a word, starts a later part of a compound, or neither
 DIGIT, FOREIGN, PERCENT = "0", "a", "%"

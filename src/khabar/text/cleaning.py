@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 from khabar.parallel import thread_map
 from khabar.progress import log
 from khabar.text.cleaning_options import TextOptions
-from khabar.text.identify import HEAD_BYTES, language_odds, language_shares, likeliest_languages
+from khabar.text.identify import language_odds, language_shares, likeliest_languages
 from khabar.text.noise import REMOVERS, single_spaces, standard_characters, urdu_letters, without_html
 from khabar.text.normalise import fold
 from khabar.text.stems import lemmatiser, stemmer
 from khabar.text.stopwords import are_stop_words, stop_words
 from khabar.text.tokeniser import WORD, space_out
+from khabar.text.tuning import LANGUAGE
 from khabar.types import Ints
 
 BATCH = 2000
@@ -36,7 +37,7 @@ def languages_of(texts: pl.Series, options: TextOptions = _DEFAULTS) -> NDArray[
     if options.language or texts.is_empty():
         return np.full(len(texts), options.language or "")
     batches = texts.cast(pl.String).fill_null("").to_frame().iter_slices(BATCH)
-    heads = (without_html(batch.to_series()).str.strip_chars().str.head(HEAD_BYTES) for batch in batches)
+    heads = (without_html(batch.to_series()).str.strip_chars().str.head(LANGUAGE.head_bytes) for batch in batches)
     odds = np.vstack([language_odds(REMOVERS["links"](head)) for head in heads])
     return likeliest_languages(odds, language_shares(odds))
 

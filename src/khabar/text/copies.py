@@ -4,47 +4,57 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
+from khabar.text.tuning import COPIES
 from khabar.text.words import Words
 from khabar.types import Ints
 
-SHINGLE = 3
-BANDS, BAND_WIDTH = 20, 3
-# Two reports of one event share a few quotes at most; a copy keeps most of its three-word runs.
-SHARED_RUNS = 0.55
+SHINGLE = COPIES.shingle
 
 
 def signatures(words: Words) -> Ints:
-    """MinHash: two rows agree in about the share of three-word runs that their articles have in common."""
-    runs = words.run_hashes(SHINGLE)
-    too_short = np.diff(words.field_starts)[words.fields] < SHINGLE
-    runs[too_short] = words.run_hashes(1)[too_short] if too_short.any() else 0
-    rows, runs = words.rows[runs > 0], (runs[runs > 0] >> np.uint64(32)).astype(np.uint32)
-    firsts = np.flatnonzero(np.diff(rows, prepend=-1))
-    found = np.zeros((len(words), BANDS * BAND_WIDTH), np.uint32)
-    if len(runs):
-        multipliers = np.random.RandomState(0).randint(2**32, size=found.shape[1], dtype=np.uint32) | 1
-        found[rows[firsts]] = np.stack([np.minimum.reduceat(runs * odd, firsts) for odd in multipliers], axis=1)
-    return found
+    """Make a MinHash row for each article. Two rows agree in about the share of shingles that the articles share."""
+    shingles = words.run_hashes(COPIES.shingle)
+    field_lengths = np.diff(words.field_starts)
+    is_too_short = np.repeat(field_lengths < COPIES.shingle, field_lengths)
+    if is_too_short.any():
+        shingles[is_too_short] = words.run_hashes(1)[is_too_short]
+    is_whole = shingles > 0
+    hashes = np.right_shift(shingles, 32, out=shingles).astype(np.uint32)[is_whole]
+    rows = np.flatnonzero(words.lengths)  # an article that has a word has a shingle
+    firsts = words.rows[is_whole].searchsorted(rows.astype(np.int32))
+    multipliers = np.random.RandomState(0).randint(2**32, size=COPIES.bands * COPIES.band_width, dtype=np.uint32) | 1
+    minima = np.zeros((len(words), len(multipliers)), np.uint32)
+    shuffled = np.empty_like(hashes)
+    for column, multiplier in enumerate(multipliers):
+        minima[rows, column] = np.minimum.reduceat(np.multiply(hashes, multiplier, out=shuffled), firsts)
+    return minima
 
 
 def alike_pairs(signatures: Ints, share: float) -> Ints:
-    """Distinct (later row, earlier row, values in common), for rows whose signatures agree in `share` or more."""
-    pairs = []
-    for band in np.split(signatures, BANDS, axis=1):
-        keys = sum(column.astype(np.uint64) << np.uint64(16 * place) for place, column in enumerate(band.T))
-        _, firsts, buckets = np.unique(keys, return_index=True, return_inverse=True)
-        later = np.flatnonzero(firsts[buckets] != np.arange(len(signatures)))
-        earlier = firsts[buckets[later]]
-        common = (signatures[later] == signatures[earlier]).sum(axis=1)
-        pairs.append(np.column_stack([later, earlier, common])[common / signatures.shape[1] >= share])
-    found = np.vstack(pairs)
-    return found[np.unique(found[:, 0] * len(signatures) + found[:, 1], return_index=True)[1]]
+    """Find the rows whose signatures agree in `share` or more of their values.
+
+    Returns:
+        A row for each distinct pair: the later article, the earlier one, and how many values they have in common.
+    """
+    by_band = []
+    for band in np.split(signatures, COPIES.bands, axis=1):
+        keys = sum(column.astype(np.uint64) << np.uint64(16 * index) for index, column in enumerate(band.T))
+        earliest = _first_equal(keys)
+        later = np.flatnonzero(earliest != np.arange(len(signatures)))
+        common = (signatures[later] == signatures[earliest[later]]).sum(axis=1)
+        by_band.append(np.column_stack([later, earliest[later], common])[common / signatures.shape[1] >= share])
+    pairs = np.vstack(by_band)
+    return pairs[np.unique(pairs[:, 0] * len(signatures) + pairs[:, 1], return_index=True)[1]]
 
 
 def copy_groups(signatures: Ints) -> Ints:
-    """For each article, the first row among its copies: its own row if it has none before it."""
-    count = len(signatures)
-    later, earlier, _ = alike_pairs(signatures, SHARED_RUNS).T
-    links = sp.coo_array((np.ones(len(later)), (later, earlier)), (count, count))
+    """Give each article the first row among its copies, which is its own row if it has none before it."""
+    later, earlier, _ = alike_pairs(signatures, COPIES.shared_shingles).T
+    links = sp.coo_array((np.ones(len(later)), (later, earlier)), (len(signatures), len(signatures)))
     _, groups = connected_components(links, directed=False)
-    return np.unique(groups, return_index=True)[1][groups]
+    return _first_equal(groups)
+
+
+def _first_equal(values: Ints) -> Ints:
+    _, firsts, numbers = np.unique(values, return_index=True, return_inverse=True)
+    return firsts[numbers]

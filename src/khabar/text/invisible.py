@@ -7,12 +7,11 @@ from importlib.resources import files
 
 import polars as pl
 
-from khabar.text.normalise import INVISIBLE, URDU_ONLY, fold
+from khabar.text.normalise import INVISIBLE, ODD_SPACES, URDU_ONLY, fold
 from khabar.text.stopwords import stop_words
 
 ZERO_WIDTH_SPACE = "\u200b"
 NON_JOINER = "\u200c"
-_ODD_SPACES = r"[\s\p{Cc}]{2,}|[\s\p{Cc}--[ ]]"
 LONGEST_USUAL_WORD = 20  # letters
 KNOWN_SHARE = 1 / 3  # of a text's words, more than this are known; of the scraps of broken words, fewer
 
@@ -20,7 +19,7 @@ KNOWN_SHARE = 1 / 3  # of a text's words, more than this are known; of the scrap
 def as_seen(fields: pl.DataFrame) -> pl.DataFrame:
     """Keep only what a reader sees of each field: the visible characters, with single spaces between the words."""
     visible = pl.all().str.replace_all(INVISIBLE, "")
-    return with_real_spaces(fields).select(visible.str.replace_all(_ODD_SPACES, " ").str.strip_chars())
+    return with_real_spaces(fields).select(visible.str.replace_all(ODD_SPACES, " ").str.strip_chars())
 
 
 def with_real_spaces(fields: pl.DataFrame) -> pl.DataFrame:
@@ -69,10 +68,10 @@ def _folded(words: pl.DataFrame) -> pl.DataFrame:
 def _tally(words: pl.DataFrame, unmarked: pl.DataFrame) -> pl.DataFrame:
     """Count each text's `words` and those that are listed or that it also writes unmarked, and average their length."""
     letters = pl.col("word").str.len_chars()
-    own = unmarked.unique().with_columns(is_own=True)
-    is_known = pl.col("is_own").is_not_null() | pl.col("word").is_in(_listed_words().implode())
+    elsewhere = unmarked.unique().with_columns(is_elsewhere=True)
+    is_known = pl.col("is_elsewhere").is_not_null() | pl.col("word").is_in(_listed_words().implode())
     return (
-        words.join(own, on=["row", "word"], how="left")
+        words.join(elsewhere, on=["row", "word"], how="left")
         .group_by("row")
         .agg(words=pl.len(), known=(is_known & (letters > 1)).sum(), letters=letters.mean())
         .sort("row")

@@ -1,5 +1,7 @@
 """Two views of a text beside the original: tidied for encoders, folded for counting."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Literal
 
 import polars as pl
@@ -9,8 +11,9 @@ DECORATION = r"[\p{Cf}\u0640\ufe00-\ufe0f--\u200b\u200c\u200d]"
 INVISIBLE = r"[\p{Cf}\ufe00-\ufe0f]"
 _JOINERS = r"[\u200c\u200d]"
 VOWEL_MARKS = r"[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06ed]"
-_MAY_CHANGE = r"[^\x00-\x7f\u060c\u061f-\u064a\u0679-\u06d5]"  # all but ASCII and plain Arabic-script letters
-_ODD_SPACES = r"[\s\p{Cc}\u200b]{2,}|[\s\p{Cc}\u200b--[ ]]"
+_MAY_CHANGE = r"[^\x00-\x7f\u060c\u061f-\u064a\u0679-\u06d5‘’“”–—]"  # all but ASCII and plain Arabic-script text
+_MAY_FOLD = "[^!-@a-z،۔؟ءآؤئابتثجحخدذرزسشصضطظعغفقلمنوٹپچڈڑژکگںھہیے]"  # all but characters that are folded already
+ODD_SPACES = r"[\s\p{Cc}\u200b]{2,}|[\s\p{Cc}\u200b--[ ]]"
 URDU_ONLY = "[ٹڈڑںے]"
 _NEVER_URDU = r"[\u0671-\u06ff&&\p{L}--[ٹپچڈڑژکگںھۀہۂۃیےۓ]]"  # the letters of Pashto, Sindhi and their neighbours
 
@@ -29,19 +32,29 @@ _ASCII_DIGITS = {chr(ord(zero) + value): str(value) for zero in _DIGIT_ZEROS for
 
 
 def tidy(texts: pl.Series) -> pl.Series:
-    """The same words in standard characters, with single spaces."""
+    """Write the same words in standard characters, with single spaces."""
     standard = _in_form(texts.str.replace_all(DECORATION, ""), "NFKC").str.replace_all(DECORATION, "")
-    return _in_form(standard, "NFKC").str.replace_all(_ODD_SPACES, " ").str.strip_chars()
+    return _in_form(standard, "NFKC").str.replace_all(ODD_SPACES, " ").str.strip_chars()
 
 
 def in_urdu_letters(texts: pl.Series) -> pl.Series:
-    """Urdu that was typed on an Arabic keyboard, with its own yeh, kaf and heh. Other languages stay as they are."""
+    """Give Urdu that was typed on an Arabic keyboard its own yeh, kaf and heh. Other languages stay as they are."""
     is_urdu = texts.str.contains(URDU_ONLY) & ~texts.str.contains(_NEVER_URDU)
     return texts.str.replace_many(list("يىكه"), list("ییکہ")).zip_with(is_urdu, texts)
 
 
 def fold(texts: pl.Series) -> pl.Series:
-    """One spelling for all the ways to write a word: no case, no optional vowel marks, Urdu letter shapes."""
+    """Give one spelling to all the ways to write a word: no case, no optional vowel marks, Urdu letter shapes."""
+    return _only_where(texts, _MAY_FOLD, _fold_fully)
+
+
+@cache
+def fold_letter(letter: str) -> str:
+    """Fold one character, for code that takes a word at a time. A mark gives no letter, and a ligature several."""
+    return "" if "\ud800" <= letter <= "\udfff" else fold(pl.Series([letter]))[0].replace(" ", "")
+
+
+def _fold_fully(texts: pl.Series) -> pl.Series:
     lower = tidy(texts.str.replace_all(_JOINERS, "")).str.to_lowercase()
     # Urdu's yeh with a separate hamza is the letter ئ, but Unicode composes only the Arabic yeh.
     bare = lower.str.replace_all("ی\u0654", "ئ").str.replace_all("i\u0307+", "i").str.replace_all(VOWEL_MARKS, "")
@@ -49,6 +62,10 @@ def fold(texts: pl.Series) -> pl.Series:
 
 
 def _in_form(texts: pl.Series, form: Literal["NFC", "NFKC"]) -> pl.Series:
-    """Normalising is slow, and most words need none."""
-    rows = texts.str.contains(_MAY_CHANGE).arg_true()
-    return texts.clone().scatter(rows, texts.gather(rows).str.normalize(form)) if len(rows) else texts
+    return _only_where(texts, _MAY_CHANGE, lambda some: some.str.normalize(form))
+
+
+def _only_where(texts: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Make a slow change to those texts alone that have the pattern, since most words need none."""
+    rows = texts.str.contains(pattern).arg_true()
+    return texts.clone().scatter(rows, change(texts.gather(rows))) if len(rows) else texts

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 import regex
 
 from khabar.text.languages import word_list
-from khabar.text.letters import fold_word
+from khabar.text.normalise import fold_letter
 from khabar.text.stems import stemmer
 
 _IN_ANY_LANGUAGE = {r"[-+]?\p{N}[\p{N}\p{P}]*": "NUM", r"\p{P}+": "PUNCT", r"[\p{P}\p{S}]+": "SYM", "": "X"}
@@ -18,7 +18,7 @@ _EDGE = "EDGE"
 
 def spelling(word: str) -> str:
     """Folded. Inside a word ے looks and sounds like ی, and typists use either."""
-    return _MEDIAL_BARI_YE.sub("ی", fold_word(unicodedata.normalize("NFC", word)))
+    return _MEDIAL_BARI_YE.sub("ی", "".join(map(fold_letter, unicodedata.normalize("NFC", word))))
 
 
 @dataclass(frozen=True)

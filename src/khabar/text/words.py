@@ -91,8 +91,8 @@ class Words:
         """Join the first words of each article with spaces."""
         lengths = self.lengths.clip(max=count)
         spellings = self.spellings.gather(self.spelling_ids[ranges(self.field_starts[:-1:2], lengths)])
-        found = pl.DataFrame({"row": np.repeat(np.arange(len(self)), lengths), "spelling": spellings})
-        joined = found.group_by("row").agg(pl.col("spelling").str.join(" "))
+        by_row = pl.DataFrame({"row": np.repeat(np.arange(len(self)), lengths), "spelling": spellings})
+        joined = by_row.group_by("row").agg(pl.col("spelling").str.join(" "))
         return pl.repeat("", len(self), eager=True).scatter(joined["row"], joined["spelling"])
 
     def without(self, dropped: Flags) -> "Words":
@@ -109,8 +109,8 @@ class Words:
         """Keep those articles, and no spelling or term that they do not use."""
         field_lengths = np.diff(self.field_starts).reshape(-1, 2)[rows].ravel()
         taken = self.pick(self.positions(rows), running_total(field_lengths))
-        used_spellings, spelling_ids = _renumbered(taken.spelling_ids, len(self.spellings))
-        used_terms, term_of_spelling = _renumbered(self.term_of_spelling[used_spellings], len(self.terms))
+        used_spellings, spelling_ids = renumbered(taken.spelling_ids, len(self.spellings))
+        used_terms, term_of_spelling = renumbered(self.term_of_spelling[used_spellings], len(self.terms))
         return replace(
             taken,
             spellings=self.spellings.gather(used_spellings),
@@ -133,12 +133,12 @@ class Words:
         terms, new_terms = _merged([part.terms for part in parts])
         term_hashes = np.empty(len(terms), np.uint64)
         term_of_spelling = np.empty(len(spellings), np.int32)
-        renumbered = []
+        new_parts = []
         for part, spelling_ids, term_ids in zip(parts, new_spellings, new_terms, strict=True):
             term_hashes[term_ids] = part.term_hashes
             term_of_spelling[spelling_ids] = term_ids[part.term_of_spelling]
-            renumbered.append(replace(part, spelling_ids=spelling_ids[part.spelling_ids]))
-        per_word = {name: np.concatenate([getattr(part, name) for part in renumbered]) for name in _PER_WORD}
+            new_parts.append(replace(part, spelling_ids=spelling_ids[part.spelling_ids]))
+        per_word = {name: np.concatenate([getattr(part, name) for part in new_parts]) for name in _PER_WORD}
         field_starts = running_total(np.concatenate([np.diff(part.field_starts) for part in parts]))
         return Words(spellings, terms, term_hashes, term_of_spelling, field_starts=field_starts, **per_word)
 
@@ -161,7 +161,7 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return numbers
 
 
-def _renumbered(numbers: Ints, count: int) -> tuple[Ints, Ints]:
+def renumbered(numbers: Ints, count: int) -> tuple[Ints, Ints]:
     """List the numbers below `count` that are used, and number them again without gaps."""
     is_used = np.zeros(count, bool)
     is_used[numbers] = True
