@@ -1,6 +1,9 @@
 """The command line: the only code that prints or exits. Each command imports its work when it runs."""
 
+import atexit
+import gc
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -50,11 +53,20 @@ def _about(
         language_model()  # it unpacks while the command's imports run
 
 
-def main() -> None:
+def _set_up_process() -> None:
+    """Change the settings that belong to the whole process, which khabar as a library must leave alone."""
+    # Idle BLAS threads spin for 2 ** N clock ticks before they sleep. The usual N costs each core a tenth of a second.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+    gc.set_threshold(50_000)  # the usual 700 has the collector search the imported modules again and again
+    atexit.register(gc.freeze)  # or it would search them once more, just before the system takes the memory back
     for stream in (sys.stdout, sys.stderr):
         # Windows would write to a file or a pipe in its own code page, which lacks most scripts.
         if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
             stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def main() -> None:
+    _set_up_process()
     try:
         app(windows_expand_args=False)  # `--match flood*` is not about files, and khabar expands its inputs itself
     except (KhabarError, OSError) as error:
