@@ -53,11 +53,10 @@ def timed(name: str, *command: object, **environment: str) -> None:
 
 def race(source: str, peer: str, size: str = "1000") -> None:
     from khabar.corpus.read import read_corpus
-    from khabar.experiments.study import Study, categories_of
-    from khabar.text.cleaning_options import PAPER_CLEANING
+    from khabar.experiments.grid import Grid
+    from khabar.experiments.study import Study
 
-    corpus = read_corpus(source)
-    study = Study.of(corpus, categories_of(corpus, "label"), PAPER_CLEANING[1]).drawn(int(size), seed=0)
+    study = Study.of_categories(read_corpus(source), "label", Grid(cleaning=1, size=int(size)))
     with tempfile.TemporaryDirectory() as folder:
         grid, texts = Path(folder, "grid.toml"), Path(folder, "texts.json")
         texts.write_text(json.dumps([study.texts, study.truth.tolist()]))

@@ -9,7 +9,7 @@ from sklearn import metrics
 
 import khabar
 from khabar.embed.papers.counts import BagOfWords
-from khabar.experiments.embedding import Embedding
+from khabar.experiments.clustering.experiment import Embedding
 
 QUICK = {"embedders": ["tfidf"], "repeats": 2, "charts": [], "extras": []}
 
@@ -21,7 +21,7 @@ def news(invent):
 
 
 @pytest.fixture(scope="module")
-def found(urdu, tmp_path_factory):
+def result(urdu, tmp_path_factory):
     grid = QUICK | {
         "embedders": ["bow", "tfidf", f"hf:{tmp_path_factory.mktemp('no-model')}"],
         "clusterers": ["kmeans", "hdbscan?size=4&samples=1"],
@@ -37,42 +37,42 @@ def found(urdu, tmp_path_factory):
     return khabar.bench(urdu, grid=grid)
 
 
-def test_every_configuration_has_a_row_and_a_missing_model_is_skipped_with_its_reason(found):
-    rows = found.results.filter(articles=75)
-    assert len(rows) == 9 and found.results["method"].is_unique().all() and set(found.results["articles"]) == {45, 75}
+def test_every_configuration_has_a_row_and_a_missing_model_is_skipped_with_its_reason(result):
+    rows = result.results.filter(articles=75)
+    assert len(rows) == 9 and result.results["method"].is_unique().all() and set(result.results["articles"]) == {45, 75}
     assert {"khabar (default)", "random (baseline)"} <= set(rows["method"])
     skipped = rows.filter(status="skipped")
     assert skipped["embedder"].str.starts_with("hf:").to_list() == [True, True]
     assert skipped["reason"].str.contains("config.json").all() and skipped["ari"].is_null().all()
     assert rows.filter(status="ok")["ari"].is_sorted(descending=True)
-    assert found.answer[0].startswith(rows["method"][0]) and "chance" in " ".join(found.answer)
+    assert result.answer[0].startswith(rows["method"][0]) and "chance" in " ".join(result.answer)
 
 
-def test_the_answer_also_compares_the_grids_own_methods_when_khabars_default_wins(found):
-    first, second = found.results.filter(pl.col("embedder").is_not_null(), articles=75).head(2).rows(named=True)
-    (sentence,) = [it for it in found.answer if it.startswith("The best of the grid's")]
+def test_the_answer_also_compares_the_grids_own_methods_when_khabars_default_wins(result):
+    first, second = result.results.filter(pl.col("embedder").is_not_null(), articles=75).head(2).rows(named=True)
+    (sentence,) = [it for it in result.answer if it.startswith("The best of the grid's")]
     assert f"is {first['method']}, " in sentence
     assert f"leads {second['method']} by {first['ari'] - second['ari']:.3f}" in sentence
 
 
-def test_a_missing_model_is_explained_once_and_without_advice_for_other_commands(found):
-    ((methods, reason),) = found.tables["skipped"].rows()
+def test_a_missing_model_is_explained_once_and_without_advice_for_other_commands(result):
+    ((methods, reason),) = result.tables["skipped"].rows()
     assert methods.count(" + ") == 2 and "--embedder" not in reason
 
 
 def test_hdbscans_grid_says_what_it_chose_and_clusters_get_their_keywords(news):
-    found = khabar.bench(news, grid=QUICK | {"clusterers": ["hdbscan-grid"], "extras": ["errors"]})
-    chose, ari = found.results.filter(clusterer="hdbscan-grid").select("chose", "ari").row(0)
+    result = khabar.bench(news, grid=QUICK | {"clusterers": ["hdbscan-grid"], "extras": ["errors"]})
+    chose, ari = result.results.filter(clusterer="hdbscan-grid").select("chose", "ari").row(0)
     again = khabar.bench(news, grid=QUICK | {"clusterers": [f"hdbscan?{chose}"]})
     assert again.results.filter(embedder="tfidf")["ari"].item() == ari
-    for cluster, words in found.tables["keywords_1"].select("cluster", "keywords").rows():
-        rows = found.tables["typical_1"].filter(cluster=cluster)["id"].cast(int) - 1
+    for cluster, words in result.tables["keywords_1"].select("cluster", "keywords").rows():
+        rows = result.tables["typical_1"].filter(cluster=cluster)["id"].cast(int) - 1
         assert words.split()[0] in " ".join(news["text"].gather(rows)).lower()
 
 
-def test_noise_counts_against_the_ranked_score_and_not_the_kept_one(found):
-    row = found.results.filter(method="tfidf + hdbscan?size=4&samples=1").row(0, named=True)
-    cells = found.tables["contingency"].filter(method=row["method"])
+def test_noise_counts_against_the_ranked_score_and_not_the_kept_one(result):
+    row = result.results.filter(method="tfidf + hdbscan?size=4&samples=1").row(0, named=True)
+    cells = result.tables["contingency"].filter(method=row["method"])
     truth, labels = (np.repeat(cells[name].to_numpy(), cells["articles"]) for name in ("category", "cluster"))
     kept = labels >= 0
     assert 0 < row["noise"] == pytest.approx(1 - kept.mean(), abs=1e-6)
@@ -80,23 +80,23 @@ def test_noise_counts_against_the_ranked_score_and_not_the_kept_one(found):
     assert row["ari_kept"] == pytest.approx(metrics.adjusted_rand_score(truth[kept], labels[kept]), abs=1e-6)
 
 
-def test_sweeps_give_each_scores_choice_and_say_which_saw_the_labels(found):
-    points, choices = found.tables["sweep_1"], found.tables["sweep_1_choices"].row(0, named=True)
+def test_sweeps_give_each_scores_choice_and_say_which_saw_the_labels(result):
+    points, choices = result.tables["sweep_1"], result.tables["sweep_1_choices"].row(0, named=True)
     assert points["clusters"].to_list() == [2, 3, 5, 9, None] and "from 1 to 75" in points["reason"][-1]
     assert choices["davies_bouldin"] == str(points["value"][points["davies_bouldin"].arg_min()])
     assert choices["ari (sees the labels)"] == str(points["value"][points["ari"].arg_max()])
-    assert found.tables["sweep_2"]["clusters"].is_sorted(descending=True)
-    assert found.tables["sweep_3"]["silhouette"].n_unique() == 2
+    assert result.tables["sweep_2"]["clusters"].is_sorted(descending=True)
+    assert result.tables["sweep_3"]["silhouette"].n_unique() == 2
 
 
-def test_mistakes_are_really_misplaced_and_the_ceiling_is_above_the_clusterings(found, urdu):
-    wrong = found.tables["misplaced_4"].join(urdu, on="id")
+def test_mistakes_are_really_misplaced_and_the_ceiling_is_above_the_clusterings(result, urdu):
+    wrong = result.tables["misplaced_4"].join(urdu, on="id")
     assert (
         len(wrong) and (wrong["category"] == wrong["section"]).all() and (wrong["placed_in"] != wrong["section"]).all()
     )
-    assert found.tables["typical_1"]["cluster"].value_counts()["count"].max() == 10
-    assert found.tables["ceiling"]["accuracy"].max() > found.results.filter(clusterer="kmeans")["accuracy"].max()
-    assert (found.tables["pairs"]["p_holm"] >= found.tables["pairs"]["p"]).all()
+    assert result.tables["typical_1"]["cluster"].value_counts()["count"].max() == 10
+    assert result.tables["ceiling"]["accuracy"].max() > result.results.filter(clusterer="kmeans")["accuracy"].max()
+    assert (result.tables["pairs"]["p_holm"] >= result.tables["pairs"]["p"]).all()
 
 
 def test_labels_change_nothing_but_the_count_and_without_them_the_scores_are_internal(news):
@@ -113,14 +113,14 @@ def test_an_interrupted_bench_resumes_and_changed_articles_start_afresh(news, tm
     grid, fitted, fit = QUICK | {"embedders": ["bow", "tfidf"]}, [], BagOfWords.fit
     monkeypatch.setattr(BagOfWords, "fit", lambda self, texts: fitted.append(type(self).__name__) or fit(self, texts))
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        labels = Embedding._labels
+        labels = Embedding._cluster
 
         def interrupted(self, *key):
             if self.spec == "tfidf":
                 raise KeyboardInterrupt
             return labels(self, *key)
 
-        patch.setattr(Embedding, "_labels", interrupted)
+        patch.setattr(Embedding, "_cluster", interrupted)
         khabar.bench(news, tmp_path, grid=grid)
     assert not (tmp_path / "results.csv").exists()
     resumed = khabar.bench(news, tmp_path, grid=grid)

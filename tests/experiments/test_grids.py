@@ -3,13 +3,13 @@ import pytest
 
 import khabar
 from khabar.embed.registry import PAPER_1, embedder
-from khabar.experiments.clustering import check_methods
-from khabar.experiments.folds import parse_summarizer
-from khabar.experiments.grid import PAPERS, expanded, read_grid
+from khabar.experiments.clustering.run import check_methods
+from khabar.experiments.grid import PAPERS, expand_braces, read_grid
+from khabar.experiments.summaries.folds import parse_summarizer
 
 
 def test_braces_stand_for_every_combination():
-    assert expanded(["a?x={1, 2}&y={p,q}", "b?z={}", "a?x=1&y=p"]) == [
+    assert expand_braces(["a?x={1, 2}&y={p,q}", "b?z={}", "a?x=1&y=p"]) == [
         *("a?x=1&y=p", "a?x=1&y=q", "a?x=2&y=p", "a?x=2&y=q", "b?z={}")
     ]
 
@@ -18,10 +18,10 @@ def test_braces_stand_for_every_combination():
 def test_a_preset_names_known_methods_and_runs_no_remote_one(paper):
     grid = read_grid(paper, None, "topics")
     check_methods(grid)
-    assert [parse_summarizer(spec) for spec in expanded(grid.summarizers)] or grid.embedders
-    assert not any(embedder(spec).remote for spec in expanded(grid.embedders))
+    assert [parse_summarizer(spec) for spec in expand_braces(grid.summarizers)] or grid.embedders
+    assert not any(embedder(spec).remote for spec in expand_braces(grid.embedders))
     if paper == 1:
-        assert {spec.partition("?")[0] for spec in expanded(grid.embedders + grid.remote)} == set(PAPER_1)
+        assert {spec.partition("?")[0] for spec in expand_braces(grid.embedders + grid.remote)} == set(PAPER_1)
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import subprocess
 import polars as pl
 import pytest
 
-from khabar.experiments.latex import latex_document, latex_table
-from khabar.experiments.parts import Table
+from khabar.experiments.output.latex import latex_document, latex_table
+from khabar.experiments.output.sections import Table
 
 WIDE = pl.DataFrame({"method": ["a_b"] * 80} | {f"score_{number}": [-0.5] * 80 for number in range(20)})
 URDU = pl.DataFrame({"category": ["کھیل", "[5% & $x^2]"], "headline": ["نیا A350 جہاز آ گیا " * 9, "#1 ~ \\"]})

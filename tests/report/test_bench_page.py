@@ -4,7 +4,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextPath
 
 import khabar
-from khabar.experiments.drawing import fonts_for
+from khabar.experiments.output.drawing import fonts_for
 
 NAMES = {"cricket": "کھیل اور کھلاڑی", "money": "=$x_{$ & <b>5%", "weather": "<script>alert(1)</script>\x07"}
 

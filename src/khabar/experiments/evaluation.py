@@ -17,7 +17,7 @@ from khabar.metrics.rouge import KINDS, rouge
 from khabar.progress import log
 from khabar.text.normalise import tidy
 
-Score = tuple[str, str | None, float, int]
+Score = tuple[str, str | None, float, int]  # a row of the result
 _SCORES = {"score": pl.String, "label": pl.String, "value": pl.Float64, "items": pl.Int64}
 
 
@@ -32,91 +32,106 @@ def evaluate(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> pl.DataFrame:
-    """A row for each score: its name, the `label` that it is about (null for all), its `value` and its `items`.
+    """Score topics, summaries or raters' labels that were made anywhere, by khabar or not.
 
-    `source` is a path, a list of paths, or a pandas or Polars frame. `raters` names two or more columns of labels.
-    `label_column` names the true categories to score `topic_column` against, where a blank or -1 is noise.
-    `reference_column` names the summaries to score `summary_column` against; of several, the nearest counts.
+    Give one or more of `label_column`, `raters` and `reference_column`. Each adds its own rows to the result.
+
+    Args:
+        source: A table with a row for each item: a path, a list of paths, or a pandas or Polars frame.
+        label_column: The column with the true categories, which `topic_column` is scored against.
+        topic_column: The column with the topics to score. A blank or -1 is noise.
+        raters: Two or more columns of labels, whose agreement is measured by Fleiss' kappa.
+        summary_column: The column with the summaries to score.
+        reference_column: The column with the reference summaries, which `summary_column` is scored against by ROUGE.
+            Of several columns, the reference that is nearest to each summary counts.
+        encoding: The files' encoding, such as cp1256. Without it, it is found from the files.
+        sheet: The one sheet to read from a workbook.
+
+    Returns:
+        A row for each score: its name as `score`, the `label` that it is about (null if it is about all), its `value`,
+        and how many `items` it was measured on.
     """
-    pairs = [summary_column, *listed(reference_column)] if listed(reference_column) else []
-    groups = [topic_column, label_column] if label_column else []
-    kinds = [(_label_scores, groups), (_rater_scores, listed(raters)), (_rouge_scores, pairs)]
-    if not (asked := [(score, columns) for score, columns in kinds if columns]):
+    references = listed(reference_column)
+    columns_by_scorer = {
+        _label_scores: [topic_column, label_column] if label_column else [],
+        _rater_scores: listed(raters),
+        _rouge_scores: [summary_column, *references] if references else [],
+    }
+    names = [name for columns in columns_by_scorer.values() for name in columns]
+    if not names:
         raise InputError(
             "Nothing to score: give --label-column for topics, --reference-column for summaries, "
             "or --raters a,b,c for raters' labels."
         )
-    wanted = [column for _, columns in asked for column in columns]
     # Named columns tell the reader which row is the header, where labels such as "news" could pass for one.
-    hints: dict[str, Any] = {f"{role}_column": name for role, name in zip(ROLES, wanted, strict=False)}
+    hints: dict[str, Any] = {f"{role}_column": name for role, name in zip(ROLES, names, strict=False)}
     roles = {summary_column: "summary", topic_column: "topic", label_column or "": "label"}
-    roles |= dict.fromkeys(listed(reference_column), "reference") | dict.fromkeys(listed(raters), "raters")
-    table = _read_columns(
-        source, {name: roles[name] for name in wanted}, ReadOptions(**hints, encoding=encoding, sheet=sheet)
-    )
-    return pl.DataFrame([row for score, columns in asked for row in score(table, columns)], _SCORES, orient="row")
+    roles |= dict.fromkeys(references, "reference") | dict.fromkeys(listed(raters), "raters")
+    options = ReadOptions(**hints, encoding=encoding, sheet=sheet)
+    table = _read_columns(source, {name: roles[name] for name in names}, options)
+    rows = [row for scorer, columns in columns_by_scorer.items() if columns for row in scorer(table, columns)]
+    return pl.DataFrame(rows, _SCORES, orient="row")
 
 
-def _read_columns(source: Any, names: dict[str, str], options: ReadOptions) -> pl.DataFrame:
+def _read_columns(source: Any, roles: dict[str, str], options: ReadOptions) -> pl.DataFrame:
+    """Read the columns that `roles` names, less the broken rows. A role names the option in an error's advice."""
     batches = []
     for table in tables_of(source, options):
         for batch in table.batches():
-            known = [name for name in batch.columns if name != BROKEN]
-            found = {name: _column(name, option, known, table.name) for name, option in names.items()}
+            headers = [name for name in batch.columns if name != BROKEN]
+            try:
+                columns = [pl.col(asked_for(name, roles[name], headers, table.name)).alias(name) for name in roles]
+            except InputError as error:
+                raise InputError(str(error).replace("--raters-column one", "--raters some")) from None
             whole = batch.filter(~batch[BROKEN].fill_null(False)) if BROKEN in batch.columns else batch
             if len(whole) < len(batch):
                 log.warning(f"{table.name}: left out {len(batch) - len(whole):,} broken rows.")
-            batches.append(whole.select(pl.col(own).alias(name) for name, own in found.items()))
+            batches.append(whole.select(columns))
     if not sum(map(len, batches)):
         raise InputError("The input has no rows: give a table with a row for each item.")
     return stack(batches)
 
 
-def _column(name: str, role: str, known: list[str], table: str) -> str:
-    try:
-        return asked_for(name, role, known, table)
-    except InputError as error:
-        raise InputError(str(error).replace("--raters-column one", "--raters some")) from None
-
-
 def _label_scores(table: pl.DataFrame, columns: list[str]) -> Iterator[Score]:
-    if columns[0] == columns[1]:
-        raise InputError(f"{columns[0]!r} would be scored against itself: give --topic-column the labels to score.")
+    """Score the topics against the categories, over all rows and again without the noise."""
+    topic_column, label_column = columns
+    if topic_column == label_column:
+        raise InputError(f"{topic_column!r} would be scored against itself: give --topic-column the labels to score.")
     topics, labels = (as_text(table[name]).str.strip_chars().replace("", None) for name in columns)
     if labels.drop_nulls().n_unique() < 2:
-        raise InputError(f"{columns[1]!r} has fewer than two categories: give --label-column another column.")
+        raise InputError(f"{label_column!r} has fewer than two categories: give --label-column another column.")
     if labels.null_count():
-        log.warning(f"Left out {labels.null_count():,} of {len(table):,} rows, which have no {columns[1]}.")
-    found, truth = (
-        column.filter(labels.is_not_null()).rank("dense").fill_null(0).to_numpy().astype(int) - 1
-        for column in (topics.replace(["-1", "-1.0"], [None, None]), labels)
-    )
-    kept = found >= 0
-    yield "clusters", None, float(found.max() + 1), len(found)
-    yield "noise", None, float(1 - kept.mean()), len(found)
-    yield from ((name, None, value, len(found)) for name, value in external_scores(truth, found).items())
-    if kept.any():
-        among_kept = external_scores(truth[kept], found[kept])
-        yield from ((f"{name}_kept", None, value, int(kept.sum())) for name, value in among_kept.items())
+        log.warning(f"Left out {labels.null_count():,} of {len(table):,} rows, which have no {label_column}.")
+    truth = labels.drop_nulls().rank("dense").to_numpy().astype(int) - 1
+    topics = topics.replace(["-1", "-1.0"], [None, None]).filter(labels.is_not_null())
+    clusters = topics.rank("dense").fill_null(0).to_numpy().astype(int) - 1  # noise is -1
+    is_kept = clusters >= 0
+    scores = {"clusters": float(clusters.max() + 1), "noise": float(1 - is_kept.mean())}
+    yield from ((name, None, value, len(truth)) for name, value in (scores | external_scores(truth, clusters)).items())
+    if is_kept.any():
+        among_kept = external_scores(truth[is_kept], clusters[is_kept])
+        yield from ((f"{name}_kept", None, value, int(is_kept.sum())) for name, value in among_kept.items())
 
 
 def _rouge_scores(table: pl.DataFrame, columns: list[str]) -> Iterator[Score]:
+    """Score the summaries in the first column, each against its nearest reference in the others."""
     summaries, *references = (as_text(table[name]).fill_null("") for name in columns)
-    found = pl.concat(
+    scores = pl.concat(
         rouge(summaries, reference).with_row_index("item").filter(reference.str.contains(r"[\p{L}\p{N}]"))
         for reference in references
     )
-    if not (items := found["item"].n_unique()):
+    if not (items := scores["item"].n_unique()):
         raise InputError(f"No row has a summary in {', '.join(columns[1:])}: give --reference-column another column.")
     if items < len(table):
         log.warning(f"Left out {len(table) - items:,} of {len(table):,} rows, which have no reference.")
     for kind in KINDS:
-        nearest = found.sort(kind, maintain_order=True).unique("item", keep="last").sort("item")
+        nearest = scores.sort(kind, maintain_order=True).unique("item", keep="last").sort("item")
         for name in (kind, f"{kind}_precision", f"{kind}_recall"):
             yield name, None, float(nearest[name].to_numpy().mean()), items
 
 
 def _rater_scores(table: pl.DataFrame, raters: list[str]) -> Iterator[Score]:
+    """Measure the raters' agreement, over all labels and for each."""
     if len(set(raters)) < max(2, len(raters)):
         raise InputError("Agreement needs two or more different raters: give --raters each column once, as a,b,c.")
     ratings = pl.DataFrame([tidy(as_text(table[name])).str.to_lowercase().replace("", None) for name in raters])

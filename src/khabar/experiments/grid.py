@@ -2,13 +2,13 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from importlib.resources import files
 from itertools import product
 from os import PathLike
 from types import UnionType
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
 
 from khabar.errors import InputError
 from khabar.paths import user_path
@@ -17,20 +17,27 @@ from khabar.text.cleaning_options import PAPER_CLEANING, TextOptions, check_name
 
 PAPERS = (1, 2, 3, 4, 5)
 EXTRAS = ("errors", "contingency", "matrices", "map", "ceiling")
-LABEL_SCORES = (
-    *("ari", "nmi", "homogeneity", "completeness", "v_measure", "fowlkes_mallows"),
-    *("accuracy", "f1", "jaccard", "mcc", "kappa", "mse"),
-)
-OWN_SPACE_SCORES = ("silhouette", "davies_bouldin", "calinski_harabasz", "inertia")
-SCORES = (*LABEL_SCORES, "shared_silhouette", "coherence", *OWN_SPACE_SCORES)
-VALUE = "{}"  # where a sweep's value goes in a spec
+AGREEMENT_SCORES = ("ari", "nmi", "homogeneity", "completeness", "v_measure", "fowlkes_mallows")
+EXTERNAL_SCORES = (*AGREEMENT_SCORES, "accuracy", "f1", "jaccard", "mcc", "kappa", "mse")
+INTERNAL_SCORES = ("silhouette", "davies_bouldin", "calinski_harabasz", "inertia")
+FEWEST_ARTICLES = 10
+PLACEHOLDER = "{}"  # where a sweep's value goes in a spec
 _CHOICES = re.compile(r"\{([^{}]*,[^{}]*)\}")
-Kind = TypeVar("Kind")
+
+
+class SweepPoint(NamedTuple):
+    """One run of a sweep. Its `curve` is the embedder's spec as the grid wrote it, before the value is put in."""
+
+    curve: str
+    value: int | float
+    embedder: str
+    clusterer: str
+    topics: int | None
 
 
 @dataclass(frozen=True)
 class Sweep:
-    """Each value takes the place of `{}` in the specs. Where they have none, it is the number of topics."""
+    """One setting to vary. Each value replaces `{}` in the specs. Where they have none, it is the number of topics."""
 
     name: str
     embedders: list[str]
@@ -41,15 +48,24 @@ class Sweep:
     def __post_init__(self) -> None:
         if len(set(self.values)) < 2 or not self.embedders:
             raise InputError(f"The sweep {self.name!r} has nothing to compare: give it embedders and two values.")
-        if self.size is not None and self.size < 10:
+        if self.size is not None and self.size < FEWEST_ARTICLES:
             raise InputError(f"The sweep {self.name!r} cannot use {self.size} articles: give a size from 10.")
-        marked = {VALUE in spec + self.clusterer for spec in self.embedders}
-        if False in marked and not all(isinstance(value, int) and value > 1 for value in self.values):
+        varies_count = any(PLACEHOLDER not in spec + self.clusterer for spec in self.embedders)
+        if varies_count and not all(isinstance(value, int) and value > 1 for value in self.values):
             raise InputError(f"The sweep {self.name!r} varies the count: give whole values from 2, or {{}} in a spec.")
+
+    def points(self) -> Iterator[SweepPoint]:
+        """List the runs, curve by curve, with the values in order."""
+        for curve, value in product(expand_braces(self.embedders), sorted(set(self.values))):
+            embedder, clusterer = (spec.replace(PLACEHOLDER, str(value)) for spec in (curve, self.clusterer))
+            topics = None if PLACEHOLDER in curve + self.clusterer else int(value)
+            yield SweepPoint(curve, value, embedder, clusterer, topics)
 
 
 @dataclass(frozen=True)
 class Cleaning:
+    """A grid's `cleaning` table. Unlike `TextOptions`, it removes nothing unless asked."""
+
     remove: list[str] = field(default_factory=list)
     lower: bool = False
     roots: str = "words"
@@ -58,13 +74,18 @@ class Cleaning:
 
 @dataclass(frozen=True)
 class Grid:
+    """The methods to compare, and how. The field names are the keys of a grid's file and of `run.json`.
+
+    docs/bench.md says what each key means.
+    """
+
     title: str = "Methods compared"
     embedders: list[str] = field(default_factory=list)
     clusterers: list[str] = field(default_factory=lambda: ["kmeans"])
     remote: list[str] = field(default_factory=list)  # embedders that are listed as skipped until they are named
     summarizers: list[str] = field(default_factory=list)
     cleaning: int | dict | None = None
-    raw_text: bool = False  # whether embedders get the share bars and datelines too, as they did in the papers
+    raw_text: bool = False  # whether embedders get the boilerplate too, as they did in the papers
     topics: int | None = None
     ratio: int | float | None = None
     repeats: int = 5
@@ -76,59 +97,67 @@ class Grid:
     sweep: list[dict] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        check_names(self.charts, SCORES, "A chart")
+        check_names(self.charts, (*EXTERNAL_SCORES, "shared_silhouette", "coherence", *INTERNAL_SCORES), "A chart")
         check_names(self.extras, EXTRAS, "An extra")
-        for name, least in {"topics": 2, "repeats": 1, "seed": 0, "size": 10}.items():
+        for name, least in {"topics": 2, "repeats": 1, "seed": 0, "size": FEWEST_ARTICLES}.items():
             if (value := getattr(self, name)) is not None and not least <= value < 2**31:
                 raise InputError(f"{name} cannot be {value}: give a whole number from {least}.")
-        if not all(0 < part < 1 or (isinstance(part, int) and part >= 10) for part in self.subsets):
+        if not all(0 < part < 1 or (isinstance(part, int) and part >= FEWEST_ARTICLES) for part in self.subsets):
             raise InputError("A subset is a share below 1 or a count from 10: give subsets such as [0.5, 1000].")
         if self.summarizers and (self.embedders or self.sweep):
             raise InputError("A grid compares summarizers or embedders, not both: split it into two.")
-        Length(self.ratio), self.text_options(), self.sweeps()
+        Length(self.ratio)  # making these checks them
+        self.text_options()
+        if len({sweep.name for sweep in self.sweeps()}) < len(self.sweep):
+            raise InputError("Two sweeps have the same name: give each its own.")
+
+    @property
+    def seeds(self) -> list[int]:
+        return list(range(self.seed, self.seed + self.repeats))
 
     def text_options(self) -> TextOptions | None:
         if isinstance(self.cleaning, dict):
-            return TextOptions(**vars(_checked(Cleaning, self.cleaning, "cleaning")))
+            return TextOptions(**vars(_from_table(Cleaning, self.cleaning, "cleaning")))
         check_names({self.cleaning} - {None}, PAPER_CLEANING, "cleaning")
         return None if self.cleaning is None else PAPER_CLEANING[self.cleaning]
 
     def sweeps(self) -> list[Sweep]:
-        sweeps = [_checked(Sweep, table, "[[sweep]]") for table in self.sweep]
-        if len({sweep.name for sweep in sweeps}) < len(sweeps):
-            raise InputError("Two sweeps have the same name: give each its own.")
-        return sweeps
+        return [_from_table(Sweep, table, "[[sweep]]") for table in self.sweep]
 
 
-def expanded(specs: Iterable[str]) -> list[str]:
-    """`a?x={1,2}` stands for `a?x=1` and `a?x=2`."""
-    pieces = (
-        [part.split(",") if place % 2 else [part] for place, part in enumerate(_CHOICES.split(spec))] for spec in specs
-    )
-    return list(dict.fromkeys("".join(map(str.strip, parts)) for choices in pieces for parts in product(*choices)))
+def expand_braces(specs: Iterable[str]) -> list[str]:
+    """List each spec that these stand for, once: `a?x={1,2}` stands for `a?x=1` and `a?x=2`."""
+    expanded: list[str] = []
+    for spec in specs:
+        # The pattern's group puts the contents of the braces at the odd positions.
+        choices = [part.split(",") if position % 2 else [part] for position, part in enumerate(_CHOICES.split(spec))]
+        expanded += ("".join(map(str.strip, parts)) for parts in product(*choices))
+    return list(dict.fromkeys(expanded))
 
 
-def read_grid(paper: int | None, grid: str | PathLike[str] | Mapping[str, Any] | None, otherwise: str) -> Grid:
+def read_grid(paper: int | None, grid: str | PathLike[str] | Mapping[str, Any] | None, default_preset: str) -> Grid:
+    """Read a paper's preset, or the user's file or dict. With neither, read the preset named `default_preset`."""
     if paper is not None and grid is not None:
         raise InputError("A paper is a grid already: give --paper or --grid, not both.")
     if isinstance(grid, Mapping):
-        return _checked(Grid, grid, "the grid")
+        return _from_table(Grid, grid, "the grid")
     check_names({paper} - {None}, PAPERS, "--paper")
-    preset = f"paper{paper}" if paper else otherwise
+    preset = f"paper{paper}" if paper else default_preset
     source = user_path(grid) if grid else files("khabar.experiments") / "grids" / f"{preset}.toml"
     try:
-        return _checked(Grid, tomllib.loads(source.read_text("utf-8-sig")), str(source))
+        return _from_table(Grid, tomllib.loads(source.read_text("utf-8-sig")), str(source))
     except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{source} cannot be read as a grid ({cause}): give --grid a UTF-8 TOML file.") from error
 
 
-def _checked(kind: type[Kind], table: Mapping[str, Any], where: str) -> Kind:
+def _from_table(kind: type, table: Mapping[str, Any], where: str) -> Any:
+    """Make a dataclass from a table of its fields, and name the first key that is unknown, mistyped or missing."""
     hints = get_type_hints(kind)
     check_names(table, hints, f"A key of {where}")
     for key, value in table.items():
-        if not _is_a(value, hints[key]):
-            wanted = getattr(hints[key], "__qualname__", "") if type(hints[key]) is type else str(hints[key])
+        if not _has_type(value, hints[key]):
+            wanted = hints[key].__name__ if isinstance(hints[key], type) else str(hints[key])
             raise InputError(f"{key} in {where} cannot be {value!r}: give {wanted.removesuffix(' | None')}.")
     try:
         return kind(**table)
@@ -136,9 +165,9 @@ def _checked(kind: type[Kind], table: Mapping[str, Any], where: str) -> Kind:
         raise InputError(f"{where} lacks a key: give it{str(error).rpartition(':')[2]}.") from error
 
 
-def _is_a(value: Any, hint: Any) -> bool:
+def _has_type(value: Any, hint: Any) -> bool:
     if isinstance(hint, UnionType):
-        return any(_is_a(value, choice) for choice in get_args(hint))
+        return any(_has_type(value, choice) for choice in get_args(hint))
     if get_origin(hint) is list:
-        return isinstance(value, list | tuple) and all(_is_a(item, *get_args(hint)) for item in value)
-    return isinstance(value, hint) and isinstance(value, bool) == (hint is bool)
+        return isinstance(value, list | tuple) and all(_has_type(item, *get_args(hint)) for item in value)
+    return hint is bool if isinstance(value, bool) else isinstance(value, hint)  # Python counts True as an int

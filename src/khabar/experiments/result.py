@@ -1,60 +1,70 @@
-"""What a bench found, and the folder that it makes."""
+"""What a bench found."""
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import polars as pl
 
 from khabar.corpus.output.write import write_table
-from khabar.experiments.grid import Grid
-from khabar.experiments.latex import latex_document, latex_table
-from khabar.experiments.page import render_page
-from khabar.experiments.parts import Chart, Section, Table, cells, heading
-from khabar.experiments.store import replacing_outputs, versions
-from khabar.experiments.study import Study
+from khabar.experiments.output.folder import replacing_outputs
+from khabar.experiments.output.latex import latex_document, latex_table
+from khabar.experiments.output.sections import Chart, Section, Table, cells, heading, render_page
 from khabar.paths import user_path
 from khabar.progress import task
-
-Part = TypeVar("Part", Table, Chart)
-
-
-def run_record(study: Study, grid: Grid) -> dict[str, Any]:
-    return {
-        "articles": len(study),
-        "corpus_sha256": study.sha256,
-        "seeds": list(range(grid.seed, grid.seed + grid.repeats)),
-        "versions": versions(),
-        "grid": asdict(grid),
-    }
 
 
 @dataclass(frozen=True, repr=False)
 class Bench:
-    """`results` has a row for each configuration, best first. `record` has the seeds, versions and corpus's hash."""
+    """The results of `khabar.bench`. Printing it shows the answer.
+
+    Attributes:
+        title: The report's heading.
+        answer: Plain sentences that say which method won, by how much, and whether that is more than chance.
+        results: A row for each method, best first. It has the `method`, its `status` ("ok" or "skipped"), the `reason`
+            for a skip, and each score's mean and standard deviation over the runs, as in `ari` and `ari_sd`.
+        sections: The report's sections, with their tables and charts.
+        record: What is needed to repeat the run: the grid, the seeds, the packages' versions and the corpus's hash.
+        exports: For each further file that `save` writes, its name and the function that writes it to a path.
+    """
 
     title: str
     answer: Sequence[str]
     results: pl.DataFrame
     sections: Sequence[Section]
     record: dict[str, Any]
-    exports: dict[str, Callable[[Path], None]] = field(default_factory=dict)
+    exports: dict[str, Callable[[Path], None]]
 
     @property
     def tables(self) -> dict[str, pl.DataFrame]:
+        """Every table of the report, by the name of its file, such as `ranking` or `leads`."""
         return {table.name: table.rows for table in self._parts(Table)}
 
     def leaders(self, count: int) -> tuple[list[str], list[list[str]]]:
-        """The headings and rows at the top of the ranking, as the report words them."""
+        """Word the top of the ranking as the report does.
+
+        Args:
+            count: The most methods to list.
+
+        Returns:
+            The headings of the ranking's first five columns, and a row of text for each method.
+        """
         best = self.tables["ranking"][:count, :5]
         return ["SD" if name.endswith("_sd") else heading(name) for name in best.columns], cells(best)
 
     def save(self, folder: str | PathLike[str]) -> Path:
-        """Write the report, tables and figures, and return the report's path."""
-        from khabar.experiments.drawing import save_chart
+        """Write the report, with every table as CSV and LaTeX and every chart as SVG and PNG.
+
+        Args:
+            folder: A new or empty folder, or an earlier bench's, whose report is replaced once the new one is whole.
+
+        Returns:
+            The path of `report.html`.
+        """
+        from khabar.experiments.output.drawing import save_chart  # Matplotlib is optional
 
         charts = self._parts(Chart)
         with replacing_outputs(user_path(folder)) as draft, task("Drawing the report", len(charts)) as advance:
@@ -74,7 +84,7 @@ class Bench:
             (draft / "report.html").write_text(page, "utf-8")
         return user_path(folder) / "report.html"
 
-    def _parts(self, kind: type[Part]) -> list[Part]:
+    def _parts(self, kind: type) -> list[Any]:
         return [part for section in self.sections for part in section.parts if isinstance(part, kind)]
 
     def __repr__(self) -> str:

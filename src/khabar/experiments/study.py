@@ -1,8 +1,10 @@
 """The articles that methods are compared on. Their categories are kept apart, where only the scores reach them."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,61 +13,74 @@ from khabar.analysis.documents import Documents, analyse_corpus
 from khabar.corpus.clean.categories import labels_of, subset
 from khabar.corpus.clean.options import CleanOptions
 from khabar.corpus.sample import text_keys
-from khabar.embed.named import whole_texts
 from khabar.errors import InputError
+from khabar.experiments.grid import FEWEST_ARTICLES, Grid
+from khabar.experiments.output.folder import package_versions
 from khabar.progress import log
 from khabar.text.cleaning import clean_text
-from khabar.text.cleaning_options import TextOptions
 from khabar.types import Corpus, Ints
-
-FEWEST = 10
 
 
 @dataclass(frozen=True)
 class Study:
+    """The articles of one comparison, with the right answers.
+
+    Attributes:
+        articles: The articles, in the columns of `Corpus.articles`.
+        answers: Each article's category or reference summary, if they are known.
+        grid: What to compare on them.
+    """
+
     articles: pl.DataFrame
-    answers: pl.Series | None  # each article's category or reference summary
-    cleaning: TextOptions | None = None
-    raw_text: bool = False
+    answers: pl.Series | None
+    grid: Grid
 
     def __len__(self) -> int:
         return len(self.articles)
 
     @classmethod
-    def of(
-        cls, corpus: Corpus, answers: pl.Series | None, cleaning: TextOptions | None = None, raw_text: bool = False
-    ) -> "Study":
-        articles, usable = corpus.articles, corpus.articles["reason"].is_null()
-        if answers is not None:
-            if answers.name in (corpus.columns.get("title"), corpus.columns.get("text")):
-                raise InputError(f"{answers.name!r} is both the articles and the answers: give --text-column another.")
-            if answers.name == corpus.columns.get("source"):
+    def of_categories(cls, corpus: Corpus, label_column: str | None, grid: Grid) -> "Study":
+        """Take the usable articles that have a category, or all the usable ones if the corpus has no categories."""
+        categories = _read_categories(corpus, label_column)
+        articles = corpus.articles
+        is_usable = articles["reason"].is_null()
+        if categories is not None:
+            column = categories.name
+            if column in (corpus.columns.get("title"), corpus.columns.get("text")):
+                raise InputError(f"{column!r} is both the articles and the answers: give --text-column another.")
+            if column == corpus.columns.get("source"):
                 articles = articles.with_columns(source=pl.lit(None, pl.String))
-            if lacking := (usable & answers.is_null()).sum():
-                log.warning(f"Left out {lacking:,} of {usable.sum():,} articles, which have no {answers.name}.")
-            usable &= answers.is_not_null()
-        check_enough(int(usable.sum()))
-        return cls(articles.filter(usable), None if answers is None else answers.filter(usable), cleaning, raw_text)
+            if unlabelled := (is_usable & categories.is_null()).sum():
+                log.warning(f"Left out {unlabelled:,} of {is_usable.sum():,} articles, which have no {column}.")
+            is_usable &= categories.is_not_null()
+            categories = categories.filter(is_usable)
+        check_enough(int(is_usable.sum()))
+        return cls(articles.filter(is_usable), categories, grid).sample(grid.size)
 
-    def drawn(self, size: int | None, seed: int) -> "Study":
-        """With the same seed, a smaller draw lies within a larger one."""
+    def sample(self, size: int | None) -> "Study":
+        """Draw that many articles, keeping the categories' shares. A smaller draw lies within a larger one."""
         if size is None or size >= len(self):
             return self
-        strata = self.answers if self.answers is not None else pl.repeat("", len(self), eager=True)
-        chosen = pl.Series(subset(strata, CleanOptions(size=size, seed=seed)))
-        answers = None if self.answers is None else self.answers.filter(chosen)
+        strata = pl.repeat("", len(self), eager=True) if self.answers is None else self.answers
+        is_drawn = pl.Series(subset(strata, CleanOptions(size=size, seed=self.grid.seed)))
+        answers = None if self.answers is None else self.answers.filter(is_drawn)
         if answers is not None and answers.n_unique() < 2:
             raise InputError(f"A draw of {size} articles holds only one category: give a larger size.")
-        return replace(self, articles=self.articles.filter(chosen), answers=answers)
+        return replace(self, articles=self.articles.filter(is_drawn), answers=answers)
 
     @cached_property
-    def texts(self) -> list[str]:
-        """What an embedder reads: the title, then the text, less its boilerplate and cleaned as the grid says."""
-        joined = whole_texts(Documents(self.articles) if self.raw_text else self._analysed(), self.raw_text)
-        return clean_text(pl.Series(joined), self.cleaning).to_list() if self.cleaning else joined
-
-    def _analysed(self) -> Documents:
+    def documents(self) -> Documents:
+        """The one analysis of the articles, which the scorer, khabar's default and the embedders share."""
         return analyse_corpus(self.articles.with_columns(text_keys(self.articles)))
+
+    @cached_property
+    def texts(self) -> Sequence[str]:
+        """What an embedder reads: the `documents`, or strings where the grid asks for raw or cleaned text."""
+        texts: Sequence[str] = self.documents
+        if self.grid.raw_text:
+            texts = (self.articles["title"] + "\n" + self.articles["text"]).str.strip_chars().to_list()
+        cleaning = self.grid.text_options()
+        return clean_text(pl.Series(list(texts)), cleaning).to_list() if cleaning else texts
 
     @cached_property
     def categories(self) -> list[str]:
@@ -73,34 +88,47 @@ class Study:
 
     @cached_property
     def truth(self) -> Ints | None:
+        """For each article, the position of its category in `categories`."""
         return None if self.answers is None else self.answers.rank("dense").to_numpy().astype(np.int64) - 1
+
+    @cached_property
+    def ids(self) -> pl.DataFrame:
+        """Each article's `id`, and its `category` if that is known. A table of articles starts with these."""
+        return self.articles.select("id") if self.answers is None else self.articles.select("id", category=self.answers)
 
     @cached_property
     def sha256(self) -> str:
         rows = self.articles.select("id", "title", "text", "source", answer=self.answers)
         return hashlib.sha256(rows.write_ndjson().encode()).hexdigest()
 
+    @property
+    def record(self) -> dict[str, Any]:
+        """What is needed to repeat the study. It opens `run.json`."""
+        corpus = {"articles": len(self), "corpus_sha256": self.sha256}
+        return corpus | {"seeds": self.grid.seeds, "versions": package_versions(), "grid": asdict(self.grid)}
 
-def check_enough(articles: int) -> None:
-    if articles < FEWEST:
-        raise InputError(f"Methods cannot be compared on {articles} usable articles: give {FEWEST} or more.")
+
+def check_enough(count: int) -> None:
+    if count < FEWEST_ARTICLES:
+        raise InputError(f"Methods cannot be compared on {count} usable articles: give {FEWEST_ARTICLES} or more.")
 
 
-def categories_of(corpus: Corpus, column: str | None) -> pl.Series | None:
-    """From the column named, or one called `category` or the like, or else the folders that text files lie in."""
+def _read_categories(corpus: Corpus, column: str | None) -> pl.Series | None:
+    """Read the column named, or one called `category` or the like, or else the folders that text files lie in."""
     check_enough(len(corpus))
     labels = labels_of(corpus, CleanOptions(label_column=column))
     if not column and labels.null_count() == len(labels):
         labels = corpus.articles["id"].str.extract(r"^(?:[^:]*/)?([^/:]+)/[^/]+\.(?:txt|md|html?)$").alias("folder")
         if labels.null_count() or labels.n_unique() < 2:
             spare = [repr(name) for name in corpus.original.columns if name not in corpus.columns.values()]
-            way = f"Give --label-column if they are in {' or '.join(spare[:8])}." if spare else "See --label-column."
-            log.warning(f"Found no categories, so only internal scores are given. {way}")
+            advice = f"Give --label-column if they are in {' or '.join(spare[:8])}." if spare else "See --label-column."
+            log.warning(f"Found no categories, so only internal scores are given. {advice}")
             return None
         log.info("Categories are from the folders' names.")
-    if not 2 <= labels.drop_nulls().n_unique() <= len(labels) / 2:
+    distinct = labels.drop_nulls().n_unique()
+    if not 2 <= distinct <= len(labels) / 2:
         raise InputError(
-            f"{labels.name!r} has {labels.drop_nulls().n_unique():,} different values in {len(labels):,} rows, "
+            f"{labels.name!r} has {distinct:,} different values in {len(labels):,} rows, "
             "so they are not categories: give --label-column another column."
         )
     return labels

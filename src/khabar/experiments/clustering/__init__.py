@@ -1,0 +1,1 @@
+"""Embedders and clusterers, compared on the categories that they recover."""

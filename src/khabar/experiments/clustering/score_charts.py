@@ -1,0 +1,77 @@
+"""The clustering scores, as a ranking and as the papers' figures."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import polars as pl
+
+from khabar.experiments.grid import INTERNAL_SCORES
+from khabar.experiments.output.charts import bars, heat_map, means_and_deviations, score_bars
+from khabar.experiments.output.sections import LOWER_IS_BETTER, Chart, Section, Table, heading
+from khabar.experiments.trials import Trial
+
+MOST_SERIES = 6
+MOST_BARS = 30
+
+
+def ranking_section(results: pl.DataFrame, ranking: Sequence[Trial], score: str, charted: Sequence[str]) -> Section:
+    """Rank the methods by `score`, with the `charted` scores beside it."""
+    wanted = ["method", score, f"{score}_sd", f"{score}_kept", "noise", "clusters", *charted, "coherence", "chose"]
+    columns = [name for name in dict.fromkeys(wanted) if name in results.columns]
+    rows = results.filter(pl.col("method").is_in([trial.method for trial in ranking])).select(columns)
+    note = (
+        "Methods are ranked by ARI over all articles, where 0 is chance and 1 is the categories exactly. Noise is the "
+        "share that a method left out; it counts as one more group. A kept score ignores those articles, and so "
+        "flatters a method that keeps only the easy ones. Methods that need a count are told how many categories "
+        "there are, unless the grid sets one; none sees more of the labels."
+        if score == "ari"
+        else "With no categories, methods are ranked by their silhouette in one shared space of words, where noise "
+        "counts as 0. It leans toward methods that count words: read the clusters before you trust it."
+    )
+    drawn = [trial for rank, trial in enumerate(ranking) if rank < MOST_BARS or not trial.settings]
+    chart = score_bars("ranking", "The mean of the runs, with their standard deviation", drawn, [score])
+    table = Table("ranking", "Every method; results.csv has every score", rows, folded=False)
+    return Section("Ranking", note, [chart, table])
+
+
+def pairing_section(pairings: Sequence[Trial], ranked_by: str, scores: Sequence[str]) -> Section:
+    """Chart each score for every pairing of an embedder with a clusterer, as bars and as a heat map."""
+    by_pair = {(trial.settings["embedder"], trial.settings["clusterer"]): trial for trial in pairings}
+    embedders = list(dict.fromkeys(embedder for embedder, _ in by_pair))
+    clusterers = list(dict.fromkeys(clusterer for _, clusterer in by_pair))
+    rows = {name: [by_pair.get((embedder, name), Trial("")) for embedder in embedders] for name in clusterers}
+    peaks = {name: max(trial.mean(ranked_by) or 0 for trial in row) for name, row in rows.items()}
+    best = sorted(clusterers, key=lambda name: -peaks[name])[:MOST_SERIES]
+    parts = []
+    for score in (score for score in scores if any(trial.values(score) for trial in pairings)):
+        axis = heading(score)
+        caption = f"{axis}: {'lower' if score in LOWER_IS_BETTER else 'higher'} is better"
+        if min(len(embedders), len(clusterers)) == 1:
+            parts.append(score_bars(f"bars_{score}", caption, pairings, [score]))
+            continue
+        series = {name: means_and_deviations(rows[name], score) for name in clusterers if name in best}
+        bars_caption = caption if len(best) == len(clusterers) else f"{caption}, for the {len(best)} best clusterers"
+        parts.append(Chart(f"bars_{score}", bars_caption, partial(bars, names=embedders, series=series, axis=axis)))
+        means = {spec: [row[column].mean(score) for row in rows.values()] for column, spec in enumerate(embedders)}
+        draw = partial(heat_map, rows=clusterers, columns=means, axis=axis, lower_is_better=score in LOWER_IS_BETTER)
+        parts.append(Chart(f"heat_{score}", caption, draw))
+    note = "Each score is over all articles."
+    if "nmi" in scores:
+        note += " NMI divides by the arithmetic mean of the two entropies."
+    if internal := [heading(score) for score in scores if score in INTERNAL_SCORES]:
+        note += f" Measured in each embedder's own space, and so unfair between embedders: {', '.join(internal)}."
+    return Section("Embedders by clusterers", note, parts)
+
+
+def size_section(by_size: dict[int, list[Trial]], ranking: Sequence[Trial], scores: Sequence[str]) -> Section:
+    """Chart each score for the best methods on every size of corpus, if the grid has subsets."""
+    names = [trial.method for trial in ranking[:MOST_BARS]]
+    parts = []
+    for score in (score for score in dict.fromkeys(scores) if len(by_size) > 1 and ranking[0].values(score)):
+        series = {}
+        for size in sorted(by_size):
+            by_name = {trial.method: trial for trial in by_size[size]}
+            series[f"{size:,} articles"] = means_and_deviations([by_name[name] for name in names], score)
+        draw = partial(bars, names=names, series=series, axis=heading(score))
+        parts.append(Chart(f"sizes_{score}", heading(score), draw))
+    return Section("Corpus sizes", "Each subset keeps the categories' shares, and lies within the larger ones.", parts)

@@ -1,0 +1,93 @@
+"""Tables for a paper, and one document that shows them all in any script."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from string import Template
+
+import polars as pl
+import regex
+
+from khabar.experiments.output.sections import Table, cells, heading
+
+PAGE_LINES = 30  # of a landscape page
+PAGE_LETTERS = 165
+CELL_LETTERS = 60  # longer text wraps
+CUT_COLUMNS = 6  # in each piece of a table that is too wide
+_ESCAPES = str.maketrans(
+    {mark: "\\" + mark for mark in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "[": "{[}", "*": "{*}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+)
+_RIGHT_TO_LEFT = regex.compile(r"\P{L}*[\p{Bidi_Class=AL}\p{Bidi_Class=R}]")
+
+
+def latex_table(rows: pl.DataFrame) -> str:
+    """Write a table in LaTeX. One too wide for a page is cut into several, which each repeat its first column."""
+    if sum(min(max(map(len, column)), CELL_LETTERS) + 3 for column in _column_texts(rows)) <= PAGE_LETTERS:
+        return _tabular(rows)
+    first, *rest = rows.columns
+    pieces = [rest[start : start + CUT_COLUMNS] for start in range(0, len(rest), CUT_COLUMNS)]
+    return "\n".join(_tabular(rows.select(first, *piece)) for piece in pieces)
+
+
+def latex_document(tables: Sequence[Table]) -> str:
+    """Write the document that prints these tables, each from the `.tex` file of its name."""
+    template = Template((Path(__file__).parent / "templates" / "all.tex").read_text("utf-8"))
+    fonts = _fallback_fonts("".join(table.caption + table.rows.write_csv() for table in tables))
+    pages = [rf"\section*{{{_escape(table.caption)}}}" + f"\n\\input{{{table.name}}}" for table in tables]
+    return template.substitute(fonts=", ".join(fonts), tables="\n".join(pages))
+
+
+def _fallback_fonts(text: str) -> Iterator[str]:
+    """Name an installed font for each script but Latin. Its letters join only if the script is named too."""
+    from fontTools.unicodedata import ot_tags_from_script, script  # it comes with Matplotlib
+
+    from khabar.experiments.output.drawing import fonts_for
+
+    letters = sorted(filter(str.isalpha, set(text)))
+    for code, script_letters in groupby(sorted(letters, key=script), script):
+        if code not in ("Latn", "Zyyy"):
+            font = fonts_for("".join(script_letters))[0]
+            yield f'"{font}:mode=harf;script={ot_tags_from_script(code)[0]};"'
+
+
+def _tabular(rows: pl.DataFrame) -> str:
+    """Write a `tabular`, or a `longtable` where that would run off the page."""
+    body = cells(rows)
+    is_long = sum(max(map(len, row)) // CELL_LETTERS + 1 for row in body) > PAGE_LINES
+    kind = "longtable" if is_long else "tabular"
+    alignments = "".join(map(_alignment, rows.dtypes, _column_texts(rows)))
+    head = [rf"\begin{{{kind}}}{{{alignments}}}", r"\toprule", _line([*map(heading, rows.columns)]), r"\midrule"]
+    if is_long:
+        head.append(r"\endhead")
+    return "\n".join([*head, *map(_line, body), r"\bottomrule", rf"\end{{{kind}}}", ""])
+
+
+def _column_texts(rows: pl.DataFrame) -> Iterator[Sequence[str]]:
+    return zip(map(heading, rows.columns), *cells(rows), strict=True)
+
+
+def _alignment(dtype: pl.DataType, texts: Sequence[str]) -> str:
+    """Wrap long text. Wrap right-to-left text too, since outside a paragraph babel reverses the numbers in it."""
+    if dtype.is_numeric():
+        return "r"
+    letters = max(map(len, texts))
+    if letters > CELL_LETTERS:
+        return r"p{0.4\linewidth}"
+    return f"p{{{letters // 2 + 1}em}}" if any(map(_RIGHT_TO_LEFT.match, texts)) else "l"
+
+
+def _line(row: Sequence[str]) -> str:
+    return " & ".join(map(_cell, row)) + r" \\"
+
+
+def _cell(text: str) -> str:
+    if _RIGHT_TO_LEFT.match(text):
+        return rf"\rtl{{{_escape(text)}}}"
+    return re.sub(r"^-(?=[\d,.]+$)", "$-$", _escape(text))  # a minus sign, not a hyphen
+
+
+def _escape(text: str) -> str:
+    return re.sub(r"[\s\x00-\x1f\x7f]+", " ", text).translate(_ESCAPES)

@@ -1,0 +1,101 @@
+"""A report as sections of tables and charts, how their names and numbers are worded, and the page that shows them."""
+
+from base64 import b64encode
+from collections.abc import Callable, Sequence
+from math import isnan
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import polars as pl
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from khabar.experiments.trials import Trial
+
+LOWER_IS_BETTER = ("davies_bouldin", "mse", "inertia", "noise")
+SAMPLED_MISTAKES = 50  # of one method's, in a table
+SHOWN_ROWS = 300  # of one table, on the page
+_HEADINGS = {
+    **{name: name.upper() for name in ("ari", "nmi", "mcc", "mse", "f1", "sd", "id")},
+    **{name: name.title().replace("_", "-") for name in ("davies_bouldin", "calinski_harabasz", "fowlkes_mallows")},
+    **{f"rouge{size}": f"ROUGE-{size}" for size in "12L"},
+    **{"v_measure": "V-measure", "p": "p", "t": "t", "holm": "(Holm)", "kept": "(kept)"},
+    "ari (sees the labels)": "ARI (sees the labels)",
+    "shared_silhouette": "Silhouette (shared)",
+}
+
+
+class Table(NamedTuple):
+    """A table, which is saved in files called `name`. The page shows a `folded` one only after a click."""
+
+    name: str
+    caption: str
+    rows: pl.DataFrame
+    folded: bool = True
+
+
+class Chart(NamedTuple):
+    """A chart, which is saved in files called `name`. It is drawn only then, by `draw`, on a Matplotlib figure."""
+
+    name: str
+    caption: str
+    draw: Callable[[Any], None]
+
+
+class Section(NamedTuple):
+    """A heading and a note, over some tables and charts. The page leaves out a section that has no parts."""
+
+    title: str
+    note: str
+    parts: Sequence[Table | Chart]
+
+
+def skipped_section(skipped: Sequence[Trial]) -> Section:
+    """Give each reason one row, so that an embedder that cannot be had is not listed again for every clusterer."""
+    rows = pl.DataFrame([(trial.method, trial.reason) for trial in skipped], ["methods", "reason"], orient="row")
+    rows = rows.group_by("reason", maintain_order=True).agg(pl.col("methods").cast(pl.String).str.join("; "))
+    table = Table("skipped", "What did not run, and why", rows.select("methods", "reason"), folded=False)
+    return Section("Skipped", "No other method stands in for one that cannot run.", [table] if skipped else [])
+
+
+def render_page(
+    title: str, answer: Sequence[str], sections: Sequence[Section], record: dict[str, Any], figures: Path
+) -> str:
+    """Make the report as one HTML page that asks the network for nothing. The folder `figures` has its charts."""
+    pages = Environment(loader=PackageLoader("khabar.experiments.output"), autoescape=True, undefined=StrictUndefined)
+    pages.tests["chart"] = lambda part: isinstance(part, Chart)
+    pages.filters |= {"heading": heading, "cells": lambda rows: cells(rows.head(SHOWN_ROWS))}
+    pages.filters["picture"] = lambda chart: b64encode((figures / f"{chart.name}.svg").read_bytes()).decode()
+    shown = [section for section in sections if section.parts]
+    template = pages.get_template("bench.html")
+    return template.render(title=title, answer=answer, sections=shown, record=record, most=SHOWN_ROWS)
+
+
+def heading(column: str) -> str:
+    """Word a column's name for a reader: `ari_kept` becomes "ARI (kept)"."""
+    if column in _HEADINGS:
+        return _HEADINGS[column]
+    first, _, last = column.rpartition("_")
+    return f"{heading(first)} {_HEADINGS.get(last, last)}" if first else column.capitalize()
+
+
+def cells(rows: pl.DataFrame) -> list[list[str]]:
+    """Word every value of a table, row by row."""
+    return [[_cell(column, value) for column, value in row.items()] for row in rows.rows(named=True)]
+
+
+def format_number(value: float) -> str:
+    """Write a number with fewer decimals the larger it is."""
+    decimals = 0 if abs(value) >= 1000 else 1 if abs(value) >= 10 else 3
+    return "" if isnan(value) else f"{value:z,.{decimals}f}"
+
+
+def _cell(column: str, value: Any) -> str:
+    if type(value) is int:
+        return f"{value:,}"
+    if not isinstance(value, float):
+        return "" if value is None else str(value)
+    if column in ("p", "p_holm") and value < 0.001:
+        return "<0.001"
+    if column in ("clusters", "value"):
+        return f"{value:g}"
+    return f"{value:.0%}" if column == "noise" else format_number(value)

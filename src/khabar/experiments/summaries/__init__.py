@@ -1,0 +1,1 @@
+"""Summarisers, compared with reference summaries by cross-validation."""
