@@ -1,11 +1,17 @@
 import gzip
+import shutil
 import socket
+import ssl
+import subprocess
 import time
+from contextlib import suppress
 from itertools import repeat
+from threading import Thread
 
 import pytest
 
 from khabar import KhabarError
+from khabar.corpus.collect import transport
 from khabar.corpus.collect.addresses import Start, identity, is_public
 
 
@@ -33,6 +39,9 @@ def test_spellings_of_an_address_are_one_page():
         "https://news.example/%d8%ae%d8%a8%d8%b1"
     )
     assert identity("https://news.example/?p=1") != identity("https://news.example/?p=2")
+    assert identity("https://m.news.example/a/amp?x=1&y=2") == identity("https://news.example/a?y=2&x=1")
+    assert identity("https://news.example/a?ref=1") != identity("https://news.example/a?ref=2")
+    assert identity("https://news.example/") != identity("https://other.example/")
 
 
 def test_nothing_found_leads_to_another_private_port_or_scheme(site, other, collect, tmp_path):
@@ -56,6 +65,55 @@ def test_the_connection_goes_to_the_address_that_was_checked(site, collect, monk
     collect(site.articles(1)[0].replace("127.0.0.1", "news.example"))
     assert names.count("news.example") == site.connections
     assert site.requests[-1].headers["Host"] == f"news.example:{site.server_port}"
+
+
+@pytest.fixture
+def secure_site(site, tmp_path, monkeypatch):
+    """The site under TLS, with a trusted certificate for news.example. Every name leads to loopback."""
+    if not shutil.which("openssl"):
+        pytest.skip("openssl makes the certificate")
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out site.pem"
+    names = "-subj /CN=news.example -addext subjectAltName=DNS:news.example,IP:127.0.0.1"
+    subprocess.run(f"{command} {names}".split(), cwd=tmp_path, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "site.pem", tmp_path / "key.pem")
+    site.server_names = []
+    context.sni_callback = lambda _, name, __: site.server_names.append(name)
+    site.socket = context.wrap_socket(site.socket, server_side=True)
+    lookup = socket.getaddrinfo
+    monkeypatch.setattr(socket, "getaddrinfo", lambda _, *rest, **options: lookup("127.0.0.1", *rest, **options))
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "site.pem"))
+    transport._certificates.cache_clear()
+    yield site
+    transport._certificates.cache_clear()
+
+
+def test_a_certificate_is_checked_against_the_name_and_not_the_address(secure_site, collect):
+    secure_site.articles(1, 2)
+    port = secure_site.server_port
+    result = collect([f"https://news.example:{port}/news/1", f"https://other.example:{port}/news/2"])
+    assert result.articles["title"].to_list() == [secure_site.title(1)]
+    assert result.failures == {"certificate not trusted": 1}
+    assert set(secure_site.server_names) == {"news.example", "other.example"}
+    assert {request.headers["Host"] for request in secure_site.requests} == {f"news.example:{port}"}
+
+
+def test_the_timeout_cuts_a_dripping_reply_short_under_tls(secure_site, collect):
+    secure_site.put("/bad", lambda: drip(b"HTTP/1.0 200 OK\r\nX: "), status=0)
+    with pytest.raises(KhabarError, match="too slow"):
+        collect(f"https://news.example:{secure_site.server_port}/bad", timeout=0.5)
+
+
+def test_the_timeout_cuts_a_dripping_handshake_short(collect):
+    def answer():
+        with suppress(OSError), server.accept()[0] as connection:
+            for block in drip(b"\x16\x03\x03\x10\x00"):  # the header of a long TLS record
+                connection.sendall(block)
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        Thread(target=answer, daemon=True).start()
+        with pytest.raises(KhabarError, match="too slow"):
+            collect(f"https://127.0.0.1:{server.getsockname()[1]}/", timeout=0.5)
 
 
 def test_credentials_go_to_their_host_alone(site, other, collect, tmp_path, monkeypatch):

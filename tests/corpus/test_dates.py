@@ -71,7 +71,8 @@ def test_common_input_imports_no_heavy_library(save):
     code = f"""
 import sys, khabar.corpus.options
 assert "polars" not in sys.modules
-from khabar.corpus import read, write
+from khabar.corpus import read
+from khabar.corpus.output import write
 read.read_corpus({str(path)!r})
 assert not {{"dateparser", "pandas", "fastexcel", "xlsxwriter", "trafilatura"}} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", code], check=True)

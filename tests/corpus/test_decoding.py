@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from khabar.corpus.decoding import decode
+from khabar.corpus import files
+from khabar.corpus.decoding import decode, decode_page
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
-from khabar.corpus.readers import delimited
 from khabar.errors import InputError
 
 # Model-written sentences, parted by bars.
@@ -97,8 +97,8 @@ TEXTS = [f"This year’s rain closed the port for {days} days" for days in range
 @pytest.fixture(params=["small", "large"])
 def either_size(request, monkeypatch):
     if request.param == "large":
-        monkeypatch.setattr(delimited, "LARGE_BYTES", 0)
-        monkeypatch.setattr(delimited, "BLOCK_BYTES", 150)
+        monkeypatch.setattr(files, "LARGE_BYTES", 0)
+        monkeypatch.setattr(files, "BLOCK_BYTES", 150)
 
 
 def written(texts, name):
@@ -154,5 +154,6 @@ def test_foreign_names_in_english_stay_windows_1252(names):
 
 
 def test_a_page_with_a_stray_byte_is_read_with_a_warning(said):
-    assert decode("بارش ہوئی".encode()[:-1], "a.html", is_page=True) == ("بارش ہوئ\ufffd", "utf_8")
+    pytest.importorskip("webencodings")
+    assert decode_page("بارش ہوئی".encode()[:-1], name="a.html") == "بارش ہوئ\ufffd"
     assert "a.html, line 1," in said.text

@@ -4,6 +4,7 @@ from datetime import datetime
 import polars as pl
 import pytest
 
+from khabar.corpus import files
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_chunks, read_corpus
 from khabar.corpus.readers import delimited
@@ -12,7 +13,7 @@ from khabar.corpus.readers import delimited
 @pytest.fixture(autouse=True, params=["small", "large"])
 def either_parser(request, monkeypatch):
     if request.param == "large":
-        monkeypatch.setattr(delimited, "LARGE_BYTES", 0)
+        monkeypatch.setattr(files, "LARGE_BYTES", 0)
 
 
 def test_a_clean_file_keeps_its_cells_as_text(clean, table):

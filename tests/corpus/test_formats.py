@@ -13,6 +13,8 @@ from xlsxwriter import Workbook
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.write import write_table
 from khabar.corpus.read import read_chunks, read_corpus
+from khabar.corpus.readers import formats
+from khabar.corpus.table import Table
 
 
 @pytest.fixture
@@ -128,3 +130,13 @@ def test_a_workbook_column_of_mixed_cells(stray, tmp_path):
     rows = [["text", "date"], ["Rain fell", datetime(2018, 4, 19)], ["The team won", stray]]
     dates = read_corpus(workbook(tmp_path / "news.xlsx", News=rows)).articles["date"].to_list()
     assert dates == [datetime(2018, 4, 19), None if stray is True else datetime(2018, 4, 19)]
+
+
+def test_a_new_format_takes_one_row_of_the_readers(save, monkeypatch):
+    def read_wire(file):
+        yield Table.of(file.name, pl.DataFrame({"text": file.whole.text.split("NNNN")}))
+
+    wire = formats.Reader(lambda file: file.suffix == ".wire", read_wire)
+    monkeypatch.setattr(formats, "READERS", (wire, *formats.READERS))
+    corpus = read_corpus(save("Rain closed the port.NNNNThe rupee fell.", "a.wire"))
+    assert corpus.articles["text"].to_list() == ["Rain closed the port.", "The rupee fell."]

@@ -1,5 +1,6 @@
-"""From what a user typed to plain files on disk, and from their bytes to text."""
+"""From the path that a user typed to a plain file on disk that a reader can take."""
 
+import codecs
 import glob
 import gzip
 import os
@@ -9,11 +10,13 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from khabar.corpus import decoding
 from khabar.corpus.limits import check_expansion
+from khabar.corpus.options import DEFAULT_READING, ReadOptions
 from khabar.errors import InputError
 from khabar.paths import user_path
 
@@ -22,8 +25,10 @@ PAGES = {".html", ".htm", ".xhtml"}
 DOCUMENTS = {".txt", ".md", *PAGES}
 FEEDS = {".rss", ".atom", ".xml"}
 JSON = {".json", ".jsonl", ".ndjson"}
-TABLES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", *JSON, *FEEDS}
+DELIMITED = {".csv", ".tsv"}
+TABLES = {".xlsx", ".xlsm", ".xls", ".ods", ".parquet", *DELIMITED, *JSON, *FEEDS}
 BLOCK_BYTES = 1 << 18
+LARGE_BYTES = 4_000_000
 
 DIGEST_STATE = "digest.sqlite"  # marks a folder of khabar's own output, which is not news
 DIGEST_TABLES = ("articles.csv", "topics.csv", "subtopics.csv", "stories.csv")
@@ -31,20 +36,56 @@ DIGEST_TABLES = ("articles.csv", "topics.csv", "subtopics.csv", "stories.csv")
 
 @dataclass(frozen=True)
 class File:
-    """`name` is for messages, and `path` holds the unpacked bytes."""
+    """One input file, with all that a reader needs to know.
+
+    Attributes:
+        name: What messages call it.
+        path: Where its unpacked bytes lie.
+        suffix: Its extension in lower case, without any `.gz`.
+        options: How the user wants it read.
+        is_lone: Whether it is the only input.
+    """
 
     name: str
     path: Path
     suffix: str
-    decoded: dict[str | None, tuple[str, str]] = field(default_factory=dict, init=False, repr=False, compare=False)
+    options: ReadOptions
+    is_lone: bool
 
     @property
     def size(self) -> int:
         return self.path.stat().st_size
 
-    def head(self, size: int = BLOCK_BYTES) -> bytes:
+    def head(self, size: int = 1000) -> bytes:
         with self.path.open("rb") as stream:
             return stream.read(size)
+
+    @property
+    def is_large(self) -> bool:
+        return self.size > LARGE_BYTES
+
+    @cached_property
+    def whole(self) -> decoding.Decoded:
+        """All of the text. It is decoded once, so that a warning is given once."""
+        return decode(self, self.options.encoding)
+
+    @cached_property
+    def opening(self) -> decoding.Decoded:
+        """All of a small file's text, or the first lines of a large one."""
+        if not self.is_large:
+            return self.whole
+        head = self.head(BLOCK_BYTES)
+        head = head.rstrip(bytes(range(128, 256))) or head  # not in the middle of a character
+        is_binary = b"\0" in head and not head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        if is_binary or decoding.is_utf8(head):
+            return decoding.decode(head, self.name, self.options.encoding)
+        # Any other encoding is judged on the whole file, as for a small one.
+        return self.whole._replace(text=self.whole.text[:BLOCK_BYTES])
+
+    def note(self, remark: str = "") -> str:
+        """Say how a text file was understood: the remark, and its encoding unless that is UTF-8."""
+        encoding = "" if self.opening.encoding == decoding.UTF8 else self.opening.encoding.replace("_", "-")
+        return ", ".join(filter(None, [remark, encoding and f"encoding {encoding}"]))
 
 
 def suffix_of(path: Path) -> str:
@@ -56,38 +97,15 @@ def is_pattern(path: Path) -> bool:
 
 
 def matches(path: Path) -> list[Path]:
-    """What a glob stands for, in name order; any other path stands for itself."""
+    """List what a glob stands for, in name order. Any other path stands for itself."""
     path = user_path(path)
     return sorted(map(Path, glob.glob(str(path), recursive=True))) if is_pattern(path) else [path]  # noqa: PTH207
 
 
-def folder_contents(folder: Path, *planned: Path) -> tuple[list[Path], list[Path]]:
-    """List the files to read, texts before tables, and those to leave. `planned` files are about to be written."""
-    from khabar.corpus.derived import is_derived, is_report  # they open files, through this module
-
-    found = set(planned)
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        folders[:] = [name for name in folders if not Path(parent, name, DIGEST_STATE).exists()]
-        found |= {Path(parent, name) for name in names if not name.startswith((".", "~$"))}
-    wanted = sorted(path for path in found if path.stem.lower() not in ("readme", "license"))
-    documents = [path for path in wanted if suffix_of(path) in DOCUMENTS and not is_report(path)]
-    if not any(path.exists() or suffix_of(path) == ".txt" for path in documents):
-        documents = []  # only a report is planned, and the next run will know it
-    tables = [path for path in wanted if suffix_of(path) in TABLES]
-    ids = {path.relative_to(folder).as_posix() for path in documents}
-    news = [path for path in tables if path.exists() and not is_derived(path, ids)]
-    # A table that is written from the texts alone lists them, so the next run will know it.
-    if news or not documents:
-        news = sorted({*news, *(path for path in tables if not path.exists())})
-    chosen = documents + news or tables
-    return chosen, sorted(found - set(chosen))
-
-
 @contextmanager
-def opened(path: Path) -> Iterator[File]:
-    """Pipes and .gz files go through a temporary file, so that every format can be read more than once."""
-    file = File("standard input" if path == STANDARD_INPUT else str(path), path, suffix_of(path))
+def opened(path: Path, options: ReadOptions = DEFAULT_READING, is_lone: bool = False) -> Iterator[File]:
+    """Open a path for reading. A pipe or a .gz file goes through a temporary file, so it can be read many times."""
+    file = File("standard input" if path == STANDARD_INPUT else str(path), path, suffix_of(path), options, is_lone)
     with ExitStack() as cleanup:
 
         def scratch() -> Path:
@@ -99,23 +117,20 @@ def opened(path: Path) -> Iterator[File]:
             with file.path.open("wb") as copy:
                 shutil.copyfileobj(source, copy)
         if file.head(2) == b"\x1f\x8b":
-            packed, file = file, replace(file, path=scratch())
-            _unpack(packed, file.path)
+            file = _unpacked(file, scratch())
         yield file
 
 
-def decode(file: File, encoding: str | None) -> tuple[str, str]:
-    """Give the file's text and the name of its encoding. It is decoded once, so that a warning is given once."""
-    if encoding not in file.decoded:
-        file.decoded[encoding] = decoding.decode(file.path.read_bytes(), file.name, encoding)
-    return file.decoded[encoding]
+def decode(file: File, encoding: str | None) -> decoding.Decoded:
+    return decoding.decode(file.path.read_bytes(), file.name, encoding)
 
 
-def _unpack(file: File, target: Path) -> None:
+def _unpacked(file: File, target: Path) -> File:
     try:
         with file.path.open("rb") as packed, gzip.open(packed) as stream, target.open("wb") as unpacked:
             while block := stream.read(BLOCK_BYTES):
                 unpacked.write(block)
                 check_expansion(file.name, packed.tell(), unpacked.tell())
+        return replace(file, path=target)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"{file.name} is a damaged or cut-off archive: get it again.") from error

@@ -12,7 +12,6 @@ SHEET_CELLS = 50_000_000
 # An escape such as \u0627 makes an article up to six times longer in its file than in memory.
 LINE_BYTES = 6 * ARTICLE_BYTES
 _HARMLESS_BYTES = 1_000_000
-_HARMLESS_PARQUET_BYTES = 50_000_000  # higher, because honest columns of repeated labels pack very well
 
 
 def article_too_long(where: str) -> InputError:
@@ -25,28 +24,20 @@ def refuse_endless_text(name: str, path: Path, ends: bytes = b"\r\n", separator:
         return
     edge = re.escape((separator or "").encode()) + b"\r\n"
     opens_cell = re.compile(b'[%b]"[^%b]' % (edge, edge))
-    line = cell = 0
+    line_bytes = 0
+    cell_bytes = 0
     with path.open("rb") as stream:
         while block := stream.read(_HARMLESS_BYTES):
-            line = 0 if any(end in block for end in ends) else line + len(block)
+            line_bytes = 0 if any(end in block for end in ends) else line_bytes + len(block)
             if separator and (quote := block.rfind(b'"')) >= 0:
-                cell = 1 if opens_cell.match(block, quote - 1) else 0
-            elif cell:
-                cell += len(block)
-            if max(line, cell) >= LINE_BYTES:
+                cell_bytes = 1 if opens_cell.match(block, quote - 1) else 0
+            elif cell_bytes:
+                cell_bytes += len(block)
+            if max(line_bytes, cell_bytes) >= LINE_BYTES:
                 raise article_too_long(name)
 
 
-def check_page(name: str, size: int) -> None:
-    if size > PAGE_BYTES:
-        raise InputError(f"{name} is a feed or page over {PAGE_BYTES // 10**6} MB: split it or leave it out.")
-
-
-def check_expansion(name: str, packed: int, unpacked: int) -> None:
-    if unpacked > max(EXPANSION * packed, _HARMLESS_BYTES):
+def check_expansion(name: str, packed: int, unpacked: int, harmless: int = _HARMLESS_BYTES) -> None:
+    """Refuse an input that unpacks to far more bytes than it takes, unless they are a `harmless` number."""
+    if unpacked > max(EXPANSION * packed, harmless):
         raise InputError(f"{name} expands over {EXPANSION} times: if you trust it, unpack it or save it as CSV.")
-
-
-def check_parquet_expansion(name: str, packed: int, unpacked: int) -> None:
-    if unpacked > _HARMLESS_PARQUET_BYTES:
-        check_expansion(name, packed, unpacked)

@@ -1,11 +1,12 @@
 """What a user can tell the reader. It imports nothing heavy, so that `--help` stays fast."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 from zoneinfo import available_timezones
 
 from khabar.errors import InputError
+from khabar.keywords import ReadKeywords
 
 ROLES = ("id", "title", "text", "date", "source", "url")
 DATE_ORDERS = ("dmy", "mdy", "ymd")
@@ -13,7 +14,17 @@ DATE_ORDERS = ("dmy", "mdy", "ymd")
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Whatever is left as None is found from the input."""
+    """How to read an input. The first ten fields are the users', and `ReadKeywords` describes them.
+
+    The rest are for khabar's own commands to set.
+
+    Attributes:
+        lone_text_is_one_article: Whether a text file that is the only input is one article, and not one on each line.
+        needs_dates: Whether to read the dates. A command that has no use for them need not refuse doubtful ones.
+        needs_an_article: Whether to refuse an input that has no usable row.
+        remembered_date_order: An earlier batch's order. Unlike `date_order`, it yields to a column that shows its own.
+        remembered_columns: An earlier batch's column for each role, which is used where the input has it.
+    """
 
     id_column: str | None = None
     title_column: str | None = None
@@ -27,22 +38,21 @@ class ReadOptions:
     sheet: str | None = None
     lone_text_is_one_article: bool = False
     needs_dates: bool = True
-    # An earlier run's `Corpus.date_order`. Unlike `date_order`, it yields to a column that settles its own.
-    remembered_date_order: str | None = None
-    remembered_columns: Mapping[str, str] = field(default_factory=dict, hash=False)  # used where the input has them
     needs_an_article: bool = True
+    remembered_date_order: str | None = None
+    remembered_columns: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "ReadOptions":
-        """From a Python caller's keyword arguments."""
-        if unknown := sorted(options.keys() - {known.name for known in fields(cls)}):
+    def of(cls, keywords: Mapping[str, Any]) -> "ReadOptions":
+        """Take a Python caller's keyword arguments, and refuse any that is not one of the users' options."""
+        if unknown := sorted(keywords.keys() - ReadKeywords.__annotations__.keys()):
             raise InputError(f"There is no option {unknown[0]!r} here: the command's --help lists them.")
-        return cls(**options)
+        return cls(**keywords)
 
     def after(self, columns: Mapping[str, str], date_order: str | None, timezone: str | None) -> "ReadOptions":
-        """For a later batch of the same news."""
-        remembered: dict[str, Any] = {"remembered_columns": columns, "remembered_date_order": date_order}
-        return replace(self, **remembered, timezone=timezone, needs_an_article=False)
+        """Give the options for a later batch of news that was read with these columns, date order and time zone."""
+        later = replace(self, timezone=timezone, needs_an_article=False)
+        return replace(later, remembered_columns=columns, remembered_date_order=date_order)
 
     def __post_init__(self) -> None:
         if self.date_order and self.date_order.lower() not in DATE_ORDERS:
@@ -51,4 +61,8 @@ class ReadOptions:
             raise InputError(f"Unknown time zone {self.timezone!r}: give --timezone a name such as Asia/Karachi.")
 
     def named_columns(self) -> dict[str, str]:
+        """Give the column that the user named for each role."""
         return {role: name for role in ROLES if (name := getattr(self, f"{role}_column")) is not None}
+
+
+DEFAULT_READING = ReadOptions()

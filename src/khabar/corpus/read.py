@@ -10,24 +10,31 @@ import polars as pl
 from khabar.corpus.fields.columns import NoTextColumn, cell_texts, find_columns
 from khabar.corpus.fields.dates import DateReader
 from khabar.corpus.limits import ARTICLE_BYTES, article_too_long
-from khabar.corpus.options import ROLES, ReadOptions
+from khabar.corpus.options import DEFAULT_READING, ROLES, ReadOptions
 from khabar.corpus.sources import tables_of
 from khabar.corpus.table import BROKEN, Table, stack
 from khabar.errors import NoRows, NoUsableArticle
 from khabar.progress import log
 from khabar.types import Corpus
 
-_DEFAULTS = ReadOptions()
 _PLACEHOLDERS = ["N/A", "n/a", "#N/A", "NA", "NaN", "nan", "NULL", "null", "None", "\\N", "#VALUE!", "#REF!", "#NAME?"]
 
 
-def read_corpus(source: Any, options: ReadOptions = _DEFAULTS) -> Corpus:
-    """Read a path (file, folder, glob or `-`), a list of paths, a sequence of texts, or a pandas or Polars frame."""
+def read_corpus(source: Any, options: ReadOptions = DEFAULT_READING) -> Corpus:
+    """Read every row of an input, usable or not.
+
+    Args:
+        source: A path (file, folder, glob or `-`), a list of paths, a sequence of texts, or a pandas or Polars frame.
+        options: What the user has said about it. All else is found from the input.
+
+    Returns:
+        The articles in fixed columns, beside the input's own columns.
+    """
     return _joined(list(_parts(source, options)))
 
 
-def read_chunks(source: Any, options: ReadOptions = _DEFAULTS, rows: int = 50_000) -> Iterator[Corpus]:
-    """The same articles as `read_corpus`, `rows` at a time. A fault late in the input is raised when it is reached."""
+def read_chunks(source: Any, options: ReadOptions = DEFAULT_READING, rows: int = 50_000) -> Iterator[Corpus]:
+    """Yield the articles of `read_corpus`, `rows` at a time. A fault late in the input is raised when it is reached."""
     waiting: list[Corpus] = []
     for part in _parts(source, options):
         waiting.append(part)
@@ -40,6 +47,7 @@ def read_chunks(source: Any, options: ReadOptions = _DEFAULTS, rows: int = 50_00
 
 
 def _parts(source: Any, options: ReadOptions) -> Iterator[Corpus]:
+    """Yield each batch of each table, and at the end refuse an input that gave no article."""
     names: list[str] = []
     reasons: Counter[str | None] = Counter()
     for table in tables_of(source, options):
@@ -50,7 +58,7 @@ def _parts(source: Any, options: ReadOptions) -> Iterator[Corpus]:
     where = ", ".join(names[:3]) + (" and the other inputs" if len(names) > 3 else "") or str(source)
     if not reasons:
         raise NoRows(f"{where} has no rows: give an input with at least one article.")
-    skipped = ", ".join(f"{reason}: {count:,}" for reason, count in sorted(i for i in reasons.items() if i[0]))
+    skipped = ", ".join(f"{reason}: {reasons[reason]:,}" for reason in sorted(filter(None, reasons)))
     if not reasons[None] and options.needs_an_article:
         message = f"{where} has no usable article ({skipped}): check the input, or give --text-column."
         raise NoUsableArticle(message, reasons.total())
@@ -59,6 +67,7 @@ def _parts(source: Any, options: ReadOptions) -> Iterator[Corpus]:
 
 
 def _table_parts(table: Table, options: ReadOptions, rows_before: int) -> Iterator[Corpus]:
+    """Give a table's columns their roles, and yield each of its batches as a corpus."""
     batches = (_within_limit(batch, table.name) for batch in table.batches() if len(batch))
     if (first := next(batches, None)) is None:
         return
@@ -80,9 +89,9 @@ def _table_parts(table: Table, options: ReadOptions, rows_before: int) -> Iterat
     where = f"{table.name}: the column {columns.get('date')!r}"
     dates = DateReader(where, options, lambda: (cells(batch, "date") for batch in table.batches()), table.is_sheet)
     for batch in chain([first], batches):
-        found = pl.DataFrame([cells(batch, role) for role in ROLES if role != "date"])
-        broken = batch.get_column(BROKEN, default=None)
-        articles = _articles(found, dates.read(cells(batch, "date")), broken, rows_before)
+        fields = pl.DataFrame([cells(batch, role) for role in ROLES if role != "date"])
+        is_broken = batch.get_column(BROKEN, default=False)
+        articles = _articles(fields, dates.read(cells(batch, "date")), is_broken, rows_before)
         yield Corpus(articles, batch.drop(BROKEN, strict=False), columns, dates.order)
         rows_before += len(batch)
     if dates.unread:
@@ -97,7 +106,9 @@ def _within_limit(batch: pl.DataFrame, name: str) -> pl.DataFrame:
     return batch
 
 
-def _articles(found: pl.DataFrame, dates: pl.Series, broken: pl.Series | None, rows_before: int) -> pl.DataFrame:
+def _articles(fields: pl.DataFrame, dates: pl.Series, is_broken: pl.Series | bool, rows_before: int) -> pl.DataFrame:
+    """Bring the fields to the fixed columns, with a `reason` for each row that cannot be used."""
+
     def label(role: str) -> pl.Expr:
         return pl.col(role).str.strip_chars().replace("", None)
 
@@ -106,11 +117,10 @@ def _articles(found: pl.DataFrame, dates: pl.Series, broken: pl.Series | None, r
 
     row_number = pl.int_range(rows_before + 1, rows_before + 1 + pl.len()).cast(pl.String)
     prose = [pl.when(~pl.col(role).is_in(_PLACEHOLDERS)).then(role).otherwise(pl.lit("")) for role in ("title", "text")]
-    articles = found.select(
-        label("id").fill_null(row_number), *prose, dates.alias("date"), label("source"), label("url")
-    )
+    ids = label("id").fill_null(row_number)
+    articles = fields.select(ids, *prose, dates.alias("date"), label("source"), label("url"))
     return articles.with_columns(
-        reason=pl.when(False if broken is None else broken)
+        reason=pl.when(is_broken)
         .then(pl.lit("broken row"))
         .when(~either_has(r"\S"))
         .then(pl.lit("empty"))

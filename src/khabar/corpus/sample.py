@@ -1,6 +1,6 @@
 """The articles that a method learns from. They and their order depend on the texts alone, never on the row order."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from hashlib import blake2b
 
 import numpy as np
@@ -18,31 +18,24 @@ def text_keys(articles: pl.DataFrame) -> pl.Series:
 
     Only visible characters count, so a text keeps its key however a program respaces it or ends its lines.
     """
-    return _keys(articles, _visible_bytes, kind=b"visible")
+    return _keys(articles, is_visible_only=True)
 
 
 def format_1_keys(articles: pl.DataFrame) -> pl.Series:
     """Give the keys by which a model of format 1 knows its articles. Every byte counts in these."""
-    return _keys(articles, _all_bytes)
+    return _keys(articles, is_visible_only=False)
 
 
-def _visible_bytes(articles: pl.DataFrame) -> Iterable[bytes]:
-    fields = articles.select(pl.col("title", "text").str.replace_all(_UNSEEN_BUT_SPACE, ""))
-    # Plain spaces are so many that a pattern would take several times as long to drop them.
-    return (text.translate(None, b" ") for text in _all_bytes(fields))
-
-
-def _all_bytes(articles: pl.DataFrame) -> Iterable[bytes]:
-    return (articles["title"] + "\n" + articles["text"]).cast(pl.Binary)
-
-
-def _keys(
-    articles: pl.DataFrame, contents_of: Callable[[pl.DataFrame], Iterable[bytes]], kind: bytes = b""
-) -> pl.Series:
-    """Hash each article's contents. Keys of one `kind` never equal those of another."""
+def _keys(articles: pl.DataFrame, is_visible_only: bool) -> pl.Series:
+    """Hash each article's contents. Keys of the one kind never equal those of the other."""
+    kind = b"visible" if is_visible_only else b""
     digests = bytearray()
     for batch in articles.iter_slices(BATCH_ROWS):
-        contents = contents_of(batch)
+        if is_visible_only:
+            batch = batch.with_columns(pl.col("title", "text").str.replace_all(_UNSEEN_BUT_SPACE, ""))
+        contents: Iterable[bytes] = (batch["title"] + "\n" + batch["text"]).cast(pl.Binary)
+        if is_visible_only:  # plain spaces are so many that the pattern would take several times as long to drop them
+            contents = (text.translate(None, b" ") for text in contents)
         if "vector" in batch.columns:
             vectors = batch["vector"].to_numpy()
             contents = (text + vector.tobytes() for text, vector in zip(contents, vectors, strict=True))
@@ -51,7 +44,14 @@ def _keys(
 
 
 def draw_sample(articles: pl.DataFrame) -> pl.DataFrame:
-    """Distinct texts, each with its number of `copies`, in the order of their keys, which is as good as random."""
-    keyed = articles.select("key", "source").with_row_index("place").sort("key", "source", nulls_last=True)
-    drawn = keyed.group_by("key", maintain_order=True).agg(pl.first("place"), copies=pl.len()).head(SAMPLE_SIZE)
-    return articles[drawn["place"]].with_columns(drawn["copies"])
+    """Draw the articles to learn from, in the order of their keys, which is as good as random.
+
+    Args:
+        articles: A frame with `key` and `source`.
+
+    Returns:
+        One row for each distinct text, up to `SAMPLE_SIZE`, with its number of `copies`.
+    """
+    keyed = articles.select("key", "source").with_row_index("row").sort("key", "source", nulls_last=True)
+    drawn = keyed.group_by("key", maintain_order=True).agg(pl.first("row"), copies=pl.len()).head(SAMPLE_SIZE)
+    return articles[drawn["row"]].with_columns(drawn["copies"])

@@ -3,19 +3,18 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from khabar.corpus.files import DOCUMENTS, TABLES, folder_contents, is_pattern, matches, opened, suffix_of
+from khabar.corpus.files import DOCUMENTS, TABLES, is_pattern, matches, opened, suffix_of
 from khabar.corpus.options import ReadOptions
-from khabar.corpus.readers.documents import Article, read_document
-from khabar.corpus.readers.formats import read_file
+from khabar.corpus.readers.folders import folder_contents
+from khabar.corpus.readers.formats import read_document, read_file
 from khabar.corpus.readers.records import frame_from_pandas, frame_of, values_of
-from khabar.corpus.table import BATCH_ROWS, Table
+from khabar.corpus.table import BATCH_ROWS, Article, Table
 from khabar.errors import InputError
 from khabar.progress import log
 
@@ -23,7 +22,12 @@ _FILE_NAME = re.compile(rf"(?i)(\S+ ){{0,2}}\S+({'|'.join(map(re.escape, TABLES 
 
 
 def tables_of(source: Any, options: ReadOptions) -> Iterator[Table]:
-    """A table can be read only until the next one is asked for."""
+    """Yield the tables of any input. Each can be read only until the next one is asked for.
+
+    Args:
+        source: A path (file, folder, glob or `-`), a list of paths, a sequence of texts, or a pandas or Polars frame.
+        options: How files are to be read.
+    """
     if isinstance(source, str | os.PathLike):
         yield from _file_tables([Path(source)], options)
     elif isinstance(source, pl.DataFrame):
@@ -46,7 +50,10 @@ def tables_of(source: Any, options: ReadOptions) -> Iterator[Table]:
 
 
 def _plain(item: Any) -> Any:
-    return str(item) if isinstance(item, str) else None if isinstance(item, float) and item != item else item
+    """Turn NumPy's strings into Python's, and NaN into None."""
+    if isinstance(item, str):
+        return str(item)
+    return None if isinstance(item, float) and item != item else item
 
 
 def input_paths(source: Any) -> list[Path]:
@@ -64,8 +71,9 @@ def warn_of_file_names(texts: Sequence[Any]) -> None:
 
 
 def _file_tables(inputs: Sequence[Path], options: ReadOptions) -> Iterator[Table]:
+    """Yield each file's tables. Files that are one article each are gathered into a table."""
     paths = list(dict.fromkeys(path for typed in inputs for path in _existing(typed)))
-    lone = len(paths) == 1 and not is_pattern(inputs[0])
+    is_lone = len(paths) == 1 and not is_pattern(inputs[0])
     # Ids are relative to the one folder that was given, or else to the folder that holds all the inputs.
     root = os.path.commonpath([(path if path.is_dir() else path.parent).absolute() for path in paths])
     articles: list[Article] = []
@@ -73,34 +81,36 @@ def _file_tables(inputs: Sequence[Path], options: ReadOptions) -> Iterator[Table
     def gathered() -> Iterator[Table]:
         if articles:
             name = str(inputs[0]) if len(inputs) == 1 else f"{len(articles)} files"
-            note = "one text" if lone and not paths[0].is_dir() else "an article per file"
-            frame = frame_of(articles)
-            yield Table.of("standard input" if name == "-" else name, frame, note)
+            note = "one text" if is_lone and not paths[0].is_dir() else "an article per file"
+            yield Table.of("standard input" if name == "-" else name, frame_of(articles), note)
             articles.clear()
 
     for given in paths:
         files = _inside(given) if given.is_dir() else [given]
         has_texts = given.is_dir() and suffix_of(files[0]) in DOCUMENTS
         for path in files:
-            with _named_failure(path), opened(path) as file:
-                is_document = path != given and file.suffix in DOCUMENTS
-                found = [read_document(file, options)] if is_document else read_file(file, options, lone=lone)
-                for item in found:
-                    if isinstance(item, Table):
-                        yield from gathered()
-                        yield replace(item, is_optional=has_texts)
-                    else:
-                        name = path.absolute().relative_to(root).as_posix()
-                        articles.append({"id": None if name == "-" else name, **item})
+            try:
+                with opened(path, options, is_lone) as file:
+                    is_document = path != given and file.suffix in DOCUMENTS
+                    for item in read_document(file) if is_document else read_file(file):
+                        if isinstance(item, Table):
+                            yield from gathered()
+                            yield replace(item, is_optional=has_texts)
+                        else:
+                            name = path.absolute().relative_to(root).as_posix()
+                            articles.append({"id": None if name == "-" else name, **item})
+            except OSError as error:
+                cause = error.strerror or error
+                raise InputError(f"{path} cannot be read ({cause}): check the file and its rights.") from error
     yield from gathered()
 
 
 def _existing(typed: Path) -> list[Path]:
-    found = matches(typed)
+    paths = matches(typed)
     if is_pattern(typed) and "**" in str(typed):
-        found = [path for path in found if not path.is_dir()]
-    if found and (str(typed) == "-" or os.path.exists(found[0])):  # noqa: PTH110 - never raises
-        return found
+        paths = [path for path in paths if not path.is_dir()]
+    if paths and (str(typed) == "-" or os.path.exists(paths[0])):  # noqa: PTH110 - never raises
+        return paths
     if str(typed).startswith(("http:", "https:")):
         raise InputError(f"{typed} is a web address: fetch it with `khabar collect`, and give the file that it writes.")
     shown = " ".join(str(typed).split())[:200]
@@ -108,19 +118,14 @@ def _existing(typed: Path) -> list[Path]:
 
 
 def _inside(folder: Path) -> list[Path]:
-    chosen, left = folder_contents(folder)
+    chosen, left_out = folder_contents(folder)
     if not chosen:
         raise InputError(f"{folder} holds no .txt or .html file and no table: give the folder that has the articles.")
-    if left:
-        log.info("%s: left out %d files of other kinds or of results, such as %s.", folder, len(left), left[0].name)
+    if left_out:
+        log.info(
+            "%s: left out %d files of other kinds or of results, such as %s.",
+            folder,
+            len(left_out),
+            left_out[0].name,
+        )
     return chosen
-
-
-@contextmanager
-def _named_failure(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(
-            f"{path} cannot be read ({error.strerror or error}): check the file and its rights."
-        ) from error

@@ -1,7 +1,6 @@
 """A large input, read once since it may be a pipe. Its chunks wait on disk while a method learns from their sample."""
 
 import tempfile
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,44 +12,53 @@ import polars as pl
 
 from khabar import progress
 from khabar.corpus.options import ReadOptions
-from khabar.corpus.output.write import with_results, write_parts
+from khabar.corpus.output.write import nearest_existing, with_results, write_parts
 from khabar.corpus.read import read_chunks
 from khabar.corpus.sample import SAMPLE_SIZE, text_keys
 from khabar.corpus.table import stack
 from khabar.parallel.hardware import chosen
 from khabar.types import Corpus
 
-CHUNK_ROWS, CLUSTER_CHUNK_ROWS = 20_000, 200_000
+CHUNK_ROWS = 20_000
+CLUSTER_CHUNK_ROWS = 200_000
 
 
 @dataclass(frozen=True)
 class Spool:
-    sample: pl.DataFrame  # every usable row whose text `draw_sample` would take, with its key
+    """A large input that waits on disk.
+
+    Attributes:
+        sample: Every usable row whose text `draw_sample` would take, with its key.
+        usable_rows: How many rows of the whole input can be used.
+        chunk_paths: For each chunk, the path of its `.articles` and of its output `.table`, whose results are blank.
+        first_values: A value of each column from each chunk.
+    """
+
+    sample: pl.DataFrame
     usable_rows: int
-    waiting: list[tuple[Path, Path]]  # each chunk's articles, and its output table with the results blank
-    first_values: pl.DataFrame  # a value of each column from each chunk
+    chunk_paths: list[Path]
+    first_values: pl.DataFrame
 
     def write(self, results_of: Callable[[Corpus], pl.DataFrame], out: Path | None) -> None:
         """Work out each chunk's results in turn, and write them beside the user's columns if there is an `out`."""
-        with progress.task("Writing" if out else "Counting", len(self.waiting)) as advance:
-            parts = (self._part(*files, results_of, advance) for files in self.waiting)
-            if out:
-                write_parts(parts, out)
-            else:
-                deque(parts, maxlen=0)
 
-    def _part(
-        self, articles: Path, table: Path, results_of: Callable[[Corpus], pl.DataFrame], advance: progress.Advance
-    ) -> pl.DataFrame:
-        results = results_of(Corpus.of(pl.read_parquet(articles)))
-        # Stacked under a value of every chunk, each column takes the type that suits them all.
-        rows = stack([self.first_values, pl.read_parquet(table)])[len(self.first_values) :]
-        advance(1)
-        return rows.with_columns(results)
+        def finished(path: Path) -> pl.DataFrame:
+            results = results_of(Corpus.of(pl.read_parquet(path.with_suffix(".articles"))))
+            # Stacked under a value of every chunk, each column takes the type that suits them all.
+            rows = stack([self.first_values, pl.read_parquet(path.with_suffix(".table"))])
+            advance(1)
+            return rows[len(self.first_values) :].with_columns(results)
+
+        with progress.task("Writing" if out else "Counting", len(self.chunk_paths)) as advance:
+            if out:
+                write_parts(map(finished, self.chunk_paths), out)
+            else:
+                for path in self.chunk_paths:
+                    finished(path)
 
 
 def whole_or_chunks(source: Any, options: ReadOptions) -> Corpus | Iterator[Corpus]:
-    """The corpus itself if it is small, and else its chunks."""
+    """Read a small input as one corpus, and a large one as a run of chunks."""
     chunks = read_chunks(source, options, CLUSTER_CHUNK_ROWS if chosen().ray else CHUNK_ROWS)
     opening = list(islice(chunks, 2))
     return opening[0] if len(opening) == 1 else chain(iter(opening), chunks)
@@ -60,23 +68,34 @@ def whole_or_chunks(source: Any, options: ReadOptions) -> Corpus | Iterator[Corp
 def spooled(
     chunks: Iterator[Corpus], results: Sequence[str], out: Path | None, sampled_ids: Sequence[str] = ()
 ) -> Iterator[Spool]:
-    """`results` names the columns that will be written. The chunks wait beside `out`, where there must be room."""
-    room = out and next(parent for parent in out.resolve().parents if parent.exists())
-    with tempfile.TemporaryDirectory(prefix=".khabar-", dir=room) as name:
-        waiting, sample, usable_rows, first_values = [], pl.DataFrame(), 0, []
+    """Put the chunks on disk, and draw their sample on the way.
+
+    Args:
+        chunks: The input, which is read once.
+        results: The names of the columns that will be written.
+        out: The file that will be written. The chunks wait beside it, where there must be room.
+        sampled_ids: Articles that must be in the sample.
+    """
+    chunk_paths = []
+    first_values = []
+    sample = pl.DataFrame()
+    usable_rows = 0
+    with tempfile.TemporaryDirectory(prefix=".khabar-", dir=out and nearest_existing(out)) as folder:
         with progress.task("Reading"):
             for number, chunk in enumerate(chunks):
-                table = with_results(chunk, pl.DataFrame(dict.fromkeys(results, [None] * len(chunk))))
-                waiting.append((Path(name, f"articles-{number}"), Path(name, f"table-{number}")))
-                for frame, path in zip((chunk.articles, table), waiting[-1], strict=True):
-                    frame.write_parquet(path, compression="lz4", statistics=False)
+                table = with_results(chunk, pl.DataFrame({name: [None] * len(chunk) for name in results}))
+                path = Path(folder, str(number))
+                chunk.articles.write_parquet(path.with_suffix(".articles"), compression="lz4", statistics=False)
+                table.write_parquet(path.with_suffix(".table"), compression="lz4", statistics=False)
+                chunk_paths.append(path)
                 first_values.append(_copied(table.select(pl.all().drop_nulls().first())))
                 sample = _resampled(sample, chunk.articles, sampled_ids)
                 usable_rows += chunk.articles["reason"].null_count()
-        yield Spool(sample, usable_rows, waiting, stack(first_values))
+        yield Spool(sample, usable_rows, chunk_paths, stack(first_values))
 
 
 def _resampled(sample: pl.DataFrame, articles: pl.DataFrame, ids: Sequence[str]) -> pl.DataFrame:
+    """Add a chunk's usable rows to the sample, and keep those with the lowest keys."""
     usable = articles.filter(pl.col("reason").is_null())
     both = pl.concat([sample, usable.with_columns(text_keys(usable))], how="diagonal")
     is_drawn = pl.col("key") <= pl.col("key").unique().bottom_k(SAMPLE_SIZE).max()
@@ -84,5 +103,5 @@ def _resampled(sample: pl.DataFrame, articles: pl.DataFrame, ids: Sequence[str])
 
 
 def _copied(rows: pl.DataFrame) -> pl.DataFrame:
-    """Rows that were only selected would pin their whole chunk in memory."""
+    """Copy some rows. If they were only selected, they would pin their whole chunk in memory."""
     return pl.read_ipc(rows.write_ipc(None).getvalue())

@@ -1,5 +1,6 @@
 """The two changes that make text fit for a spreadsheet, each beside its inverse."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -37,22 +38,25 @@ def unguarded(text: pl.Series, *, is_ours: bool) -> pl.Series:
 
 
 def run_on(column: pl.Series) -> Iterator[pl.Series]:
-    """The column, followed by as many more as its longest text needs."""
+    """Yield the column, and then as many more as its longest text needs to fit in cells."""
     if column.dtype != pl.String:
         yield column
         return
     # Excel counts a character outside the basic plane, such as an emoji, as two.
     wide = column.str.count_matches(r"[\x{10000}-\x{10FFFF}]").clip(upper_bound=CELL_CHARACTERS // 2)
     room = CELL_CHARACTERS - wide
-    rest, number = column, 0
-    while number == 0 or rest.null_count() < len(rest):
-        yield rest.str.slice(0, room).alias(f"{column.name} (continued {number})" if number else column.name)
-        rest, number = rest.str.slice(room).replace("", None), number + 1
+    yield column.str.slice(0, room)
+    for number in itertools.count(1):
+        column = column.str.slice(room).replace("", None)
+        if not column.count():
+            return
+        yield column.str.slice(0, room).alias(f"{column.name} (continued {number})")
 
 
 def joined(frame: pl.DataFrame) -> pl.DataFrame:
+    """Put the columns that `run_on` made back together."""
     for name in frame.columns:
         if (match := _RUN_ON.fullmatch(name)) and match[1] in frame.columns:
-            start, rest = frame[match[1]].cast(pl.String), frame[name].cast(pl.String)
-            frame = frame.with_columns(start + rest.fill_null("")).drop(name)
+            rest = frame[name].cast(pl.String).fill_null("")
+            frame = frame.with_columns(frame[match[1]].cast(pl.String) + rest).drop(name)
     return frame

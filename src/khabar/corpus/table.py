@@ -10,15 +10,20 @@ import polars as pl
 
 BATCH_ROWS = 20_000
 BROKEN = "\0broken"  # a column of flags that a format may add; no user's column has this name
+Article = dict[str, Any]  # one article's fields, by name
 _TEXT_FIELDS = ("rendered", "text", "content", "body", "value", "title", "name")
 
 
 @dataclass(frozen=True)
 class Table:
-    """One input's rows. `batches` starts again at each call, and `note` says how the input was understood.
+    """One input's rows.
 
-    `is_sheet` says that a spreadsheet may have converted its dates. `is_optional` says that it lies among a folder's
-    texts, where a table need not hold articles.
+    Attributes:
+        name: What messages call the input.
+        batches: Gives the rows a batch at a time, and starts again at each call.
+        note: How the input was understood, such as "no header".
+        is_sheet: Whether a spreadsheet may have converted its dates.
+        is_optional: Whether it lies among a folder's texts, where a table need not hold articles.
     """
 
     name: str
@@ -33,13 +38,14 @@ class Table:
 
 
 def free_name(name: str, taken: Iterable[str]) -> str:
-    """`name`, numbered if need be. Spreadsheets and databases do not tell names apart by case."""
+    """Number a name if it is taken. Spreadsheets and databases do not tell names apart by case."""
     used = {other.casefold() for other in taken}
     candidates = (name if number == 1 else f"{name}_{number}" for number in range(1, len(used) + 2))
     return next(candidate for candidate in candidates if candidate.casefold() not in used)
 
 
 def column_names(header: Sequence[str | None]) -> list[str]:
+    """Make a header's cells into names that are neither blank nor repeated."""
     names: list[str] = []
     for position, cell in enumerate(header, 1):
         name = cell if cell and cell.strip() else f"column_{position}"
@@ -48,7 +54,7 @@ def column_names(header: Sequence[str | None]) -> list[str]:
 
 
 def column_of(name: str, values: Sequence[Any]) -> pl.Series:
-    """Python values in their own type, or as text where one type would change some of them."""
+    """Make a column of Python values in their own type, or as text where one type would change some of them."""
     if {type(value) for value in values} - {type(None)} <= {str}:
         with suppress(UnicodeEncodeError):
             return pl.Series(name, values, pl.String)
@@ -61,7 +67,7 @@ def column_of(name: str, values: Sequence[Any]) -> pl.Series:
 
 
 def as_text(column: pl.Series) -> pl.Series:
-    """Any column as strings: whole numbers without `.0`, nested values as JSON."""
+    """Turn any column into strings: whole numbers without `.0`, and nested values as JSON."""
     if column.dtype.is_float():
         return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
     if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
@@ -80,18 +86,18 @@ def text_in(value: Any) -> str | None:
 
 
 def stack(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
-    """Frames end to end, with all their columns. A column whose types disagree becomes text."""
-    types: dict[str, set[pl.DataType]] = {}
+    """Put frames end to end, with all their columns. A column whose types disagree becomes text."""
+    dtypes_by_name: dict[str, set[pl.DataType]] = {}
     for frame in frames:
         for column in frame:
             if column.null_count() < len(column):
-                types.setdefault(column.name, set()).add(column.dtype)
+                dtypes_by_name.setdefault(column.name, set()).add(column.dtype)
 
     def agreed(column: pl.Series) -> pl.Series:
-        found = types.get(column.name, {column.dtype})
-        if column.null_count() == len(column) and column.name in types:
+        dtypes = dtypes_by_name.get(column.name, {column.dtype})
+        if column.null_count() == len(column) and column.name in dtypes_by_name:
             return pl.Series(column.name, [None] * len(column))
-        return column if len(found) == 1 or found == {pl.Int64(), pl.Float64()} else as_text(column)
+        return column if len(dtypes) == 1 or dtypes == {pl.Int64(), pl.Float64()} else as_text(column)
 
     return pl.concat([pl.DataFrame([agreed(column) for column in frame]) for frame in frames], how="diagonal_relaxed")
 
@@ -104,7 +110,7 @@ def _written_out(value: Any) -> str | None:
 
 
 def _without_nulls(value: Any) -> Any:
-    """A struct column gives every row every key, which is no change to the data."""
+    """Drop the null fields. A struct column gives every row every key, which is no change to the data."""
     if isinstance(value, dict):
         return {key: _without_nulls(item) for key, item in value.items() if item is not None}
     return [_without_nulls(item) for item in value] if isinstance(value, list) else value

@@ -1,23 +1,24 @@
 """`khabar clean`, step by step."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from os import PathLike
-from typing import Any
+from pathlib import Path
+from typing import Any, Unpack
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from khabar.corpus.clean.categories import labels_of, rater_sample, statistics, subset
-from khabar.corpus.clean.filters import drop_unfit
-from khabar.corpus.clean.ledger import Ledger
+from khabar.corpus.clean.filters import Ledger, drop_unfit
 from khabar.corpus.clean.measure import measure
-from khabar.corpus.clean.options import CleanOptions
+from khabar.corpus.clean.options import CleanOptions, Names
 from khabar.corpus.clean.result import CleanCorpus, destinations
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.write import with_results
 from khabar.corpus.read import read_corpus
 from khabar.corpus.sources import input_paths
+from khabar.keywords import ReadKeywords, spell_out_keywords
 from khabar.paths import user_path
 from khabar.progress import task
 from khabar.text.cleaning import clean_and_count, languages_of, note_gaps
@@ -25,34 +26,75 @@ from khabar.text.cleaning_options import TextOptions
 from khabar.types import Corpus
 
 
+@spell_out_keywords
 def clean(
-    source: Any, out: str | PathLike[str] | None = None, *, overwrite: bool = False, **options: Any
+    source: Any,
+    out: str | PathLike[str] | None = None,
+    *,
+    paper: int | None = None,
+    remove: Names = (),
+    keep: Names = (),
+    lower: bool | None = None,
+    roots: str | None = None,
+    language: str | None = None,
+    min_words: int | None = None,
+    require: Names = (),
+    label_column: str | None = None,
+    balance: bool = False,
+    size: int | None = None,
+    rater_sample: int | None = None,
+    seed: int = 0,
+    overwrite: bool = False,
+    **reading: Unpack[ReadKeywords],
 ) -> CleanCorpus:
-    """Build a research corpus, and write it to the file `out` if given.
+    """Build a research corpus: drop copies and unfit rows, clean the text, and record what each step did.
 
-    `source` is a path, a list of paths, a list of texts, or a pandas or Polars frame. The options are the command's,
-    with underscores: `paper=1`, `remove=["numbers"]`, `min_words=0`, `text_column="body"`.
+    Args:
+        source: A path, a list of paths, a list of texts, or a pandas or Polars frame.
+        out: A .csv, .xlsx, .jsonl or .parquet file to write the corpus to. The other tables go beside it.
+        paper: Start from the cleaning of this paper, 1 to 4. The other options change it.
+        remove: Steps to turn on, such as `["numbers", "other-languages"]`. They may drop rows or change the text.
+        keep: Steps to turn off, by the same names.
+        lower: Whether to put the text in lower case. Without it, `paper` decides.
+        roots: Reduce words to their "stems" or "lemmas", or keep them as "words". Without it, `paper` decides.
+        language: The code of the texts' language, such as "ur". Without it, each text's language is detected.
+        min_words: Drop articles with fewer words. Without it the limit is 85, unless most texts are shorter.
+        require: Drop rows that lack any of these: title, text, date, source, url, label.
+        label_column: The column with each article's category.
+        balance: Whether to keep the same number of articles in each category.
+        size: Keep this many articles, stratified by category.
+        rater_sample: Draw this many articles of each category for raters to label.
+        seed: The seed of the subset and of the raters' sample.
+        overwrite: Whether to replace a sheet for raters, or a file that khabar did not write or that was edited.
+
+    Returns:
+        The rows that stay, the rows that were dropped, and the count of each step and each category.
+
+    Raises:
+        InputError: If the input or an option cannot be used, or if a step would leave no article.
+        OutputError: If one of the files may not or cannot be written.
     """
-    own = CleanOptions(
-        **{field.name: options.pop(field.name) for field in fields(CleanOptions) if field.name in options}
+    options = CleanOptions(
+        paper, remove, keep, lower, roots, language, min_words, require, label_column, balance, size, rater_sample, seed
     )
     inputs = tuple(input_paths(source))
     if out is not None:
-        destinations(user_path(out), inputs, bool(own.rater_sample), overwrite)
-    corpus = read_corpus(source, replace(ReadOptions.of(options), needs_dates="date" in own.require))
-    result = replace(clean_corpus(corpus, own), inputs=inputs)
+        destinations(user_path(out), inputs, bool(rater_sample), overwrite)  # refuse a bad path before any work
+    corpus = read_corpus(source, ReadOptions(**reading, needs_dates="date" in options.require))
+    result = _clean_corpus(corpus, options, inputs)
     if out is not None:
         result.save(out, overwrite)
     return result
 
 
-def clean_corpus(corpus: Corpus, options: CleanOptions) -> CleanCorpus:
+def _clean_corpus(corpus: Corpus, options: CleanOptions, inputs: tuple[Path, ...]) -> CleanCorpus:
     articles = corpus.articles.with_columns(label=labels_of(corpus, options))
-    measures, ledger = measure(articles), Ledger(len(articles))
+    measures = measure(articles)
+    ledger = Ledger(len(articles))
     with task("Finding the languages"):
         prose = articles["text"].zip_with(articles["text"].str.contains(r"\p{L}"), articles["title"])
-        told = options.language and not options.drops("other-languages")
-        languages = languages_of(prose, options.text() if told else TextOptions())
+        is_language_given = options.language and not options.drops("other-languages")
+        languages = languages_of(prose, options.text() if is_language_given else TextOptions())
     drop_unfit(ledger, articles, measures, languages, options)
     with task("Cleaning the text"):
         cleaned = _clean_fields(ledger, articles, languages, options.text())
@@ -64,22 +106,20 @@ def clean_corpus(corpus: Corpus, options: CleanOptions) -> CleanCorpus:
     kept = articles.with_columns(words=measures.words).filter(ledger.kept)
     in_place = [cleaned[role].replace("", None).alias(name) for role, name in corpus.columns.items() if role in cleaned]
     rewritten = replace(corpus, original=corpus.original.with_columns(in_place))
-    return CleanCorpus(
-        with_results(rewritten, pl.DataFrame()).filter(ledger.kept),
-        with_results(corpus, ledger.verdicts(articles["id"])).filter(~ledger.kept),
-        ledger.steps(),
-        statistics(kept),
-        *(rater_sample(kept, options.rater_sample, options.seed) if options.rater_sample else (None, None)),
-    )
+    kept_rows = with_results(rewritten, pl.DataFrame()).filter(ledger.kept)
+    dropped_rows = with_results(corpus, ledger.verdicts(articles["id"])).filter(~ledger.kept)
+    sheet, key = rater_sample(kept, options.rater_sample, options.seed) if options.rater_sample else (None, None)
+    return CleanCorpus(kept_rows, dropped_rows, ledger.steps(), statistics(kept), sheet, key, inputs)
 
 
 def _clean_fields(
     ledger: Ledger, articles: pl.DataFrame, languages: NDArray[np.str_], options: TextOptions
 ) -> dict[str, pl.Series]:
-    """Titles and texts for every row, of which the dropped ones are null."""
+    """Clean the titles and texts of the rows that are left. The dropped rows get null."""
     rows = ledger.rows
     note_gaps(languages[rows], options)
-    cleaned, changes = {}, {}
+    cleaned = {}
+    changes = {}
     for role in ("title", "text"):
         texts, changes[role] = clean_and_count(articles[role].gather(rows), options, languages[rows])
         cleaned[role] = pl.repeat(None, len(articles), dtype=pl.String, eager=True).scatter(rows, texts)

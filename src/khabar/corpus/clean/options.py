@@ -8,19 +8,18 @@ from khabar.text.cleaning_options import NOISE, PAPER_CLEANING, TextOptions, che
 
 ROW_FILTERS = ("malformed", "code-mixed", "other-languages", "duplicates", "near-duplicates")
 REQUIRABLE = ("title", "text", "date", "source", "url", "label")
-ARTICLE_WORDS = 85
 Names = str | Iterable[str]
 
 
 def listed(names: Names) -> list[str]:
-    """From "a,b", ["a", "b"] or ["a,b", "c"]."""
+    """List the names in "a,b", ["a", "b"] or ["a,b", "c"]."""
     parts = [names] if isinstance(names, str) else names
     return [name.strip() for part in parts for name in part.split(",") if name.strip()]
 
 
 @dataclass(frozen=True)
 class CleanOptions:
-    """`paper` chooses the starting point, and the other fields change it. None leaves the choice to it."""
+    """The options of `clean`, which describes them. `paper` is the starting point, and None leaves a choice to it."""
 
     paper: int | None = None
     remove: Names = ()
@@ -49,6 +48,7 @@ class CleanOptions:
         self.text()
 
     def text(self) -> TextOptions:
+        """Give the options for the steps that change the text."""
         preset = PAPER_CLEANING[self.paper] if self.paper else TextOptions()
         return replace(
             preset,
@@ -59,7 +59,9 @@ class CleanOptions:
         )
 
     def drops(self, step: str) -> bool:
-        return step in self._adjusted(set(ROW_FILTERS) - (set() if self.paper == 1 else {"other-languages"}))
+        """Tell whether one of `ROW_FILTERS` is on."""
+        preset = [name for name in ROW_FILTERS if name != "other-languages" or self.paper == 1]
+        return step in self._adjusted(preset)
 
     def _adjusted(self, preset: Iterable[str]) -> frozenset[str]:
         return frozenset(preset).union(self.remove).difference(self.keep)

@@ -1,6 +1,7 @@
 """Which addresses may be reached, which are the same page, and what of them may be written down."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from ipaddress import IPv4Address, ip_address, ip_network
 from urllib.parse import unquote, urljoin, urlsplit
@@ -8,17 +9,21 @@ from urllib.parse import unquote, urljoin, urlsplit
 from urllib3.util import make_headers, parse_url
 
 from khabar.corpus.collect.skips import NOT_WEB, Skip
+from khabar.corpus.urls import canonical_url
 from khabar.errors import InputError
 
 _PORTS = {"http": 80, "https": 443}
-_NAT64, _UNICAST = ip_network("64:ff9b::/96"), ip_network("2000::/3")
+_NAT64 = ip_network("64:ff9b::/96")
+_UNICAST = ip_network("2000::/3")
 _PROTOCOL_USE = ip_network("192.0.0.0/24")  # older Pythons call most of it global
+# Fewer than `urls` ignores, since these are cut from the stored address, and a few sites name an article by `ref`.
 _TRACKING = r"utm_\w+|at_(medium|campaign)|fbclid|gclid|ocid|wt_mc"
 _SECRET = r"(access_|auth_)?token|api[_-]?key|auth|passw(or)?d|secret"
 _UNWRITTEN = re.compile(f"({_TRACKING}|{_SECRET})=", re.IGNORECASE)
 
 
 def is_public(address: str) -> bool:
+    """Tell whether an IP address is on the open internet. An IPv6 one that wraps an IPv4 one is judged by that."""
     ip = ip_address(address)
     if isinstance(ip, IPv4Address):
         return ip.is_global and not ip.is_multicast and ip not in _PROTOCOL_USE
@@ -27,18 +32,17 @@ def is_public(address: str) -> bool:
 
 
 def web_address(link: str, base: str = "") -> str:
-    """The link as it is sent: absolute, escaped, and without a user name, password or fragment."""
-    try:
+    """Give a link as it is sent: absolute, escaped, and without a user name, password or fragment."""
+    with suppress(ValueError):
         url = parse_url(urljoin(base, link.strip()))
         if url.scheme in _PORTS and url.host:
             port = None if url.port == _PORTS[url.scheme] else url.port
             return url._replace(auth=None, port=port, path=url.path or "/", fragment=None).url
-    except ValueError:
-        pass
     raise Skip(NOT_WEB)
 
 
 def endpoint(url: str) -> tuple[str, int]:
+    """Give the host and the port that a URL leads to."""
     parts = urlsplit(url)
     return parts.hostname or "", _PORTS[parts.scheme] if parts.port is None else parts.port
 
@@ -47,21 +51,18 @@ def site_of(url: str) -> str:
     return urlsplit(url).netloc.removeprefix("www.")
 
 
-def written(url: str) -> str:
-    """The address for files and messages: without tracking or secret parameters."""
+def without_secrets(url: str) -> str:
+    """Drop the secret and the tracking parameters, so that the address may go in files and messages."""
     page, _, query = url.partition("?")
     return f"{page}?{'&'.join(part for part in query.split('&') if not _UNWRITTEN.match(part))}".removesuffix("?")
 
 
 def identity(url: str) -> str:
-    """Equal for the spellings of one page's address."""
-    try:
-        parts = urlsplit(written(web_address(url)))
-    except Skip:
-        return url
-    return unquote(
-        f"{parts.netloc.removeprefix('www.')}{parts.path.rstrip('/')}?{parts.query}", errors="backslashreplace"
-    )
+    """Give a key that is equal for all the spellings of one page's address."""
+    with suppress(Skip):
+        address = web_address(url)
+        return canonical_url(address, _UNWRITTEN) or site_of(address)
+    return url
 
 
 @dataclass(eq=False)
@@ -82,7 +83,7 @@ class Start:
             raise InputError(f"Address {number} is {NOT_WEB}: write it as https://example.com/feed.") from None
 
     def may_reach(self, url: str, address: str) -> bool:
-        """A typed name that was public at first may not turn private later."""
+        """Tell whether a URL may be fetched from an IP address. A typed name that was public may not turn private."""
         if endpoint(url) != endpoint(self.url):
             return is_public(address)
         if self._is_private is None:
@@ -90,9 +91,10 @@ class Start:
         return self._is_private or is_public(address)
 
     def login_for(self, url: str) -> dict[str, str]:
-        ours, theirs = urlsplit(self.url), urlsplit(url)
-        if not self._login or ours.netloc != theirs.netloc or theirs.scheme not in (ours.scheme, "https"):
+        """Give the header that signs in, but only for the typed host and port, and never with less encryption."""
+        typed = urlsplit(self.url)
+        target = urlsplit(url)
+        if not self._login or typed.netloc != target.netloc or target.scheme not in (typed.scheme, "https"):
             return {}
-        return make_headers(
-            basic_auth=self._login if ":" in self._login else f"{self._login}:", basic_auth_encoding="utf-8"
-        )
+        login = self._login if ":" in self._login else f"{self._login}:"
+        return make_headers(basic_auth=login, basic_auth_encoding="utf-8")

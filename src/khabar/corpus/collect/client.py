@@ -17,8 +17,11 @@ from khabar.corpus.collect.options import CollectOptions
 from khabar.corpus.collect.skips import Skip
 from khabar.corpus.collect.transport import AGENT, Reply, request
 
-_MOVED, _BUSY = (301, 302, 303, 307, 308), (429, 502, 503, 504)
-_HOPS, _TRIES, _FAULTS_IN_A_ROW = 8, 3, 5
+_MOVED = (301, 302, 303, 307, 308)
+_BUSY = (429, 502, 503, 504)
+_HOPS = 8
+_TRIES = 3
+_FAULTS_IN_A_ROW = 5
 _ROBOTS_BYTES = 512_000  # RFC 9309 lets a crawler stop here
 
 
@@ -42,6 +45,8 @@ class Client:
         self._robots: dict[str, Protego | str] = {}
 
     def get(self, url: str, start: Start, is_known: Callable[[str], bool]) -> Reply:
+        """Fetch a page, unless it or any step of its redirects `is_known` already or is forbidden by robots.txt."""
+
         def check(step: str) -> None:
             if is_known(step):
                 raise Skip(skips.KNOWN)
@@ -51,9 +56,10 @@ class Client:
         return self._follow(url, start, check)
 
     def _follow(self, url: str, start: Start, check: Callable[[str], None]) -> Reply:
+        """Follow the redirects, and `check` each address before it is asked for."""
         for _ in range(_HOPS):
             check(url)
-            reply = self._in_turn(url, start)
+            reply = self._request_in_turn(url, start)
             if reply.status < 300:
                 return reply
             if reply.status not in _MOVED or "Location" not in reply.headers:
@@ -65,20 +71,21 @@ class Client:
         raise Skip(skips.REDIRECTS)
 
     def _rules(self, url: str, start: Start) -> Protego:
-        place, host = urljoin(url, "/robots.txt"), self._host(url)
+        robots_url = urljoin(url, "/robots.txt")
+        host = self._host(url)
         with host.reading_robots:
-            if place not in self._robots:
-                self._robots[place] = self._read_robots(place, start)
-        if isinstance(rules := self._robots[place], str):
+            if robots_url not in self._robots:
+                self._robots[robots_url] = self._read_robots(robots_url, start)
+        if isinstance(rules := self._robots[robots_url], str):
             raise Skip(rules)
         host.crawl_delay = rules.crawl_delay(AGENT) or 0
         return rules
 
-    def _read_robots(self, place: str, start: Start) -> Protego | str:
-        """As RFC 9309 has it, a missing file allows everything and an unreachable one nothing."""
+    def _read_robots(self, robots_url: str, start: Start) -> Protego | str:
+        """Fetch a site's rules, or say why it is closed. By RFC 9309, a missing file allows everything."""
         steps: list[str] = []
         try:
-            body = self._follow(place, start, steps.append).body
+            body = self._follow(robots_url, start, steps.append).body
             return Protego.parse(body[:_ROBOTS_BYTES].decode("utf-8-sig", errors="replace"))
         except Skip as skip:
             if skip.reason == skips.PRIVATE and len(steps) == 1:
@@ -88,7 +95,8 @@ class Client:
             is_missing = skip.reason in (skips.PRIVATE, skips.NOT_WEB, skips.REDIRECTS, skips.NOT_A_PAGE)
             return Protego.parse("") if skip.status or is_missing else skip.reason
 
-    def _in_turn(self, url: str, start: Start) -> Reply:
+    def _request_in_turn(self, url: str, start: Start) -> Reply:
+        """Wait for the host's turn and its pause, and ask again if it says that it is busy."""
         host = self._host(url)
         with host.turn:
             for attempt in range(1, _TRIES + 1):
@@ -96,10 +104,12 @@ class Client:
                 try:
                     reply = request(url, start, self._options.timeout)
                 except Skip as skip:
-                    host.faults += skip.reason in (skips.TOO_SLOW, skips.NO_CONNECTION)
+                    if skip.reason in (skips.TOO_SLOW, skips.NO_CONNECTION):
+                        host.faults += 1
                     raise
                 finally:
-                    host.last_reply, host.retry_after = time.monotonic(), 0
+                    host.last_reply = time.monotonic()
+                    host.retry_after = 0
                 if reply.status not in _BUSY:
                     host.faults = 0
                     return reply

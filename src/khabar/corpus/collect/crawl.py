@@ -8,14 +8,14 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 
 from khabar.corpus.collect import skips
-from khabar.corpus.collect.addresses import Start, identity, site_of, web_address, written
+from khabar.corpus.collect.addresses import Start, identity, site_of, web_address, without_secrets
 from khabar.corpus.collect.client import Client
 from khabar.corpus.collect.leads import Lead
 from khabar.corpus.collect.options import CollectOptions
 from khabar.corpus.collect.pages import read_reply
 from khabar.corpus.collect.skips import Skip
 from khabar.corpus.collect.store import LISTED_AS, Store, marked_for_retry
-from khabar.corpus.readers.documents import Article
+from khabar.corpus.table import Article
 
 _HOSTS_AT_ONCE = 8
 _SPARE_TRIES = 50
@@ -23,26 +23,38 @@ Outcome = Article | tuple[list[Lead], str] | Skip  # leads come with the address
 
 
 class Crawl:
+    """One run over the typed addresses.
+
+    Attributes:
+        skipped: The addresses that were left out, by reason.
+        teasers: How many articles were kept with only a feed's text.
+        lists_a_teaser: Whether a typed address led to a row that awaits its page.
+        client: Fetches the pages.
+    """
+
     def __init__(self, starts: Sequence[Start], store: Store, options: CollectOptions) -> None:
         self.skipped: dict[str, list[str]] = defaultdict(list)
         self.teasers = 0
-        self.lists_a_teaser = False  # whether a typed address led to a row that awaits its page
+        self.lists_a_teaser = False
         self._starts = starts
         self.client = Client(options)
-        self._store, self._options = store, options
+        self._store = store
+        self._options = options
         self._waiting: dict[str, deque[tuple[Start, Lead]]] = defaultdict(deque)
         self._busy: set[str] = set()
         self._finished: SimpleQueue[tuple[str, Start, Lead, Outcome]] = SimpleQueue()
         self._visited: set[str] = set()
-        self._awaited = set(store.teasers)
-        self._pages, self._articles, self._misses = Counter[Start](), Counter[Start](), Counter[Start]()
+        self._listings = Counter[Start]()
+        self._articles = Counter[Start]()
+        self._misses = Counter[Start]()
         for start in reversed(starts):
             self._queue(start, [Lead(start.url, "typed")], start.url)
 
     def steps(self) -> Iterator[int]:
-        """Yields the number of pages finished, twice a second at least."""
+        """Do the work, and yield the number of pages finished, twice a second at least."""
+        awaited = set(self._store.teasers)
         yield from self._work()
-        self.lists_a_teaser = not self._visited.isdisjoint(self._awaited)
+        self.lists_a_teaser = not self._visited.isdisjoint(awaited)
         self._queue_teasers()
         yield from self._work()
 
@@ -72,35 +84,36 @@ class Crawl:
             yield 1
 
     def _queue(self, start: Start, leads: list[Lead], base: str) -> None:
-        """At the front, so that a listing's articles come before the next listing."""
+        """Put leads at the front of their hosts' queues, so that a listing's articles come before the next listing."""
         for lead in reversed(leads):
             try:
                 link = lead.link and web_address(lead.link, base)
             except Skip as skip:
-                self.skipped[skip.reason].append(f"a link in {written(base)}")
+                self.skipped[skip.reason].append(f"a link in {without_secrets(base)}")
                 if not lead.is_feed_entry:
                     continue
-                link, lead = None, replace(lead, kind="whole")
+                link = None
+                lead = replace(lead, kind="whole")
             if link or lead.kind == "whole":
                 self._waiting[site_of(link or base)].appendleft((start, replace(lead, link=link)))
 
     def _begin(self, host: str, start: Start, lead: Lead) -> None:
+        """Start on a lead, unless it was seen already or a limit rules it out."""
         if lead.link and lead.kind != "typed" and identity(lead.link) in self._visited:
             return
         if reason := self._reason_to_leave(start, lead):
-            self.skipped[reason].append(written(lead.link or start.url))
+            self.skipped[reason].append(without_secrets(lead.link or start.url))
             return
         self._visited.add(identity(lead.link or ""))
         if not self._store.awaits(lead.link):
-            (self._pages if lead.kind in ("typed", "listing") else self._articles)[start] += 1
+            counts = self._listings if lead.kind in ("typed", "listing") else self._articles
+            counts[start] += 1
         if lead.kind == "whole":
             self._finish(start, lead, lead.known)
         else:
             self._busy.add(host)
             # A daemon, so that Ctrl-C need not wait for a slow site.
-            Thread(
-                target=lambda: self._finished.put((host, start, lead, self._visit(start, lead))), daemon=True
-            ).start()
+            Thread(target=self._visit, args=(host, start, lead), daemon=True).start()
 
     def _reason_to_leave(self, start: Start, lead: Lead) -> str | None:
         limit = self._options.max_articles
@@ -113,24 +126,30 @@ class Crawl:
         # Pages that gave nothing do not use up the limit, but they cannot go on for ever either.
         if self._articles[start] - min(self._misses[start], limit + _SPARE_TRIES) >= limit:
             return skips.OVER_ARTICLES
-        return skips.OVER_PAGES if lead.kind == "listing" and self._pages[start] >= self._options.max_pages else None
+        return skips.OVER_PAGES if lead.kind == "listing" and self._listings[start] >= self._options.max_pages else None
 
-    def _visit(self, start: Start, lead: Lead) -> Outcome:
+    def _visit(self, host: str, start: Start, lead: Lead) -> None:
+        """Fetch and read a page in a thread of its own, and hand the outcome to the calling thread."""
         try:
-            reply = self.client.get(lead.link or "", start, self._store.has)
-            found = read_reply(reply, lead)
+            outcome = self._fetch(start, lead)
         except Skip as skip:
-            return skip
+            outcome = skip
         except Exception as error:  # a parser's fault on one page
-            return Skip(f"unreadable ({type(error).__name__})")
-        if isinstance(found, dict):
-            moved = identity(reply.url) != identity(lead.link or "")
-            return found | {LISTED_AS: written(lead.link or "") if moved else None}
+            outcome = Skip(f"unreadable ({type(error).__name__})")
+        self._finished.put((host, start, lead, outcome))
+
+    def _fetch(self, start: Start, lead: Lead) -> Outcome:
+        reply = self.client.get(lead.link or "", start, self._store.has)
+        content = read_reply(reply, lead)
+        if isinstance(content, dict):
+            has_moved = identity(reply.url) != identity(lead.link or "")
+            return content | {LISTED_AS: without_secrets(lead.link or "") if has_moved else None}
         if lead.kind == "article":
             return Skip("not an article")
-        return (found, reply.url) if found else Skip("lists no articles")
+        return (content, reply.url) if content else Skip("lists no articles")
 
     def _finish(self, start: Start, lead: Lead, outcome: Outcome) -> None:
+        """Queue a page's leads or keep its article. Where it failed, a feed's teaser may stand in for it."""
         try:
             if isinstance(outcome, Skip):
                 raise outcome
@@ -139,7 +158,7 @@ class Crawl:
             else:
                 self._keep(outcome, lead)
         except Skip as skip:
-            self.skipped[skip.reason].append(written(lead.link or start.url))
+            self.skipped[skip.reason].append(without_secrets(lead.link or start.url))
             is_lost = skip.reason not in (*skips.NOT_FAILURES, *skips.COME_BACK_LATER)
             if lead.link and self._store.awaits(lead.link):
                 # A private address may be open to another run, for which the user types it.
@@ -151,10 +170,11 @@ class Crawl:
                 with suppress(Skip):
                     self._keep(marked_for_retry(lead.known) if skip.may_pass else lead.known, lead)
                     self.teasers += 1
-            else:
-                self._misses[start] += lead.kind in ("article", "whole")
+            elif lead.kind in ("article", "whole"):
+                self._misses[start] += 1
 
     def _keep(self, article: Article, lead: Lead) -> None:
+        """Put an article in the row of its teaser, or else in a new one."""
         for link in (lead.link, article["url"]) if lead.link else ():
             if link and self._store.awaits(link):
                 self._store.complete(link, article)

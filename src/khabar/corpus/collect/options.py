@@ -5,12 +5,12 @@ from datetime import date
 
 from khabar.errors import InputError
 
-_DAY = 86_400
+_LEAST = {"max_articles": 1, "max_pages": 1, "delay": 0, "timeout": 0.1, "max_wait": 0}
 
 
 @dataclass(frozen=True)
 class CollectOptions:
-    """The two counts hold for each typed address. Times are in seconds."""
+    """The options of `collect`, which describes them."""
 
     max_articles: int = 200
     max_pages: int = 10
@@ -20,10 +20,8 @@ class CollectOptions:
     max_wait: float = 120.0
 
     def __post_init__(self) -> None:
-        counts = {"max_articles": (1, 10**9), "max_pages": (1, 10**9)}
-        for name, (least, most) in (
-            counts | {"delay": (0, _DAY), "timeout": (0.1, _DAY), "max_wait": (0, _DAY)}
-        ).items():
+        for name, least in _LEAST.items():
+            most = 10**9 if name in ("max_articles", "max_pages") else 86_400  # the times may be up to a day
             if not least <= getattr(self, name) <= most:
                 raise InputError(f"--{name.replace('_', '-')} is out of range: give a number from {least} to {most:,}.")
         try:

@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from os import PathLike
-from typing import Any
 
 import polars as pl
 
@@ -21,9 +21,13 @@ SAVE_EVERY_SECONDS = 30
 
 @dataclass(frozen=True)
 class Collected:
-    """This run's new `articles`, of which `teasers` hold only a feed's text, and the addresses left out, by reason.
+    """What one run of `khabar.collect` fetched and left out.
 
-    `completed` counts the teasers of earlier runs that were given their full text.
+    Attributes:
+        articles: This run's new articles, with `title`, `text`, `date` (in UTC), `source`, `category` and `url`.
+        skipped: The addresses that were left out, under each reason, with the commonest reason first.
+        teasers: How many of `articles` hold only a feed's text, because the page could not be had.
+        completed: How many teasers of earlier runs were given their full text.
     """
 
     articles: pl.DataFrame
@@ -33,24 +37,55 @@ class Collected:
 
     @property
     def failures(self) -> dict[str, int]:
+        """Count the pages that failed, without those that were already collected, too old or past a limit.
+
+        Returns:
+            The number of pages for each reason, such as `{"HTTP 404": 2}`.
+        """
         return {reason: len(urls) for reason, urls in self.skipped.items() if reason not in NOT_FAILURES}
 
 
-def collect(urls: str | Iterable[str], out: str | PathLike[str] | None = None, **options: Any) -> Collected:
-    """Fetch the articles of feeds, sitemaps, section pages and single pages, and add the new ones to the file `out`.
+def collect(
+    urls: str | Iterable[str],
+    out: str | PathLike[str] | None = None,
+    *,
+    max_articles: int = CollectOptions.max_articles,
+    max_pages: int = CollectOptions.max_pages,
+    since: date | str | None = None,
+    delay: float = CollectOptions.delay,
+    timeout: float = CollectOptions.timeout,
+    max_wait: float = CollectOptions.max_wait,
+) -> Collected:
+    """Fetch articles from the web, and add the new ones to a file. This needs the `collect` extra.
 
-    The options are the command's, with underscores: `max_articles=1000`, `since="2024-03-31"`, `delay=2`.
+    Args:
+        urls: One address or several, each of a feed, a sitemap, a section page or a single article.
+        out: A .csv, .xlsx, .jsonl or .parquet file to make or add to. Articles that it has are not fetched again.
+        max_articles: The most new articles to take from each address. The next run goes on from there.
+        max_pages: The most section pages, feed pages or sitemaps to read for each address.
+        since: Leave out articles from before this day, such as "2024-03-31". Articles without a date are kept.
+        delay: The pause between requests to one host, in seconds.
+        timeout: The longest that one request may take, in seconds.
+        max_wait: Leave a site that asks for a pause of more seconds than this.
+
+    Returns:
+        The new articles, and the addresses that were left out with the reason for each.
+
+    Raises:
+        InputError: If an address or an option cannot be used, or if no article could be had at all.
+        OutputError: If the file may not or cannot be written.
     """
-    settings = CollectOptions(**options)
+    options = CollectOptions(max_articles, max_pages, since, delay, timeout, max_wait)
     require("collect", "khabar collect", "feedparser", "trafilatura", "protego", "webencodings")
     from khabar.corpus.collect.addresses import Start
     from khabar.corpus.collect.crawl import Crawl
-    from khabar.corpus.collect.store import Store, frame
+    from khabar.corpus.collect.store import Store, articles_table
 
     typed = dict.fromkeys([urls] if isinstance(urls, str) else urls)
     starts = [Start.typed(url, number) for number, url in enumerate(typed, 1)]
     store = Store(None if out is None else user_path(out))
-    crawl, saved_at = Crawl(starts, store, settings), time.monotonic()
+    crawl = Crawl(starts, store, options)
+    saved_at = time.monotonic()
     try:
         with task("Collecting articles") as advance:
             for pages in crawl.steps():
@@ -61,9 +96,8 @@ def collect(urls: str | Iterable[str], out: str | PathLike[str] | None = None, *
                     saved_at = time.monotonic()
     except KeyboardInterrupt:
         if out is not None:
-            log.warning(
-                "Stopped. New articles kept in %s: %d. The same command goes on from there.", out, len(store.added)
-            )
+            count = len(store.added)
+            log.warning("Stopped. New articles kept in %s: %d. The same command goes on from there.", out, count)
         raise
     finally:
         crawl.client.stopped.set()
@@ -71,7 +105,6 @@ def collect(urls: str | Iterable[str], out: str | PathLike[str] | None = None, *
     skipped = dict(sorted(crawl.skipped.items(), key=lambda item: -len(item[1])))
     if not (store.added or store.completed or crawl.lists_a_teaser or skipped.keys() & {KNOWN, TOO_OLD}):
         causes = "; ".join(f"{reason}: {len(pages):,}, such as {pages[0]}" for reason, pages in skipped.items())
-        raise InputError(
-            f"No article could be had ({causes or 'no address'}): check the address, or give the site's feed."
-        )
-    return Collected(frame(store.added), skipped, crawl.teasers, store.completed)
+        advice = "check the address, or give the site's feed"
+        raise InputError(f"No article could be had ({causes or 'no address'}): {advice}.")
+    return Collected(articles_table(store.added), skipped, crawl.teasers, store.completed)

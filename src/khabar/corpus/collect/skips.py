@@ -26,9 +26,12 @@ _PASSING_STATUS = re.compile(r"HTTP (408|425|429|5\d\d)$")  # of the page, or of
 
 
 class Skip(Exception):
+    """A page is left out, for this `reason`. `status` is the HTTP status, if that was the cause."""
+
     def __init__(self, reason: str, status: int = 0) -> None:
         super().__init__(reason)
-        self.reason, self.status = reason, status
+        self.reason = reason
+        self.status = status
 
     @property
     def may_pass(self) -> bool:

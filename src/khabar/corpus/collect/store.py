@@ -12,30 +12,38 @@ import polars as pl
 
 from khabar.corpus.collect.addresses import identity
 from khabar.corpus.collect.skips import KNOWN, Skip
-from khabar.corpus.fields.names import is_known, meaning
+from khabar.corpus.fields.names import kind_and_rank
 from khabar.corpus.files import opened
 from khabar.corpus.limits import ARTICLE_BYTES
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.write import check_destination, write_table
-from khabar.corpus.readers.delimited import opening_text
-from khabar.corpus.readers.dialect import find_layout
-from khabar.corpus.readers.documents import Article
+from khabar.corpus.readers.delimited import find_layout
+from khabar.corpus.readers.own_outputs import COLLECTED_COLUMNS
 from khabar.corpus.sources import tables_of
-from khabar.corpus.table import BROKEN, as_text, stack
+from khabar.corpus.table import BROKEN, Article, as_text, stack
 from khabar.errors import KhabarError, OutputError
 
 LISTED_AS = "listed_as"  # the link that redirected to `url`, so that it is not asked for again
 # Marks a teaser whose page is to be tried again. It holds checksums of the row, which show what the user has edited.
 RETRY = "retry_page"
-_COLUMNS = pl.Schema(
-    (name, pl.Datetime("us", "UTC") if name == "date" else pl.String())
-    for name in ("title", "text", "date", "source", "category", "url", LISTED_AS, RETRY)
-)
+_COLUMNS = pl.Schema(dict.fromkeys((*COLLECTED_COLUMNS, LISTED_AS, RETRY), pl.String))
+_COLUMNS["date"] = pl.Datetime("us", "UTC")
 
 
 class Store:
+    """The articles that the file has, and those that this run adds to it.
+
+    Attributes:
+        path: The file, or None if nothing is to be written.
+        added: This run's new articles.
+        teasers: The rows whose page is to be tried again, by the page's identity.
+        completed: How many of those have been given their full text.
+    """
+
     def __init__(self, path: Path | None) -> None:
-        self.path, self.added, self._saved = path, list[Article](), 0
+        self.path = path
+        self.added: list[Article] = []
+        self._saved = 0
         if path:
             check_destination(path, [])
         cells = _cells(self._read())
@@ -71,25 +79,27 @@ class Store:
         self._settled[page] = article
 
     def add(self, article: Article, *, by_text: bool) -> None:
-        """`by_text` is for an article that has no address of its own."""
+        """Add an article unless it is known: by its address, or `by_text` if it has no address of its own."""
         _check_size(article)
         fingerprint = _fingerprint(article["source"], article["title"], article["text"])
-        if fingerprint in self._texts if by_text else self.has(article["url"]):
+        is_known = fingerprint in self._texts if by_text else self.has(article["url"])
+        if is_known:
             raise Skip(KNOWN)
         self._texts.add(fingerprint)
         self._pages |= {identity(url) for url in (article["url"], article.get(LISTED_AS)) if url}
         self.added.append(article)
 
     def save(self) -> None:
-        """The file is read again first, since the user may have edited it meanwhile."""
+        """Write what is new. The file is read again first, since the user may have edited it meanwhile."""
         rows = self.added[self._saved :]
         if self.path and (rows or self._settled):
             table = _completed(self._read(), self._settled)
-            write_table(_extended(table, frame(rows)) if rows else table, self.path)
+            write_table(_extended(table, articles_table(rows)) if rows else table, self.path)
             self._saved += len(rows)
             self._settled.clear()
 
     def save_or_rescue(self) -> None:
+        """Save, or else put the new articles in a file beside the one that cannot be written."""
         try:
             self.save()
         except KhabarError as error:
@@ -97,29 +107,31 @@ class Store:
                 raise
             assert self.path
             spare = self.path.with_name(f"{self.path.stem}-{time.strftime('%Y%m%d-%H%M%S')}{self.path.suffix}")
-            write_table(frame(self.added[self._saved :]), spare)
+            write_table(articles_table(self.added[self._saved :]), spare)
             raise OutputError(f"{error} The new articles are in {spare}.") from error
 
     def _read(self) -> pl.DataFrame:
+        """Read the file's table, and refuse a file that would lose anything by being written afresh."""
         if not self.path or not self.path.exists() or not self.path.stat().st_size:
             return pl.DataFrame()
         batches = [batch for table in tables_of(self.path, ReadOptions()) for batch in table.batches()]
         old = stack(batches) if batches else pl.DataFrame()
         if BROKEN in old and old[BROKEN].any():
             raise OutputError(f"{self.path} has a broken row: mend it, or give --out another path.")
-        if len(old) and not {"url"} < _names(old).keys():
+        if len(old) and not {"url"} < _names_in_file(old).keys():
             raise OutputError(f"{self.path} is not a table of articles with a url column: give --out another path.")
         if extra := _beyond_the_table(self.path):
             raise OutputError(f"{self.path} has {extra}, which adding rows would lose: give --out another path.")
         return old.drop(BROKEN, strict=False)
 
 
-def frame(articles: Sequence[Article]) -> pl.DataFrame:
+def articles_table(articles: Sequence[Article]) -> pl.DataFrame:
     rows = pl.DataFrame({name: [article.get(name) or None for article in articles] for name in _COLUMNS}, _COLUMNS)
     return rows.drop(name for name in (LISTED_AS, RETRY) if not rows[name].count())
 
 
 def marked_for_retry(teaser: Article) -> Article:
+    """Mark a teaser, so that later runs try its page again."""
     return teaser | {RETRY: f"page-{_checksum(teaser['text'])}-{_checksum(teaser['source'])}"}
 
 
@@ -134,9 +146,9 @@ def _check_size(article: Article) -> None:
 
 def _cells(table: pl.DataFrame) -> pl.DataFrame:
     """Take our columns from the file's table, as text."""
-    names = _names(table)
+    names = _names_in_file(table)
     empty = pl.repeat(None, len(table), dtype=pl.String, eager=True)
-    return pl.DataFrame({ours: as_text(table[names[ours]]) if ours in names else empty for ours in _COLUMNS})
+    return pl.DataFrame({field: as_text(table[names[field]]) if field in names else empty for field in _COLUMNS})
 
 
 def _teasers(cells: pl.DataFrame) -> dict[int, Article]:
@@ -152,22 +164,22 @@ def _completed(old: pl.DataFrame, settled: dict[str, Article]) -> pl.DataFrame:
         return old
     articles = [settled[identity(teaser["url"])] for teaser in teasers.values()]
     # The articles go below the table, which gives them its names and types, and their cells are then moved up.
-    both = _extended(old, frame(articles))
+    both = _extended(old, articles_table(articles))
     table = both.head(len(old))
-    for ours, name in _names(both).items():
+    for field, name in _names_in_file(both).items():
         origins = list(range(len(old)))
         for below, ((row, teaser), article) in enumerate(zip(teasers.items(), articles, strict=True), len(old)):
-            is_the_feeds = ours in ("text", "source") and _checksum(teaser[ours]) in teaser[RETRY]
-            if ours == RETRY or (article.get(ours) and (is_the_feeds or not teaser[ours])):
+            is_the_feeds = field in ("text", "source") and _checksum(teaser[field]) in teaser[RETRY]
+            if field == RETRY or (article.get(field) and (is_the_feeds or not teaser[field])):
                 origins[row] = below
         table = table.with_columns(both[name].gather(origins))
-    marks = _names(table)[RETRY]
+    marks = _names_in_file(table)[RETRY]
     return table if table[marks].replace("", None).count() else table.drop(marks)
 
 
 def _extended(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
-    """New rows take the column names and the kind of date that the file has."""
-    names = _names(old)
+    """Put new rows under the old ones, with the column names and the kind of date that the file has."""
+    names = _names_in_file(old)
     if "date" in names:
         kind = old.schema[names["date"]]
         date = pl.col("date")
@@ -175,18 +187,20 @@ def _extended(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     return stack([old, new.rename(names, strict=False)]) if old.width else new
 
 
-def _names(old: pl.DataFrame) -> dict[str, str]:
-    """The file's name for each of our columns: the user may have turned `url` into `Link`."""
-    renamed = {meaning(name)[0]: name for name in reversed(old.columns) if is_known(name) and not meaning(name)[1]}
-    found = renamed | {name.strip().casefold(): name for name in reversed(old.columns)}
-    return {ours: found[ours] for ours in _COLUMNS if ours in found}
+def _names_in_file(old: pl.DataFrame) -> dict[str, str]:
+    """Give the file's name for each of our columns, since the user may have turned `url` into `Link`."""
+    by_kind = {kind_and_rank(name): name for name in reversed(old.columns)}
+    by_spelling = {name.strip().casefold(): name for name in reversed(old.columns)}
+    names = {field: by_spelling.get(field) or by_kind.get((field, 0)) for field in _COLUMNS}  # 0 is the surest rank
+    return {field: name for field, name in names.items() if name}
 
 
 def _beyond_the_table(path: Path) -> str | None:
+    """Say what the file holds besides its table, if anything."""
     title = "lines above its header"
     if path.suffix.lower() == ".csv":
         with opened(path) as file:
-            return title if find_layout(opening_text(file, ReadOptions())[0], ()).header.first_data_row > 1 else None
+            return title if find_layout(file).header.first_data_row > 1 else None
     if path.suffix.lower() != ".xlsx" or not zipfile.is_zipfile(path):
         return None
     book = fastexcel.read_excel(path.read_bytes())
@@ -195,7 +209,7 @@ def _beyond_the_table(path: Path) -> str | None:
     with zipfile.ZipFile(path) as archive:
         if any(re.search(rb"<f[ >]", archive.read(name)) for name in archive.namelist() if "worksheets/" in name):
             return "formulas"
-    return None if "url" in _names(book.load_sheet(0, n_rows=1).to_polars()) else title
+    return None if "url" in _names_in_file(book.load_sheet(0, n_rows=1).to_polars()) else title
 
 
 def _fingerprint(*fields: str | None) -> int:

@@ -13,10 +13,11 @@ from functools import cache
 from http.client import HTTPException
 from importlib.metadata import version
 from threading import Timer
+from urllib.parse import urlsplit
 
 import certifi
 from urllib3 import HTTPHeaderDict, HTTPResponse
-from urllib3.connection import HTTPConnection, HTTPSConnection
+from urllib3.connection import HTTPConnection
 from urllib3.exceptions import HTTPError
 from urllib3.util import parse_url
 
@@ -30,7 +31,8 @@ AGENT = "khabar"
 _HEADERS = {"User-Agent": f"{AGENT}/{version('khabar')}", "Accept": "*/*", "Accept-Encoding": "gzip"}
 _MEDIA = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
 _TOO_LARGE = f"over {PAGE_BYTES // 10**6} MB"
-_GRACE_SECONDS, _LEAST_BYTES_A_SECOND = 3, 200
+_GRACE_SECONDS = 3
+_LEAST_BYTES_A_SECOND = 200
 
 
 @dataclass(frozen=True)
@@ -42,24 +44,21 @@ class Reply:
 
 
 def request(url: str, start: Start, timeout: float) -> Reply:
-    """Each request has its own connection, so that none is opened on one address's trust and used on another's."""
+    """Fetch a URL once, without following a redirect. Any failure is raised as a `Skip`.
+
+    Each request has its own connection, so that none is opened on one address's trust and used on another's.
+    """
     deadline = time.monotonic() + timeout
     try:
         with ExitStack() as cleanup:
-            line = cleanup.enter_context(_connect(url, start, timeout))
+            checked = cleanup.enter_context(_connect(url, start, timeout))
             # A socket's timeout starts again with every byte. The copy stays valid when TLS takes the socket over.
-            watchdog = Timer(deadline - time.monotonic(), _hang_up, [cleanup.enter_context(line.dup())])
+            watchdog = Timer(deadline - time.monotonic(), _hang_up, [cleanup.enter_context(checked.dup())])
             watchdog.daemon = True
             watchdog.start()
             cleanup.callback(watchdog.cancel)
-            connection = (
-                HTTPSConnection(*endpoint(url), timeout=timeout, ssl_context=_certificates())
-                if url.startswith("https:")
-                else HTTPConnection(*endpoint(url), timeout=timeout)
-            )
-            cleanup.callback(connection.close)
-            vars(connection)["_new_conn"] = lambda: line  # urllib3 must not look the name up again
-            headers = _HEADERS | start.login_for(url)
+            connection = cleanup.enter_context(closing(_http_over(checked, url, timeout)))
+            headers = {"Host": urlsplit(url).netloc, **_HEADERS, **start.login_for(url)}
             connection.request("GET", parse_url(url).request_uri, headers=headers, preload_content=False)
             response = cleanup.enter_context(closing(connection.getresponse()))
             body = _body(response) if response.status < 300 else b""
@@ -79,14 +78,27 @@ def request(url: str, start: Start, timeout: float) -> Reply:
 def _connect(url: str, start: Start, timeout: float) -> socket.socket:
     """Look the name up once, and connect to the very address that passed the check."""
     host, port = endpoint(url)
-    found = [str(entry[4][0]) for entry in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
-    allowed = [address for address in found if start.may_reach(url, address)]
+    addresses = [str(entry[4][0]) for entry in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
+    allowed = [address for address in addresses if start.may_reach(url, address)]
     if not allowed:
         raise Skip(PRIVATE)
     for address in allowed[:-1]:
         with suppress(OSError):
             return socket.create_connection((address, port), timeout / len(allowed))
     return socket.create_connection((allowed[-1], port), timeout / len(allowed))
+
+
+def _http_over(checked: socket.socket, url: str, timeout: float) -> HTTPConnection:
+    """Speak HTTP over an open socket. For https, the certificate must be that of the URL's host.
+
+    urllib3 could connect by itself, but the deadline could then not cut its handshake short.
+    """
+    host, port = endpoint(url)
+    connection = HTTPConnection(checked.getpeername()[0], port, timeout=timeout)
+    checked.settimeout(timeout)
+    is_secure = url.startswith("https:")
+    connection.sock = _certificates().wrap_socket(checked, server_hostname=host.rstrip(".")) if is_secure else checked
+    return connection
 
 
 def _body(response: HTTPResponse) -> bytes:
@@ -101,7 +113,9 @@ def _body(response: HTTPResponse) -> bytes:
 
 
 def _within_limits(read: Callable[[int], bytes], received: Callable[[], int]) -> bytes:
-    body, began = bytearray(), time.monotonic()
+    """Read to the end, unless the body is too large, expands too far or comes too slowly."""
+    body = bytearray()
+    began = time.monotonic()
     while block := read(BLOCK_BYTES):
         body += block
         try:
@@ -110,19 +124,21 @@ def _within_limits(read: Callable[[int], bytes], received: Callable[[], int]) ->
             raise Skip(f"expands over {EXPANSION} times") from None
         if len(body) > PAGE_BYTES:
             raise Skip(_TOO_LARGE)
-        if (spent := time.monotonic() - began) > _GRACE_SECONDS and received() < spent * _LEAST_BYTES_A_SECOND:
+        spent = time.monotonic() - began
+        if spent > _GRACE_SECONDS and received() < spent * _LEAST_BYTES_A_SECOND:
             raise Skip(TOO_SLOW)
     return bytes(body)
 
 
-def _hang_up(line: socket.socket) -> None:
+def _hang_up(connection: socket.socket) -> None:
     with suppress(OSError):
-        line.shutdown(socket.SHUT_RDWR)
+        connection.shutdown(socket.SHUT_RDWR)
 
 
 @cache
 def _certificates() -> ssl.SSLContext:
-    """The system's authorities, and certifi's for the Pythons that come with none."""
+    """Trust the system's authorities, and certifi's for the Pythons that come with none."""
     context = ssl.create_default_context()
     context.load_verify_locations(certifi.where())
+    context.set_alpn_protocols(["http/1.1"])
     return context

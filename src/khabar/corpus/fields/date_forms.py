@@ -36,18 +36,19 @@ _SPELT_OUT = (
 
 
 def tidied(texts: pl.Series) -> pl.Series:
+    """Put dates in lower case, with Western digits and plain spaces. The other functions here take this form."""
     plain = texts.str.replace_many(list(_PLAIN), list(_PLAIN.values())).str.to_lowercase().str.strip_chars()
     return plain.str.replace(r"^((?:19|20)\d{6})t?(\d\d)(\d\d)(\d\d)z?$", "${1} ${2}:${3}:${4}")
 
 
 def day_and_month(tidy: pl.Series) -> tuple[pl.Series, pl.Series]:
-    """The two leading numbers of dates such as 19/04/2018, as written."""
+    """Give the two leading numbers of dates such as 19/04/2018, as they are written."""
     parts = _without_time(tidy).str.extract_groups(_NUMERIC).struct
     return parts.field("a").cast(pl.Int32), parts.field("b").cast(pl.Int32)
 
 
 def parse_common(tidy: pl.Series, order: str | None) -> pl.Series:
-    """Datetimes, in UTC where a zone is given, and null for any other form."""
+    """Parse the common forms, in UTC where a zone is given. Any other form gives null."""
     days = _without_time(tidy)
     dates = _counted(tidy)
     clock = _time_of_day(tidy)
@@ -58,10 +59,9 @@ def parse_common(tidy: pl.Series, order: str | None) -> pl.Series:
         if form == _NUMERIC:
             parts = parts.rename(dict(zip("abc", order or "dmy", strict=True)))
             # 19/04/2018 has one reading, whatever the order of the rest of its column.
-            swap = pl.col("m").cast(pl.Int32) > 12
-            parts = parts.with_columns(
-                m=pl.when(swap).then("d").otherwise("m"), d=pl.when(swap).then("m").otherwise("d")
-            )
+            day = pl.when(pl.col("m").cast(pl.Int32) > 12).then("m").otherwise("d")
+            month = pl.when(pl.col("m").cast(pl.Int32) > 12).then("d").otherwise("m")
+            parts = parts.with_columns(d=day, m=month)
         year = pl.col("y").cast(pl.Int32)
         year = year + pl.when(year >= 100).then(0).when(year < 69).then(2000).otherwise(1900)
         written = pl.format("{}-{}-{}", year, pl.col("m").replace(_MONTHS), "d")
@@ -71,7 +71,7 @@ def parse_common(tidy: pl.Series, order: str | None) -> pl.Series:
 
 
 def are_instants(tidy: pl.Series) -> pl.Series:
-    """Which dates fix a moment, by a zone or as epoch time. The others are somebody's local time already."""
+    """Flag the dates that fix a moment, by a zone or as epoch time. The others are somebody's local time already."""
     parts = tidy.str.extract_groups(_TIME).struct
     is_epoch = tidy.cast(pl.Float64, strict=False).fill_null(0) >= 1.3e8
     is_bare_day = tidy.str.contains(r"[ t]00:00:00(z|\+00:00)$").fill_null(False)  # as exports write a date alone
@@ -83,6 +83,8 @@ def _without_time(tidy: pl.Series) -> pl.Series:
 
 
 def _time_of_day(tidy: pl.Series) -> pl.Series:
+    """Give the time since midnight as a duration, less the zone's offset."""
+
     def number(name: str) -> pl.Expr:
         return pl.col(name).cast(pl.Float64).fill_null(0)
 
@@ -96,10 +98,9 @@ def _time_of_day(tidy: pl.Series) -> pl.Series:
 
 
 def _counted(tidy: pl.Series) -> pl.Series:
-    """Epoch time in any unit, or Excel's count of days. For dates from 1974 to 2100 their ranges do not meet."""
+    """Parse epoch time in any unit, or Excel's count of days. For dates from 1974 to 2100 the ranges do not meet."""
     number = pl.lit(tidy.cast(pl.Float64, strict=False))
-    seconds = [
-        pl.when(number.is_between(1.3e8 * unit, 4.2e9 * unit)).then(number / unit) for unit in (1, 1e3, 1e6, 1e9)
-    ]
+    units = (1, 1e3, 1e6, 1e9)  # in a second
+    seconds = [pl.when(number.is_between(1.3e8 * unit, 4.2e9 * unit)).then(number / unit) for unit in units]
     excel = pl.when(number.is_between(27_000, 73_000)).then(((number - 25_569) * 86_400).round())
     return pl.select((pl.coalesce(*seconds, excel) * 1e6).round().cast(pl.Int64).cast(pl.Datetime("us"))).to_series()

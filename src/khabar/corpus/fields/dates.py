@@ -1,11 +1,13 @@
 """Dates as people write them, a column at a time."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import polars as pl
 
 from khabar.corpus.fields.date_forms import MONTH, are_instants, day_and_month, parse_common, tidied
+from khabar.corpus.fields.tuning import TUNING
 from khabar.corpus.options import ReadOptions
 from khabar.errors import InputError
 from khabar.progress import log
@@ -16,93 +18,110 @@ LOOKS_LIKE_DATE = (
 )
 _MOMENT = pl.Datetime("us")
 _ISO = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.fZ")
-_PATIENCE = 20
-_FEWEST = 3  # different days, before their pattern counts as a swap outside a workbook
 _DATE_CELL = r"^\S+ \d\d:\d\d:\d\d"  # how a workbook's true date reads as text
 _TWELVE_DAYS = 12 * 86_400  # how far a right swap can move the first date back
 
 
+@dataclass
 class DateReader:
-    """Reads one column batch by batch, with one order of day and month for all of it."""
+    """Reads one column batch by batch, with one order of day and month for all of it.
 
-    def __init__(
-        self, where: str, options: ReadOptions, whole_column: Callable[[], Iterable[pl.Series]], is_sheet: bool = False
-    ) -> None:
-        self._is_sheet = is_sheet
-        self.order = options.date_order and options.date_order.lower()
-        self.unread = 0
-        self._where, self._options, self._whole_column = where, options, whole_column
+    Attributes:
+        where: What messages call the column.
+        options: The user's date order and time zone.
+        whole_column: Gives every batch of the column, for when the first does not show the order.
+        is_sheet: Whether a spreadsheet may have converted some of the dates.
+        order: The order of day and month, once it is known.
+        unread: How many values so far have given no date.
+    """
+
+    where: str
+    options: ReadOptions
+    whole_column: Callable[[], Iterable[pl.Series]]
+    is_sheet: bool = False
+    order: str | None = None
+    unread: int = 0
+
+    def __post_init__(self) -> None:
+        self.order = self.options.date_order and self.options.date_order.lower()
 
     def read(self, texts: pl.Series) -> pl.Series:
+        """Turn a batch of texts into datetimes, with null for any that gives no date."""
         texts = texts.str.strip_chars().replace("", None)
         dates = _iso(texts)
-        rest = texts.filter(dates.is_null()).drop_nulls().unique(maintain_order=True)
-        if len(rest):
-            tidy = tidied(rest)
-            self._settle(tidy, others=dates.count())
+        not_iso = texts.filter(dates.is_null()).drop_nulls().unique(maintain_order=True)
+        if len(not_iso):
+            tidy = tidied(not_iso)
+            self._settle_order(tidy, iso_count=dates.count())
             if not self.order:
                 tidy = tidy.set(_readings(tidy)["either"], None)
-            found = parse_common(tidy, self.order)
-            found = found.fill_null(_parse_rare(tidy, found.is_null(), self.order))
-            dates = self._unswapped(texts, dates, tidy, found)
-            dates = dates.fill_null(texts.replace_strict(rest, found, default=None, return_dtype=_MOMENT))
+            parsed = parse_common(tidy, self.order)
+            parsed = parsed.fill_null(_parse_rare(tidy, parsed.is_null(), self.order))
+            dates = self._unswapped(texts, dates, tidy, parsed)
+            dates = dates.fill_null(texts.replace_strict(not_iso, parsed, default=None, return_dtype=_MOMENT))
         self.unread += dates.null_count() - texts.null_count()
-        if zone := self._options.timezone:
+        if zone := self.options.timezone:
             local = dates.dt.replace_time_zone("UTC").dt.convert_time_zone(zone).dt.replace_time_zone(None)
             dates = local.zip_with(are_instants(tidied(texts)), dates)
         return dates
 
-    def _settle(self, tidy: pl.Series, others: int) -> None:
-        if self._options.date_order:
+    def _settle_order(self, tidy: pl.Series, iso_count: int) -> None:
+        """Find whether the day or the month comes first, and refuse a column that shows both or neither."""
+        if self.options.date_order:
             return
         proofs, doubtful = _evidence(tidy)
         if doubtful and not proofs and not self.order:
-            ahead = (_evidence(tidied(batch))[0] for batch in self._whole_column())
+            ahead = (_evidence(tidied(batch))[0] for batch in self.whole_column())
             proofs = next(filter(None, ahead), {})
-            self.order = None if proofs else self._options.remembered_date_order
+            self.order = None if proofs else self.options.remembered_date_order
         orders = set(proofs) | ({self.order} if self.order else set())
         way_out = "give --date-order dmy or mdy."
         if len(orders) > 1:
             examples = " and ".join(proofs.values())
-            raise InputError(f"{self._where} has both the day and the month first, as in {examples}: {way_out}")
+            raise InputError(f"{self.where} has both the day and the month first, as in {examples}: {way_out}")
         self.order = next(iter(orders), None)
         if doubtful and not self.order:
-            problem = f"{self._where} does not show whether {doubtful} has the day or the month first"
+            problem = f"{self.where} does not show whether {doubtful} has the day or the month first"
             # A stray date in figures, among dates that are spelt out, is no reason to stop.
-            if 2 * day_and_month(tidy)[0].count() >= len(tidy) + others:
+            if 2 * day_and_month(tidy)[0].count() >= len(tidy) + iso_count:
                 raise InputError(f"{problem}: {way_out}")
             log.warning("%s, so dates like it are left unread: %s", problem, way_out)
 
     def _unswapped(self, texts: pl.Series, converted: pl.Series, tidy: pl.Series, typed: pl.Series) -> pl.Series:
-        """Excel, set to the other order, takes 02/03/2026 for 3 February and leaves 13/03/2026 as text."""
+        """Undo Excel's swap. Set to the other order, it takes 02/03/2026 for 3 February, and 13/03/2026 for text."""
         proofs, doubtful = _evidence(tidy)
         swapped = converted.dt.to_string("%Y-%d-%m %T").str.to_datetime("%F %T", time_unit="us", strict=False)
         changed = converted.filter(converted != swapped)
         if not proofs or doubtful or swapped.count() < converted.count() or changed.is_empty():
             return converted
-        if self._is_sheet and texts.filter(converted.is_not_null()).str.contains(_DATE_CELL).all():
+        if self.is_sheet and texts.filter(converted.is_not_null()).str.contains(_DATE_CELL).all():
             # A spreadsheet that knew the order would have converted the text too. Only a swap that scatters the
             # dates speaks against that, as where text was pasted under true dates.
             is_swapped = _span(swapped, typed) <= _span(converted, typed) + _TWELVE_DAYS
         else:
-            is_swapped = changed.dt.date().n_unique() >= _FEWEST and 2 * _span(swapped, typed) <= _span(
-                converted, typed
-            )
+            has_enough_days = changed.dt.date().n_unique() >= TUNING.swapped_days
+            is_swapped = has_enough_days and 2 * _span(swapped, typed) <= _span(converted, typed)
         if not is_swapped:
             return converted
-        log.warning(
-            f"{self._where} has day and month swapped up to the 12th, as a spreadsheet set to the other order does: "
-            f"{changed[0]:%d %B} is read as {changed[0].replace(month=changed[0].day, day=changed[0].month):%d %B}."
-        )
+        problem = "has day and month swapped up to the 12th, as a spreadsheet set to the other order does"
+        mended = swapped.filter(converted != swapped)
+        log.warning(f"{self.where} {problem}: {changed[0]:%d %B} is read as {mended[0]:%d %B}.")
         return swapped
 
 
+def naive_utc(moment: datetime) -> datetime:
+    """Bring a time with a zone to UTC, and drop the zone."""
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+
+
 def _span(*dates: pl.Series) -> int:
+    """Count the seconds from the earliest of the dates to the latest."""
     seconds = pl.concat(dates).dt.epoch("s")
     return (seconds - seconds.min()).max()  # type: ignore[return-value]
 
 
 def _iso(texts: pl.Series) -> pl.Series:
+    """Parse the ISO forms, which most files use and which take the least time."""
     dates = pl.repeat(None, len(texts), dtype=_MOMENT, eager=True)
     candidates = texts.set(~texts.str.contains(r"^[0-9]{4}-").fill_null(False), None)
     for form in _ISO:
@@ -113,7 +132,7 @@ def _iso(texts: pl.Series) -> pl.Series:
 
 
 def _readings(tidy: pl.Series) -> dict[str, pl.Series]:
-    """Which dates can be read only day first, only month first, or either way."""
+    """Flag the dates that can be read only day first, only month first, or either way."""
     first, second = day_and_month(tidy)
     tests = {
         "dmy": first.is_between(13, 31) & (second <= 12),
@@ -124,27 +143,28 @@ def _readings(tidy: pl.Series) -> dict[str, pl.Series]:
 
 
 def _evidence(tidy: pl.Series) -> tuple[dict[str, str], str | None]:
-    """A date that proves each order, and one that is in doubt."""
+    """Find a date that proves each order, and one that is in doubt."""
     examples = {order: tidy.filter(test)[0] for order, test in _readings(tidy).items() if test.any()}
     doubtful = examples.pop("either", None)
     return examples, doubtful
 
 
 def _parse_rare(tidy: pl.Series, wanted: pl.Series, order: str | None) -> pl.Series:
-    """Month names in other languages. `3 hours ago` stays unread, as nothing says when it was written."""
+    """Parse month names in other languages. `3 hours ago` stays unread, as nothing says when it was written."""
     dates: list[datetime | None] = [None] * len(tidy)
     hopeful = wanted & tidy.str.contains(r"\d{4}") & tidy.str.contains(r"\p{L}") & (tidy.str.len_chars() < 80)
     if hopeful.any():
         from dateparser.date import DateDataParser
 
-        settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]} | (
-            {"DATE_ORDER": order.upper()} if order else {}
-        )
-        parser, balance = DateDataParser(settings=settings, try_previous_locales=True), _PATIENCE
+        settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+        if order:
+            settings["DATE_ORDER"] = order.upper()
+        parser = DateDataParser(settings=settings, try_previous_locales=True)
+        spare_failures = TUNING.date_failures
         for index in hopeful.arg_true():
             date = parser.get_date_data(tidy[index]).date_obj
-            dates[index] = date.astimezone(UTC).replace(tzinfo=None) if date and date.tzinfo else date
-            # A failure tries every language, which is slow, so a column that mostly fails is given up.
-            if (balance := balance + (1 if date else -1)) == 0:
+            dates[index] = date and naive_utc(date)
+            spare_failures += 1 if date else -1
+            if spare_failures == 0:
                 break
     return pl.Series(dates, dtype=_MOMENT)

@@ -36,10 +36,11 @@ _NAMES = {
     ],
 }
 _LOOKALIKES = str.maketrans("يىكهة", "ییکہہ")
-_QUALIFIED = 10
+_QUALIFIED = 10  # added to the rank of a name that only has a known word in it
 
 
 def words_of(name: str) -> list[str]:
+    """Split a column's name into folded words, as `publishedAt` into `published` and `at`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
     return re.findall(r"[^\W_]+", spaced.casefold().translate(_LOOKALIKES))
 
@@ -53,28 +54,32 @@ _KNOWN = {
 
 
 @lru_cache(maxsize=4096)
-def meaning(name: str) -> tuple[str | None, int]:
-    """The kind of column that a name suggests, and its rank among such names: lower is surer."""
+def kind_and_rank(name: str) -> tuple[str | None, int]:
+    """Give the kind of column that a name suggests, and its rank among such names, where lower is surer."""
     words = words_of(name[:80])
     if known := _KNOWN.get("".join(words)):
         return known
     # In `News Title` or `title_ur` one word decides. `News`, `Article` and their kin decide only alone.
-    found = [_KNOWN[word] for word in words if word in _KNOWN] if len(words) <= 4 else []
-    if not found:
+    entries = [_KNOWN[word] for word in words if word in _KNOWN] if len(words) <= 4 else []
+    if not entries:
         return None, 0
-    kinds = {kind for kind, _ in found}
-    if kinds & {"other", "id"}:
+    if any(kind in ("other", "id") for kind, _ in entries):
         return "other", _QUALIFIED
-    kind, rank = next((entry for entry in reversed(found) if entry[0] != "text"), found[-1])
+    kind, rank = next(((kind, rank) for kind, rank in reversed(entries) if kind != "text"), entries[-1])
     return kind, _QUALIFIED + rank
+
+
+def kind_of(name: str) -> str | None:
+    """Give the kind of column that a name suggests, such as "title" for `Headline`."""
+    return kind_and_rank(name)[0]
 
 
 def is_prose(name: str) -> bool:
     """Tell whether the name is that of a text or a title."""
-    return meaning(name)[0] in ("text", "title")
+    return kind_of(name) in ("text", "title")
 
 
 def is_known(name: str) -> bool:
-    """Whether this is a column's name outright, and not just a phrase with such a word in it."""
-    kind, rank = meaning(name)
+    """Tell whether this is a column's name outright, and not just a phrase with such a word in it."""
+    kind, rank = kind_and_rank(name)
     return kind is not None and rank < _QUALIFIED

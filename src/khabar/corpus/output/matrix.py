@@ -18,6 +18,7 @@ _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "%": "\\%", "\n": "\\n", "\r
 
 
 def check_matrix_file(path: Path, inputs: Sequence[Path] = (), overwrite: bool = False) -> None:
+    """Refuse the path of a matrix before any work, if need be."""
     if path.suffix.lower() not in (".csv", ".arff"):
         raise OutputError(f"{path} has no extension that a matrix is written in: end it with .csv or .arff.")
     try:
@@ -29,11 +30,18 @@ def check_matrix_file(path: Path, inputs: Sequence[Path] = (), overwrite: bool =
 
 
 def write_matrix(matrix: Floats, ids: Sequence[str], out: str | PathLike[str], overwrite: bool = False) -> None:
-    """Rows and columns are in the order of `ids`. ARFF holds numbers alone, so that WEKA clusters it as it is."""
+    """Write a matrix as CSV, or as ARFF, which holds the numbers alone so that WEKA clusters it as it is.
+
+    Args:
+        matrix: A row and a column for each article.
+        ids: The articles' ids, in the same order.
+        out: A .csv or .arff file.
+        overwrite: Whether to replace a file that is not khabar's own unedited matrix.
+    """
     path = user_path(out)
     check_matrix_file(path, overwrite=overwrite)
     is_distinct = len({*ids, "id"}) > len(ids)
-    names = list(ids) if is_distinct else [f"{name} ({place})" for place, name in enumerate(ids, 1)]
+    names = list(ids) if is_distinct else [f"{name} ({number})" for number, name in enumerate(ids, 1)]
     if path.suffix.lower() == ".csv":
         write_table(pl.DataFrame(matrix, names, orient="row").insert_column(0, pl.Series("id", ids)), path)
         return

@@ -12,17 +12,8 @@ from pathlib import Path
 
 import polars as pl
 
-# The columns that each of khabar's results starts with.
-OPENINGS = (
-    ["id", "topic", "topic_name"],
-    ["id", "story", "copy_of"],
-    ["id", "summary", "spans"],
-    ["id", "step", "reason"],
-    ["step", "dropped", "changed"],
-    ["category", "articles", "words"],
-    ["item", "id", "label"],
-    ["score", "label", "value"],
-)
+from khabar.corpus.readers.own_outputs import OPENINGS
+
 _CHECKSUM = "user.khabar.sha256"
 
 
@@ -42,13 +33,14 @@ def untouched_columns(path: Path) -> list[str]:
 
 
 def note_checksum(path: Path) -> None:
-    """A table has no room for a checksum, so it goes in the file's attributes, on systems that have them."""
+    """Keep a checksum in the file's attributes, on systems that have them, since a table has no room for one."""
     if hasattr(os, "setxattr"):
         with suppress(OSError):
             os.setxattr(path, _CHECKSUM, checksum(path).encode())
 
 
 def has_changed(path: Path) -> bool:
+    """Tell whether a file differs from the checksum that `note_checksum` kept, if there is one."""
     if hasattr(os, "getxattr"):
         with suppress(OSError):
             return os.getxattr(path, _CHECKSUM).decode() != checksum(path)
@@ -61,14 +53,14 @@ def checksum(path: Path) -> str:
 
 
 def is_as_created(book: zipfile.ZipFile) -> bool:
-    """A program that saves a workbook again notes when it did."""
+    """Tell whether a workbook was never saved again, since a program that does so notes the time."""
     about = book.read("docProps/core.xml")
     times = re.findall(rb"<dcterms:(?:created|modified)[^>]*>([^<]*)", about)
     return len(times) == 2 and times[0] == times[1] and bool(re.search(rb"<cp:lastModifiedBy>(khabar)?<", about))
 
 
 def _csv_columns(path: Path) -> list[str]:
-    """A spreadsheet ends its lines with CRLF, and other programs drop the byte-order mark."""
+    """Read the header, unless a spreadsheet has ended it with CRLF or another program has dropped its mark."""
     with path.open("rb") as file:
         header = file.readline()
     is_our_form = header.startswith(codecs.BOM_UTF8) and not header.endswith(b"\r\n")
@@ -85,7 +77,7 @@ def _xlsx_columns(path: Path) -> list[str]:
 
 
 def _json_columns(path: Path) -> list[str]:
-    """Most other programs put a space after the colon."""
+    """Read the first line's keys, unless it has the space after a colon that most other programs write."""
     with path.open("rb") as file:
         line = file.readline()
     return list(json.loads(line)) if re.match(rb'\{"\w+":\S', line) else []

@@ -9,9 +9,10 @@ from pathlib import Path, PurePath
 
 import polars as pl
 
-from khabar.corpus.files import DIGEST_STATE, DIGEST_TABLES, folder_contents, is_pattern, matches
+from khabar.corpus.files import DIGEST_STATE, DIGEST_TABLES, is_pattern, matches
 from khabar.corpus.output.own_tables import is_own_table, note_checksum
 from khabar.corpus.output.writers import WRITERS, Parts
+from khabar.corpus.readers.folders import folder_contents
 from khabar.corpus.table import as_text, free_name
 from khabar.errors import OutputError
 from khabar.types import Corpus
@@ -22,9 +23,8 @@ class Unwritable(OutputError):
 
     def __init__(self, path: Path, error: Exception) -> None:
         self.cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
-        super().__init__(
-            f"{path} cannot be written ({self.cause}): close it if it is open, or give --out another path."
-        )
+        advice = "close it if it is open, or give --out another path"
+        super().__init__(f"{path} cannot be written ({self.cause}): {advice}.")
 
 
 def check_output(out: Path, inputs: Sequence[Path], overwrite: bool) -> None:
@@ -35,17 +35,23 @@ def check_output(out: Path, inputs: Sequence[Path], overwrite: bool) -> None:
 
 
 def check_replaceable(out: Path, is_own: Callable[[Path], bool]) -> None:
+    """Refuse to replace a file that holds anything, unless `is_own` knows it for khabar's unedited output."""
     try:
         if out.exists() and out.stat().st_size and not is_own(out):
-            raise OutputError(
-                f"{out} is not khabar's own output, or was edited: give --out another path, or give --overwrite."
-            )
+            advice = "give --out another path, or give --overwrite"
+            raise OutputError(f"{out} is not khabar's own output, or was edited: {advice}.")
     except OSError as error:
         raise Unwritable(out, error) from error
 
 
 def check_destination(out: Path, inputs: Sequence[Path], is_table: bool = True) -> None:
-    """Refuse now, before any work, what `write_table` could not or should not write."""
+    """Refuse now, before any work, a path that could not or should not be written.
+
+    Args:
+        out: The file that is to be written.
+        inputs: The files, folders and globs that are read, of which `out` may not be or become a part.
+        is_table: Whether `out` must have one of the extensions that `write_table` knows.
+    """
     try:
         if out.is_dir():
             raise OutputError(f"{out} is a folder: give --out a file name, such as {out / 'result.csv'}.")
@@ -56,7 +62,7 @@ def check_destination(out: Path, inputs: Sequence[Path], is_table: bool = True) 
         for given in inputs:
             if _would_read(Path(given), out):
                 raise OutputError(f"{out} is, or would become, part of the input {given}: give --out another path.")
-        folder = next(parent for parent in out.resolve().parents if parent.exists())
+        folder = nearest_existing(out)
         if not folder.is_dir():
             raise OutputError(f"{out} cannot be made, since {folder} is a file: give --out another path.")
         if not os.access(folder, os.W_OK | os.X_OK) or (out.exists() and not os.access(out, os.W_OK)):
@@ -65,12 +71,18 @@ def check_destination(out: Path, inputs: Sequence[Path], is_table: bool = True) 
         raise Unwritable(out, error) from error
 
 
+def nearest_existing(path: Path) -> Path:
+    """Find the nearest of a path's parents that exists."""
+    return next(parent for parent in path.resolve().parents if parent.exists())
+
+
 def write_table(frame: pl.DataFrame, path: Path) -> None:
     """Write in the format that the extension names."""
     write_parts(iter([frame]), path)
 
 
 def write_parts(parts: Parts, path: Path) -> None:
+    """Write frames with the same columns as one table, without holding them all in memory where that can be."""
     write = _writer(Path(path))
     with atomic_path(Path(path)) as draft:
         try:
@@ -82,7 +94,7 @@ def write_parts(parts: Parts, path: Path) -> None:
 
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
-    """A path to write to, which takes the place of `path` only if the block ends well."""
+    """Give a path to write to, which takes the place of `path` only if the block ends well."""
     target = path.resolve()
     draft = target.with_name(f".khabar-{secrets.token_hex(6)}{target.suffix}")
     try:
@@ -116,16 +128,24 @@ def flush_folder(folder: Path) -> None:
 
 
 def with_results(corpus: Corpus, results: pl.DataFrame) -> pl.DataFrame:
-    """A row per input row: `id`, the results, then the user's columns, with `_input` after any name that clashes."""
+    """Put results beside the input's own columns.
+
+    Args:
+        corpus: The input.
+        results: A row for each of its rows.
+
+    Returns:
+        `id`, the results, and then the user's columns, with `_input` after any name that clashes.
+    """
     ids = corpus.articles["id"]
     columns = [ids, *results.drop("id", strict=False)]
-    ours = {column.name.casefold() for column in columns}
-    taken = [*ours, *corpus.original.columns]
+    result_names = {column.name.casefold() for column in columns}
+    taken = [*result_names, *corpus.original.columns]
     for column in corpus.original:
         name = column.name.strip()
         if name.casefold() == "id" and (as_text(column) == ids).all():
             continue
-        if name.casefold() in ours:
+        if name.casefold() in result_names:
             column = column.alias(free_name(f"{name}_input", taken))
             taken.append(column.name)
         columns.append(column)
@@ -139,15 +159,13 @@ def _writer(path: Path) -> Callable[[Parts, Path], None]:
 
 
 def _would_read(given: Path, out: Path) -> bool:
-    """Whether this run reads `out`, or the same command would the next time."""
-    place = out.resolve()
-    if is_pattern(given) and PurePath(place).match(str(given.resolve())):
+    """Tell whether this run reads `out`, or the same command would the next time."""
+    target = out.resolve()
+    if is_pattern(given) and PurePath(target).match(str(given.resolve())):
         return True
     for path in matches(given):
-        planned = [place] if path.is_dir() and place.is_relative_to(path.resolve()) else []
+        planned = [target] if path.is_dir() and target.is_relative_to(path.resolve()) else []
         files = folder_contents(path.resolve(), *planned)[0] if path.is_dir() else [path]
-        if place in files:
-            return True
-        if out.exists() and any(file.exists() and file.samefile(out) for file in files):
+        if target in files or (out.exists() and any(file.exists() and file.samefile(out) for file in files)):
             return True
     return False

@@ -1,5 +1,6 @@
 """One function per output format."""
 
+import codecs
 import tempfile
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -13,20 +14,19 @@ from khabar.errors import OutputError
 
 Parts = Iterator[pl.DataFrame]  # at least one, all with the same columns
 
-_SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
+_SHEET_ROWS = 1_048_576
+_SHEET_COLUMNS = 16_384
 _EXACT_IN_EXCEL = 10**15
 
 
 def _write_csv(parts: Parts, path: Path) -> None:
     first = next(parts)
-    header = pl.DataFrame([[name] for name in first.columns], schema=first.columns, orient="col")
-    flat = (pl.DataFrame([_flat(column) for column in part]) for part in chain([first], parts))
+    header = pl.DataFrame({name: [name] for name in first.columns})
     with path.open("wb") as stream:
-        for part in chain([header], flat):
-            safe = part.with_columns(guarded(pl.col(pl.String)).name.keep())
-            safe.write_csv(
-                stream, include_header=False, include_bom=part is header, datetime_format="%Y-%m-%d %H:%M:%S%.f"
-            )
+        stream.write(codecs.BOM_UTF8)  # without it, Excel takes the file for a code page
+        for part in chain([header, first], parts):
+            safe = pl.DataFrame([_flat(column) for column in part]).with_columns(guarded(pl.col(pl.String)).name.keep())
+            safe.write_csv(stream, include_header=False, datetime_format="%Y-%m-%d %H:%M:%S%.f")
 
 
 def _write_xlsx(parts: Parts, path: Path) -> None:
@@ -39,7 +39,8 @@ def _write_xlsx(parts: Parts, path: Path) -> None:
         raise OutputError(f"{len(frame):,} rows of {len(columns):,} cells do not fit a sheet: write .csv or .parquet.")
     try:
         with tempfile.TemporaryDirectory() as scratch, Workbook(path, {"tmpdir": scratch, "use_zip64": True}) as book:
-            sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+            sheet = book.add_worksheet()
+            bold = book.add_format({"bold": True})
             sheet.freeze_panes(1, 0)
             for index, column in enumerate(columns):
                 is_time = column.dtype.is_temporal()
@@ -59,9 +60,8 @@ def _write_xlsx(parts: Parts, path: Path) -> None:
 def _write_json_lines(parts: Parts, path: Path) -> None:
     with path.open("wb") as stream:
         for part in parts:
-            part.with_columns(
-                as_text(column) for column in part if column.dtype in (pl.Binary, pl.Object)
-            ).write_ndjson(stream)
+            plain = part.with_columns(as_text(column) for column in part if column.dtype in (pl.Binary, pl.Object))
+            plain.write_ndjson(stream)
 
 
 def _write_parquet(parts: Parts, path: Path) -> None:
@@ -78,16 +78,15 @@ def _write_parquet(parts: Parts, path: Path) -> None:
 
 
 def _flat(column: pl.Series) -> pl.Series:
-    """Numbers, flags and dates as they are; everything else as text, a date with a zone too, lest it lose the zone."""
+    """Turn all but numbers, flags and dates into text. A date with a zone becomes text too, lest it lose the zone."""
     if isinstance(column.dtype, pl.Datetime) and column.dtype.time_zone:
         return column.dt.to_string("%Y-%m-%d %H:%M:%S%.f%:z")
-    return (
-        column if column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Date, pl.Datetime) else as_text(column)
-    )
+    is_flat = column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Date, pl.Datetime)
+    return column if is_flat else as_text(column)
 
 
 def _for_excel(column: pl.Series) -> pl.Series:
-    """Text for what Excel would change: more than 15 digits, infinity, or a date before its calendar starts."""
+    """Turn into text what Excel would change: over 15 digits, infinity, or a date before its calendar starts."""
     if column.dtype.is_float():
         return as_text(column) if column.is_infinite().any() else column.fill_nan(None)
     if column.dtype.is_numeric() and (column.cast(pl.Float64).abs() >= _EXACT_IN_EXCEL).any():

@@ -1,1 +1,1 @@
-"""One reader for each format of file."""
+"""One reader for each format of file. `formats.py` lists them."""

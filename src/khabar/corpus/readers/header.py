@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from khabar.corpus.fields.names import is_known, meaning
+from khabar.corpus.fields.names import is_known, kind_of
 
 SAMPLE_ROWS = 100
 _TITLE_ROWS = 20
@@ -14,31 +14,38 @@ Row = Sequence[str | None]
 
 @dataclass(frozen=True)
 class Header:
-    """`cells` is empty where the table has no header. `named` says that it was recognised by its names."""
+    """A table's header.
+
+    Attributes:
+        cells: The names of the columns. It is empty where the table has no header.
+        first_data_row: The number of the first row under it.
+        is_named: Whether it was recognised by its names, and not only by its shape.
+    """
 
     cells: Row
     first_data_row: int
-    named: bool = False
+    is_named: bool = False
 
 
 def find_header(rows: Sequence[Row], given: Collection[str] = ()) -> Header:
-    """`given` holds the column names that the user typed."""
-    filled = {index: cells for index, row in enumerate(rows) if (cells := [c for c in row if c and c.strip()])}
+    """Find the header among a table's first rows. `given` holds the column names that the user typed."""
+    filled = {index: [cell for cell in row if cell and cell.strip()] for index, row in enumerate(rows)}
+    filled = {index: cells for index, cells in filled.items() if cells}
     if not filled:
         return Header([], len(rows))
-    usual = Counter(len(cells) for cells in filled.values()).most_common(1)[0][0]
+    usual_count = Counter(len(cells) for cells in filled.values()).most_common(1)[0][0]
     top = list(filled)[:_TITLE_ROWS]
     # A title takes a cell or two, so the table starts at the first row that is about as full as the others.
-    first = next((index for index in top if len(filled[index]) >= usual), top[0])
-    candidates = [index for index in top if len(filled[index]) >= min(usual, 2)]
+    first = next((index for index in top if len(filled[index]) >= usual_count), top[0])
+    candidates = [index for index in top if len(filled[index]) >= min(usual_count, 2)]
     known = {index: _known_names(filled[index], given) for index in candidates}
     best = max(known, key=known.__getitem__, default=first)
     if known.get(best, 0) >= (1 if best <= first else 2):
-        return Header(rows[best], best + 1, named=True)
+        return Header(rows[best], best + 1, is_named=True)
     below = [rows[index] for index in filled if index > first]
     if _reads_as_names(rows[first], below):
         return Header(rows[first], first + 1)
-    return Header([], next((index for index in top if len(filled[index]) >= min(usual, 2)), first))
+    return Header([], min(candidates, default=first))
 
 
 def _known_names(cells: Sequence[str], given: Collection[str]) -> int:
@@ -54,14 +61,14 @@ def _is_name(cell: str) -> bool:
 
 
 def _reads_as_names(row: Row, below: Sequence[Row]) -> bool:
-    """Short labels that differ in kind from what stands under them. pandas numbers its unnamed columns from 0."""
+    """Tell whether a row holds short labels that differ in kind from what stands under them."""
     cells = [(position, cell) for position, cell in enumerate(row) if cell]
     if [cell for _, cell in cells] == [str(number) for number in range(len(cells))]:
-        return True
+        return True  # pandas numbers its unnamed columns from 0
     if not below or not all(_is_name(cell) for _, cell in cells):
         return False
     for position, cell in cells:
         values = [value for other in below if position < len(other) and (value := other[position])]
         if values and (not any(map(_is_name, values)) or len(cell) * 2 < min(map(len, values))):
-            return len(cells) > 1 or len(cell.split()) == 1 or meaning(cell)[0] is not None
-    return len(cells) > 1 and all(meaning(cell)[0] for _, cell in cells)
+            return len(cells) > 1 or len(cell.split()) == 1 or kind_of(cell) is not None
+    return len(cells) > 1 and all(kind_of(cell) for _, cell in cells)

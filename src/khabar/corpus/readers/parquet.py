@@ -8,8 +8,8 @@ from typing import Any, BinaryIO
 import polars as pl
 
 from khabar.corpus.files import File
-from khabar.corpus.limits import ARTICLE_BYTES, article_too_long, check_parquet_expansion
-from khabar.corpus.table import BATCH_ROWS
+from khabar.corpus.limits import ARTICLE_BYTES, article_too_long, check_expansion
+from khabar.corpus.table import BATCH_ROWS, Table
 from khabar.errors import InputError
 
 # The numbers of the footer's fields, from parquet.thrift.
@@ -20,10 +20,18 @@ _VALUE_COUNT = 5
 _UNCOMPRESSED_BYTES = 6
 _SIZE_STATISTICS = 16
 _UNENCODED_BYTES = 1
-_DAMAGE = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
+_HARMLESS_BYTES = 50_000_000  # more than for other formats, because honest columns of repeated labels pack very well
 
 
-def parquet_batches(file: File) -> Iterator[pl.DataFrame]:
+def is_parquet(file: File) -> bool:
+    return file.head(4) == b"PAR1" or file.suffix == ".parquet"
+
+
+def read_parquet(file: File) -> Iterator[Table]:
+    yield Table(file.name, lambda: _batches(file))
+
+
+def _batches(file: File) -> Iterator[pl.DataFrame]:
     """Yield the file's rows, unless it unpacks to far more than its size."""
     damaged = InputError(f"{file.name} is cut short or not a Parquet file: get it again.")
     try:
@@ -33,15 +41,15 @@ def parquet_batches(file: File) -> Iterator[pl.DataFrame]:
     # A page may hold a cell three times: as a value, and as its least and its greatest.
     if any(size > 3 * ARTICLE_BYTES * max(count, 1) for count, size in chunks):
         raise article_too_long(file.name)
-    check_parquet_expansion(file.name, file.size, sum(size for _, size in chunks))
+    check_expansion(file.name, file.size, sum(size for _, size in chunks), _HARMLESS_BYTES)
     # Not every writer counts a dictionary's repeats. They share their memory until they are worked on.
     text_bytes = 0
     try:
         for batch in pl.scan_parquet(file.path, glob=False).collect_batches(chunk_size=BATCH_ROWS):
             text_bytes += sum(map(_text_bytes, batch))
-            check_parquet_expansion(file.name, file.size, text_bytes)
+            check_expansion(file.name, file.size, text_bytes, _HARMLESS_BYTES)
             yield batch
-    except _DAMAGE as error:
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise damaged from error
 
 
@@ -80,7 +88,7 @@ def _struct(stream: BinaryIO) -> dict[int, Any]:
     while header := stream.read(1)[0]:
         step, kind = divmod(header, 16)
         number = number + step if step else _integer(stream)
-        fields[number] = kind == 1 if kind <= 2 else _value(stream, kind)  # a flag is held in its header
+        fields[number] = _value(stream, kind) if kind > 2 else (kind == 1)  # a flag is held in its header
     return fields
 
 

@@ -45,14 +45,15 @@ def _is_filled(word: bytes) -> bool:
 
 
 def _by_script(words: bytes) -> tuple[list[str], bool]:
+    """Let charset-normalizer rank the code pages of scripts other than Latin."""
     from charset_normalizer import from_bytes
 
     matches = list(from_bytes(words, cp_isolation=_SCRIPTS, threshold=1, preemptive_behaviour=False))
     if not matches:
         return [], False
     best = matches[0]
-    as_tidy = [other for other in matches[1:] if other.chaos < best.chaos + 0.02]
-    has_rival = any(other.coherence > best.coherence - 0.02 for other in as_tidy)
+    equally_tidy = [other for other in matches[1:] if other.chaos < best.chaos + 0.02]
+    has_rival = any(other.coherence > best.coherence - 0.02 for other in equally_tidy)
     # A few words look tidy in many encodings. That is let pass only for the one that Urdu and Arabic use.
     is_enough = len(words) >= _SENTENCE_BYTES or best.encoding == "cp1256"
     return [match.encoding for match in matches], best.chaos < 0.2 and is_enough and not has_rival
@@ -88,5 +89,7 @@ def _misfits(pieces: Counter[bytes]) -> dict[str, int]:
             for letter in text.lower() if text[0].isupper() else text:
                 if not letter.isascii() and letter not in _PUNCTUATION:
                     letters[letter] += count
-        misfits[page] = letters.total() - max(sum(letters[letter] for letter in own) for own in alphabets.split())
+        misfits[page] = letters.total() - max(
+            sum(letters[letter] for letter in alphabet) for alphabet in alphabets.split()
+        )
     return misfits
