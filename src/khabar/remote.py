@@ -17,7 +17,8 @@ from khabar.extras import require
 from khabar.types import Floats
 
 OPENAI = "https://api.openai.com/v1"
-RETRIES, TIMEOUT_SECONDS = 3, 120
+RETRIES = 3
+TIMEOUT_SECONDS = 120
 REASON_LETTERS = 200
 SECRET_LETTERS = 4  # a server that masks a key still shows this many of its letters in a row
 _TOO_LONG = re.compile("context (length|size|window)|too (long|large)", re.IGNORECASE)
@@ -56,8 +57,8 @@ class Server:
         # The client adds these headers from the environment, where they were set for OpenAI.
         custom = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
         omitted = dict.fromkeys(["OpenAI-Organization", "OpenAI-Project", *filter(None, custom)], openai.Omit())
-        theirs = {} if is_openai else omitted | {"Authorization": f"Bearer {key}"}
-        options: dict[str, Any] = {"max_retries": RETRIES, "timeout": TIMEOUT_SECONDS, "default_headers": theirs}
+        headers = {} if is_openai else omitted | {"Authorization": f"Bearer {key}"}
+        options: dict[str, Any] = {"max_retries": RETRIES, "timeout": TIMEOUT_SECONDS, "default_headers": headers}
         if is_this_machine(self._parts.hostname):
             # A proxy named in the environment would take the text off this machine. Its certificates still count.
             options["http_client"] = openai.DefaultHttpxClient(trust_env=False, verify=ssl.create_default_context())
@@ -67,11 +68,13 @@ class Server:
         return f"{self._parts.scheme}://{self._parts.netloc.rpartition('@')[2]}{self._parts.path}"
 
     def chat(self, model: str, request: str) -> str:
+        """Send one message to a language model, and return its reply."""
         with self._failures():
             reply = self._client.chat.completions.create(model=model, messages=[{"role": "user", "content": request}])
             return str(reply.choices[0].message.content or "")
 
     def embed(self, model: str, texts: list[str], dimensions: int | None) -> Floats:
+        """Ask for a vector for each text, of the model's own width unless `dimensions` is given."""
         size: dict[str, Any] = {"dimensions": dimensions} if dimensions else {}
         with self._failures():
             rows = self._client.embeddings.create(model=model, input=texts, **size).data
@@ -79,7 +82,7 @@ class Server:
             return np.array([by_index[index] for index in range(len(rows))], np.float32)
 
     def embed_by_ollama(self, model: str, texts: list[str], dimensions: int | None) -> Floats:
-        """Ollama's own protocol, through the same client for its retries."""
+        """Ask in Ollama's own protocol, through the same client for its retries."""
         body = {"model": model, "input": texts} | ({"dimensions": dimensions} if dimensions else {})
         with self._failures():
             reply: Any = self._client.post("/api/embed", body=body, cast_to=object)

@@ -16,6 +16,7 @@ SPECS = {
     "bow": "bow",
     "tfidf": "tfidf?clean=2",
     "word2vec": "word2vec?epochs=40&dimensions=20",
+    "encoder": f"encoder:{ENGLISH}?tokens=32",
     "hf": f"hf:{ENGLISH}?layer=-2&norm=layer",
     "st": f"st:{ENGLISH}?engine=torch",
     "ollama": "ollama:toy?server={address}",

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from khabar import progress
-from khabar.embed import encoder, network
-from khabar.embed.encoder import ENGLISH, MULTILINGUAL, Encoder
+from khabar.embed import encoder
+from khabar.embed.encoder import ENGLISH, MULTILINGUAL, Encoder, network
 from khabar.errors import InputError, ModelError
 
 NEWS = [

@@ -93,7 +93,7 @@ def test_topics_are_named_once_and_without_function_words():
     found = khabar.topics(HEADLINES + ARTICLES, 3)
     keywords = set(found.topics["keywords"].explode().str.to_lowercase())
     assert found.model.analyser.languages == ["ur-Latn"]
-    assert found.model.space.encoder is None
+    assert found.model.space.embedder is None
     assert not found.topics["name"].str.contains("·").any()
     assert keywords
     assert keywords.isdisjoint(["ke", "ki", "ka", "hai", "mein", "ne", "se"])

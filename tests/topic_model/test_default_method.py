@@ -17,7 +17,7 @@ def topics(source, count=None, **options):
 def test_a_sample_falls_into_its_sections_with_words_from_its_articles(request, sample, language):
     articles = request.getfixturevalue(sample)
     found = khabar.topics(articles.select("id", "title", "text"))
-    assert found.model.space.encoder is None
+    assert found.model.space.embedder is None
     assert ari(articles["section"], found.labels) > 0.9
     everything = " ".join(articles["title"] + " " + articles["text"])
     for topic in found.topics.rows(named=True):

@@ -72,4 +72,4 @@ def test_headlines_use_the_encoder_only_where_it_knows_the_language(english):
         english["section"], khabar.topics(english["title"], 5, embedder="tfidf").labels
     )
     hausa = ["Gwamnati ta sanar da karin farashin man fetur", "Kungiyar kwallon kafa ta lashe gasar a karshen mako"]
-    assert khabar.topics(hausa).model.space.encoder is None
+    assert khabar.topics(hausa).model.space.embedder is None

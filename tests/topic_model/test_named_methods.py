@@ -14,8 +14,7 @@ from khabar.embed.encoder import ENGLISH
 from khabar.embed.registry import embedder
 from khabar.errors import InputError, ModelError
 from khabar.topic_model import saved
-from khabar.topic_model.options import TopicOptions
-from khabar.topic_model.presets import PRESETS
+from khabar.topic_model.options import PRESETS, TopicOptions
 
 NOISY = {"embedder": "tfidf?clean=2", "clusterer": "hdbscan?size=4&samples=2"}
 
@@ -51,7 +50,7 @@ def test_the_estimator_clusters_given_vectors_as_they_are():
 def test_a_preset_takes_another_embedder_and_the_hybrid_shows_its_losses(invent):
     found = khabar.topics(invent(8, words=15)[0], 3, method="paper3", embedder=f"lda-bert-ae:{ENGLISH}?epochs=20")
     assert len(found.losses["validation"]) == 20
-    assert len(found.model.space.encoder.fitted.topic_words) == 3
+    assert len(found.model.space.embedder.topic_words) == 3
 
 
 def test_very_many_groups_are_named_and_place_further_texts(invent):
@@ -91,7 +90,7 @@ def test_a_saved_model_cannot_make_khabar_call_a_server(invent, loopback):
     settings, weights = saved.pack(khabar.topics(invent(8)[0], embedder="bow").model)
     forged = json.loads(settings)
     forged["model"]["embedder"][0] = f"ollama:toy?server={loopback.address}"
-    forged["checksum"] = saved._seal(forged["model"], weights)
+    forged["checksum"] = saved._checksum(forged["model"], weights)
     with pytest.raises(ModelError, match="would send text away"):
         saved.unpack(json.dumps(forged), [weights], "the model")
 
@@ -158,5 +157,5 @@ def test_a_saved_model_reads_further_texts_as_it_read_the_first(with_share_bars,
     khabar.topics(with_share_bars, 3, embedder=f"hf:{ENGLISH}?tokens=24", method=method, save_model=tmp_path)
     model = saved.load_model(tmp_path)
     pair = pl.DataFrame({"title": "", "text": ["The bank cut its rate.", f"The bank cut its rate.\n{SHARE_BAR}"]})
-    bare, with_bar = model.space.transform(Documents(pair, model.analyser)).meaning
+    bare, with_bar = model.space.transform(Documents(pair, model.analyser)).embeddings
     assert np.allclose(bare, with_bar) == (method is None)

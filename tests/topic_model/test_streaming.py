@@ -7,7 +7,8 @@ from khabar.corpus import sample, spool
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.write import write_table
 from khabar.corpus.read import read_chunks, read_corpus
-from khabar.topic_model import fit, stream
+from khabar.topic_model import fit
+from khabar.topic_model.find import stream_topics
 from khabar.topic_model.options import TopicOptions
 
 
@@ -23,7 +24,7 @@ def test_chunk_by_chunk_gives_the_file_that_all_at_once_would(english, tmp_path,
     inputs, guide = [tmp_path / "a.parquet", tmp_path / "b.csv"], {"Flood": ["en-015"]}
     whole = khabar.topics(inputs, guide=guide)
     write_table(whole.articles, tmp_path / f"whole{suffix}")
-    table = stream.stream_topics(read_chunks(inputs, rows=5), TopicOptions(guide=guide), tmp_path / f"parts{suffix}")
+    table = stream_topics(read_chunks(inputs, rows=5), TopicOptions(guide=guide), tmp_path / f"parts{suffix}")
     assert table.equals(whole.topics.drop("typical"))
     assert whole.reasons.drop_nulls().to_list() == ["empty"] * len(blanks)
     assert read_corpus(tmp_path / f"parts{suffix}").original.equals(read_corpus(tmp_path / f"whole{suffix}").original)
@@ -35,11 +36,11 @@ def test_a_large_corpus_in_two_languages_is_placed_by_words_that_an_encoded_samp
     monkeypatch.setattr(fit, "MOST_ENCODED", 140)
     both = pl.concat([urdu, english])
     found = khabar.topics(both, 5)
-    assert found.model.space.encoder is None
+    assert found.model.space.embedder is None
     assert adjusted_rand_score(both["section"], found.labels) > 0.85
 
 
 def test_topics_are_counted_chunk_by_chunk_with_no_file_to_write(english, monkeypatch):
     monkeypatch.setattr(spool, "CHUNK_ROWS", 30)
-    table = stream.stream_topics(spool.whole_or_chunks(english, ReadOptions()), TopicOptions(), None)
+    table = stream_topics(spool.whole_or_chunks(english, ReadOptions()), TopicOptions(), None)
     assert table.equals(khabar.topics(english).topics.drop("typical"))

@@ -7,8 +7,8 @@ import pytest
 
 import khabar
 from khabar.corpus.read import read_chunks
+from khabar.topic_model.find import stream_topics
 from khabar.topic_model.options import TopicOptions
-from khabar.topic_model.stream import stream_topics
 
 GIBBERISH = "xqzt vbnmk plokj wrtzp"
 

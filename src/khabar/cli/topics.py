@@ -39,8 +39,7 @@ def topics(
     from khabar.corpus.output.write import check_output, write_table
     from khabar.corpus.read import read_corpus
     from khabar.corpus.spool import whole_or_chunks
-    from khabar.topic_model.find import find_topics
-    from khabar.topic_model.stream import stream_topics
+    from khabar.topic_model.find import find_topics, stream_topics
     from khabar.types import Corpus
 
     options = TopicOptions(topics=topics, **method)

@@ -8,7 +8,6 @@ import polars as pl
 from khabar.analysis.documents import analyse_corpus
 from khabar.corpus.sample import text_keys
 from khabar.digests.state import Layer, State, updated
-from khabar.embed.choice import is_built_in
 from khabar.story_model.find import group_stories
 from khabar.story_model.options import StoryOptions
 from khabar.story_model.table import copied_ids
@@ -65,9 +64,7 @@ def with_stories(state: State, rewritten: list[int] | None = None) -> State:
 def _story_options(state: State) -> StoryOptions:
     """Stories follow the choice to run on words alone, or on one encoder. Other embedders are for topics only."""
     options = TopicOptions(**state.options)
-    spec = options.embedder_spec
-    is_shared = spec == "tfidf" or (options.clusterer_spec == "auto" and is_built_in(spec))
-    return StoryOptions(spec if is_shared else "auto", options.precision)
+    return StoryOptions(options.story_embedder, options.precision)
 
 
 def _nearby(old: pl.DataFrame, fresh: pl.DataFrame) -> pl.DataFrame:

@@ -3,29 +3,42 @@
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
+import polars as pl
 
 from khabar.text.weights import unit_rows
 from khabar.types import Floats, Vectors
 
 State = dict[str, np.ndarray]
 Norm = Literal["identity", "unit", "layer", "minmax"]
+Precision = Literal["int8", "float32"]
 
 
 class FittedEmbedder(ABC):
+    """An embedder that has learnt from a corpus, and gives further texts vectors in the same space."""
+
     @abstractmethod
     def transform(self, texts: Sequence[str]) -> Vectors:
-        """A float32 row per text, dense or CSR, whichever other texts come with it."""
+        """Give each text a vector that does not depend on the other texts.
+
+        Args:
+            texts: Plain strings, or the `Documents` that khabar passes. Those are a sequence of strings too, and
+                `Documents.of(texts)` gives the words and languages of either.
+
+        Returns:
+            A float32 row for each text, in a NumPy array or a SciPy CSR array.
+        """
 
     @abstractmethod
     def state(self) -> State:
-        """All that fitting learnt, which its embedder's `restore` takes back."""
+        """Return all that fitting learnt, as named arrays that the embedder's `restore` takes back."""
 
     @property
     def fingerprint(self) -> str:
-        return digest(*(array.tobytes() for _, array in sorted(self.state().items())))
+        """A name for the vector space. A saved model is refused if its embedder's fingerprint has changed."""
+        return short_hash(*(array.tobytes() for _, array in sorted(self.state().items())))
 
     @property
     def losses(self) -> dict[str, list[float]]:
@@ -34,11 +47,30 @@ class FittedEmbedder(ABC):
 
 
 class Embedder(ABC):
-    @abstractmethod
-    def fit(self, texts: Sequence[str]) -> tuple[FittedEmbedder, Vectors]: ...
+    """A way to turn texts into vectors. Subclass it as a dataclass, whose fields are the options of its spec."""
 
     @abstractmethod
-    def restore(self, state: State) -> FittedEmbedder: ...
+    def fit(self, texts: Sequence[str]) -> tuple[FittedEmbedder, Vectors]:
+        """Learn from a corpus.
+
+        Args:
+            texts: Plain strings, or the `Documents` that khabar passes. Those are a sequence of strings too, and
+                `Documents.of(texts)` gives the words and languages of either.
+
+        Returns:
+            The fitted embedder, whose `transform` takes further texts, and the vectors of these texts.
+        """
+
+    @abstractmethod
+    def restore(self, state: State) -> FittedEmbedder:
+        """Make a fitted embedder again, when a saved model is opened.
+
+        Args:
+            state: What the fitted embedder's `state` returned.
+
+        Returns:
+            An embedder that gives the same vectors as the one that was saved.
+        """
 
     @property
     def remote(self) -> bool:
@@ -52,7 +84,7 @@ class Embedder(ABC):
 
 
 class Pretrained(Embedder, FittedEmbedder):
-    """An embedder that learns nothing from the corpus."""
+    """An embedder that learns nothing from the corpus. A subclass writes only `transform` and `fingerprint`."""
 
     def fit(self, texts: Sequence[str]) -> tuple[Self, Vectors]:
         return self, self.transform(texts)
@@ -64,24 +96,46 @@ class Pretrained(Embedder, FittedEmbedder):
         return self
 
 
-def digest(*parts: object) -> str:
+def short_hash(*parts: object) -> str:
+    """Hash bytes as they are, and anything else by its `repr`. Saved models hold these hashes."""
     content = b"\0".join(part if isinstance(part, bytes) else repr(part).encode() for part in parts)
     return hashlib.sha256(content).hexdigest()[:16]
 
 
 def normalised(values: Floats, norm: Norm) -> Floats:
-    """Each row by itself: as it is, at length one, with mean 0 and deviation 1, or running from 0 to 1."""
+    """Scale each row by itself: not at all, to length one, to mean 0 and deviation 1, or to run from 0 to 1."""
     if norm == "identity":
         return values
     if norm == "unit":
         return unit_rows(values)
-    origin, scale = (np.mean, np.std) if norm == "layer" else (np.min, np.ptp)
-    return (values - origin(values, axis=1, keepdims=True)) / np.maximum(scale(values, axis=1, keepdims=True), 1e-12)
+    origin = values.mean(axis=1) if norm == "layer" else values.min(axis=1)
+    scale = values.std(axis=1) if norm == "layer" else np.ptp(values, axis=1)
+    return (values - origin[:, None]) / np.maximum(scale, 1e-12)[:, None]
 
 
-def prefixed(prefix: str, state: Mapping[str, Any]) -> dict[str, Any]:
+def prefixed(prefix: str, state: Mapping[str, np.ndarray]) -> State:
+    """Put a prefix before each name, so that one state can be kept inside another."""
     return {prefix + name: array for name, array in state.items()}
 
 
-def family(prefix: str, state: Mapping[str, Any]) -> dict[str, Any]:
+def unprefixed(prefix: str, state: State) -> State:
+    """Take out the arrays that `prefixed` put in."""
     return {name.removeprefix(prefix): array for name, array in state.items() if name.startswith(prefix)}
+
+
+def pack_terms(terms: pl.Series) -> np.ndarray:
+    return np.frombuffer(terms.str.join("\n").item().encode(), np.uint8)
+
+
+def unpack_terms(packed: np.ndarray) -> pl.Series:
+    return pl.Series(packed.tobytes().decode().splitlines(), dtype=pl.String)
+
+
+def pack_languages(shares: Mapping[str, float]) -> State:
+    return {f"language.{code}": np.array([share]) for code, share in shares.items()}
+
+
+def unpack_languages(state: State) -> dict[str, float]:
+    """Read back each language's share of the corpus, commonest first."""
+    shares = {code: share.item() for code, share in unprefixed("language.", state).items()}
+    return dict(sorted(shares.items(), key=lambda pair: -pair[1]))

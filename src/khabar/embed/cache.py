@@ -6,20 +6,23 @@ import sqlite3
 import threading
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
 from platformdirs import user_cache_path
 
+from khabar.errors import ModelError
 from khabar.paths import user_path
-from khabar.progress import log
-from khabar.types import Flags, Floats
+from khabar.progress import log, task
+from khabar.types import Flags, Floats, Ints
 
 SECONDS_BETWEEN_WRITES = 0.5
 SECONDS_TO_WAIT_FOR_LOCK = 5
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+Deliver = Callable[[Ints, Floats], None]
 
 
 def cache_folder() -> Path:
@@ -45,7 +48,7 @@ class VectorCache:
             self._write()
 
     def width(self) -> int:
-        """That of the cached vectors, or 0 if there are none."""
+        """Find the width of the cached vectors, or 0 if there are none."""
         with self._failures_absorbed(), closing(self._connect()) as database:
             for key, vector, checksum in database.execute("SELECT * FROM vectors"):
                 if isinstance(key, bytes) and isinstance(vector, bytes) and zlib.crc32(key + vector) == checksum:
@@ -54,14 +57,15 @@ class VectorCache:
 
     def fill(self, texts: Sequence[str], values: Floats) -> Flags:
         """Copy each cached vector into its text's row of `values`, and say which rows those are."""
-        found = np.zeros(len(texts), bool)
+        is_cached = np.zeros(len(texts), bool)
         with self._failures_absorbed(), closing(self._connect()) as database:
             for row, key in enumerate(map(self._key, texts)):
                 for vector, checksum in database.execute("SELECT vector, checksum FROM vectors WHERE key = ?", [key]):
                     # SQLite does not notice changed bytes inside a value.
                     if isinstance(vector, bytes) and zlib.crc32(key + vector) == checksum:
-                        values[row], found[row] = np.frombuffer(vector, "<f4"), True
-        return found
+                        values[row] = np.frombuffer(vector, "<f4")
+                        is_cached[row] = True
+        return is_cached
 
     def add(self, texts: Sequence[str], values: Floats) -> None:
         entries = zip(map(self._key, texts), (row.tobytes() for row in values.astype("<f4")), strict=True)
@@ -74,10 +78,10 @@ class VectorCache:
         return hashlib.sha256(self._space + text.encode(errors="surrogatepass")).digest()[:16]
 
     def _write(self) -> None:
-        pending, self._pending = self._pending, []
-        if pending and self._usable:
+        if self._pending and self._usable:
             with self._failures_absorbed(), closing(self._connect()) as database, database:
-                database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", pending)
+                database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", self._pending)
+        self._pending = []
         self._written_at = time.monotonic()
 
     def _connect(self) -> sqlite3.Connection:
@@ -106,3 +110,40 @@ class VectorCache:
                     return
             self._usable = False
             log.warning("Vectors are not being cached in %s (%s). Set KHABAR_CACHE_DIR.", self.file.parent, error)
+
+
+def cached_vectors(
+    space: str, width: int | None, texts: Sequence[str], encode: Callable[[list[str], Deliver], None]
+) -> Floats:
+    """Give each text its vector, and compute only those that the cache lacks.
+
+    Args:
+        space: A name for all that decides a vector.
+        width: That of a vector. Without it, it is that of the cached vectors, or else of the first batch, which must
+            then come alone.
+        texts: Any texts, with or without repeats.
+        encode: Takes the distinct missing texts, and a function to call with each batch's positions and vectors.
+    """
+    row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+    distinct = list(row_of)
+    with VectorCache(space) as cache:
+        values = np.empty((len(distinct), width or cache.width()), np.float32)
+        missing = np.flatnonzero(~cache.fill(distinct, values)) if values.size else np.arange(len(distinct))
+        if len(missing):
+            with task("Encoding", len(missing)) as advance:
+
+                def deliver(batch: Ints, vectors: Floats) -> None:
+                    nonlocal values
+                    if not values.size:
+                        values = np.empty((len(distinct), vectors.shape[1]), np.float32)
+                    if vectors.shape[1] != values.shape[1]:
+                        raise ModelError(
+                            f"The model gave vectors of width {values.shape[1]}, and now gives {vectors.shape[1]}: "
+                            f"if it was replaced, delete {cache.file}."
+                        )
+                    values[missing[batch]] = vectors
+                    cache.add([distinct[row] for row in missing[batch]], vectors)
+                    advance(len(batch))
+
+                encode([distinct[row] for row in missing], deliver)
+    return values if len(distinct) == len(texts) else values[[row_of[text] for text in texts]]

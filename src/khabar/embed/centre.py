@@ -6,32 +6,52 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from khabar.embed.tuning import TUNING
 from khabar.types import Floats
-
-# A language's mean is taken as if it also had this many texts at the overall mean. With few texts,
-# its own mean is mostly their subject, and subtracting it would erase just that.
-PRIOR_TEXTS = 4
 
 
 @dataclass(frozen=True, eq=False)
 class LanguageCentres:
+    """The mean vector of each language, to subtract from an encoder's vectors.
+
+    Attributes:
+        overall: The mean of all texts, for a language that was not seen.
+        means: The mean of each language, by its code.
+    """
+
     overall: Floats
     means: Mapping[str, Floats]
 
     @classmethod
     def fit(cls, values: Floats, languages: NDArray[np.str_]) -> "LanguageCentres":
-        """`values` is texts x dimensions, with a language for each row."""
+        """Learn each language's mean.
+
+        Args:
+            values: A vector for each text, as rows.
+            languages: A language code for each row, such as "ur".
+
+        Returns:
+            The means, ready to `apply`.
+        """
         # One imaginary row of zeros, so that a corpus of one text, or of its copies, keeps a direction.
         overall = values.sum(axis=0, dtype=np.float64) / (len(values) + 1)
         means = {}
         for language in np.unique(languages):
             rows = values[languages == language]
-            mean = (rows.sum(axis=0, dtype=np.float64) + PRIOR_TEXTS * overall) / (len(rows) + PRIOR_TEXTS)
-            means[str(language)] = mean.astype(np.float32)
+            total = rows.sum(axis=0, dtype=np.float64) + TUNING.prior_texts * overall
+            means[str(language)] = (total / (len(rows) + TUNING.prior_texts)).astype(np.float32)
         return cls(overall.astype(np.float32), means)
 
     def apply(self, values: Floats, languages: NDArray[np.str_]) -> Floats:
-        """Each row less its language's mean (the overall one if unseen), at unit length. Rows do not interact."""
+        """Subtract from each vector the mean of its language. No row affects another.
+
+        Args:
+            values: A vector for each text, as rows.
+            languages: A language code for each row. One that `fit` did not see gets the overall mean.
+
+        Returns:
+            The centred vectors, at unit length.
+        """
         centred = np.array(values, np.float32, order="C")
         for language in np.unique(languages):
             centred[languages == language] -= self.means.get(str(language), self.overall)

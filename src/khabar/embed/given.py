@@ -1,5 +1,6 @@
 """Vectors that the user brings. They travel with the articles, as the columns `vector` and `space`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,29 +8,39 @@ import numpy as np
 import polars as pl
 
 from khabar.analysis.documents import Documents
+from khabar.embed.base import FittedEmbedder, Pretrained
 from khabar.errors import InputError, ModelError
 from khabar.text.weights import unit_rows
-from khabar.types import Floats, Vectors
+from khabar.types import Vectors
 
 
 @dataclass(frozen=True)
-class GivenVectors:
-    fingerprint: str
+class GivenVectors(Pretrained):
+    """The embedder that reads those columns. It has no spec, since giving the vectors is what chooses it."""
+
+    space: str
     width: int
 
     @classmethod
     def of(cls, articles: pl.DataFrame) -> "GivenVectors | None":
         return cls(articles["space"][0], len(articles["vector"][0])) if "vector" in articles.columns else None
 
-    def vectors(self, texts: Documents) -> Floats:
-        return unit_rows(texts.articles["vector"].to_numpy())
+    @property
+    def fingerprint(self) -> str:
+        return self.space
+
+    def transform(self, texts: Sequence[str]) -> Vectors:
+        articles = Documents.of(texts).articles
+        if "vector" not in articles.columns:  # a guide's seeds have none
+            return Vectors(np.zeros((len(texts), self.width), np.float32), self.space)
+        return Vectors(unit_rows(articles["vector"].to_numpy()), self.space)
 
     def __str__(self) -> str:
-        return f"{self.fingerprint} vectors of width {self.width}"
+        return f"{self.space} vectors of width {self.width}"
 
 
 def with_vectors(articles: pl.DataFrame, given: Any) -> pl.DataFrame:
-    """`given` is an array with a row per article, or `Vectors`, whose name for its space is then checked on reuse."""
+    """Add an array with a row for each article, or `Vectors`, whose name for its space is then checked on reuse."""
     try:
         values = np.asarray(given.values if isinstance(given, Vectors) else given, np.float32)
     except (TypeError, ValueError):
@@ -41,8 +52,10 @@ def with_vectors(articles: pl.DataFrame, given: Any) -> pl.DataFrame:
     return articles.with_columns(vector=pl.Series(values), space=pl.lit(getattr(given, "space", "unnamed")))
 
 
-def check_same_space(fitted: object, articles: pl.DataFrame) -> None:
-    wanted, given = fitted if isinstance(fitted, GivenVectors) else None, GivenVectors.of(articles)
+def check_same_space(fitted: FittedEmbedder | None, articles: pl.DataFrame) -> None:
+    """Refuse articles that come with other vectors than those which a model was fitted on."""
+    wanted = fitted if isinstance(fitted, GivenVectors) else None
+    given = GivenVectors.of(articles)
     if wanted != given:
         raise ModelError(
             f"The model was fitted on {wanted or 'texts alone'}, but was given {given or 'texts alone'}: "

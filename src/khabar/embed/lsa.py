@@ -7,16 +7,18 @@ from khabar.types import Floats
 
 
 def latent_semantics(weights: sp.csr_array, dimensions: int) -> Floats:
-    """Rows in the space of the leading singular vectors, by subspace iteration (Halko, Martinsson and Tropp, 2011)."""
+    """Project the rows on the leading singular vectors, by subspace iteration (Halko, Martinsson and Tropp, 2011)."""
     size = weights.shape[0]
     basis = np.random.RandomState(0).standard_normal((size, min(size, dimensions + 10))).astype(np.float32)
     for _ in range(3):
-        basis = np.linalg.qr(weights @ (weights.T @ basis))[0]
+        basis, _ = np.linalg.qr(weights @ (weights.T @ basis))
     terms = weights.T @ basis
-    energies, turns = np.linalg.eigh(terms.T @ terms)
-    return (basis @ turns * np.sqrt(energies.clip(0)))[:, ::-1][:, :dimensions]
+    eigenvalues, eigenvectors = np.linalg.eigh(terms.T @ terms)
+    return (basis @ eigenvectors * np.sqrt(eigenvalues.clip(0)))[:, ::-1][:, :dimensions]
 
 
 def principal_components(vectors: Floats, dimensions: int) -> Floats:
+    """Project the rows on the directions in which they vary most."""
     centred = vectors - vectors.mean(axis=0)
-    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :dimensions].copy()
+    _, eigenvectors = np.linalg.eigh(centred.T @ centred)
+    return centred @ eigenvectors[:, ::-1][:, :dimensions].copy()

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from khabar.embed.base import digest
-from khabar.embed.cached import Deliver, cached_vectors
+from khabar.embed.base import short_hash
+from khabar.embed.cache import Deliver, cached_vectors
 from khabar.embed.encoder import hub
 from khabar.embed.encoder.checkpoint import MODULES, layer_number, own_pooling, read_json, sentence_modules
-from khabar.embed.encoder.hub_errors import model_error
+from khabar.embed.encoder.hub import model_error
 from khabar.embed.encoder.pooling import POOLINGS, equal_length_batches
 from khabar.errors import KhabarError, ModelError
 from khabar.extras import require
@@ -24,12 +24,13 @@ from khabar.types import Vectors
 
 SHARDS = "model.safetensors.index.json"
 USUAL_TOKENS = 512  # for a model that sets no limit of its own for sentences: a decoder's context can be 128,000
-BATCH_TOKENS, ROUND_TEXTS = 2048, 256
+BATCH_TOKENS = 2048
+ROUND_TEXTS = 256
 
 
 @contextmanager
 def torch_threads(count: int) -> Iterator[None]:
-    """Left alone, PyTorch's count depends on whether it was loaded before or after BLAS was limited."""
+    """Set PyTorch's threads, whose count otherwise depends on whether it was loaded before BLAS was limited."""
     import torch
 
     before = torch.get_num_threads()
@@ -64,7 +65,7 @@ class TorchEncoder(ABC):
     trust_remote_code: bool
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        def encode(missing: list[str], keep: Deliver) -> None:
+        def encode(missing: list[str], deliver: Deliver) -> None:
             from transformers.utils import logging
 
             is_on_gpu = chosen().device == "cuda"
@@ -82,27 +83,27 @@ class TorchEncoder(ABC):
             ):
                 for start in range(0, len(missing), ROUND_TEXTS):
                     for rows, values in self._batches(missing[start : start + ROUND_TEXTS]):
-                        keep(start + rows, values)
+                        deliver(start + rows, values)
 
         return Vectors(cached_vectors(f"torch-{self.fingerprint}", None, texts, encode), self.fingerprint)
 
     @cached_property
     def fingerprint(self) -> str:
-        """It fetches the weights, so that their size is shown, and so that a pickle is never the fallback."""
+        """A hash of the model. It fetches the weights, so that their size is shown and no pickle is the fallback."""
         config = hub.required_file(self.model, hub.CONFIG).read_bytes()
         require("torch", self.model, "torch", "transformers", "sentence_transformers")
         with self._failures_explained():
             if not self.trust_remote_code and self._has_own_code():
                 raise model_error(self.model, "it runs code of its own", "Add ?trust_remote_code=true if you trust it")
-            files = [hub.required_file(self.model, name) for name in self._weight_files()]
-            hashes = [hub.promised_sha256(file) or hub.sha256(file) for file in files]
-            return digest(type(self).__name__, config, hashes, own_pooling(self.model), astuple(self)[1:])
+            hashes = [hub.sha256(hub.required_file(self.model, name)) for name in self._weight_files()]
+            return short_hash(type(self).__name__, config, hashes, own_pooling(self.model), astuple(self)[1:])
 
     def _has_own_code(self) -> bool:
         modules = read_json(self.model, "modules.json")
         if not all(module["type"].startswith("sentence_transformers.") for module in modules):
             return True
-        if "auto_map" not in (config := read_json(self.model, hub.CONFIG)):
+        config = read_json(self.model, hub.CONFIG)
+        if "auto_map" not in config:
             return False
         from transformers import CONFIG_MAPPING
 
@@ -110,7 +111,7 @@ class TorchEncoder(ABC):
 
     def _weight_files(self) -> list[str]:
         shards = sorted(set(read_json(self.model, SHARDS).get("weight_map", {}).values()))
-        if not all(name.endswith(hub.SAFETENSORS) for name in shards):
+        if not all(name.endswith(".safetensors") for name in shards):
             raise model_error(self.model, "its weights are not safetensors", "Choose another")
         folders = [folder for kind, folder in sentence_modules(self.model).items() if kind not in MODULES]
         return (shards or [hub.WEIGHTS]) + [f"{folder}/{hub.WEIGHTS}" for folder in folders]
@@ -120,7 +121,7 @@ class TorchEncoder(ABC):
 
     @property
     def _source(self) -> str:
-        return str(folder) if (folder := user_path(self.model)).is_dir() else self.model
+        return str(user_path(self.model)) if user_path(self.model).is_dir() else self.model
 
     @property
     def _loading(self) -> dict[str, Any]:
@@ -146,15 +147,15 @@ class HiddenStates(TorchEncoder):
     def _batches(self, texts: list[str]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         import torch
 
-        if (pooling := self.pooling or own_pooling(self.model)) not in POOLINGS:
+        pooling = self.pooling or own_pooling(self.model)
+        if pooling not in POOLINGS:
             raise model_error(self.model, f"its pooling is {pooling}", "Name one with ?pooling=mean")
         tokenizer, network = self._loaded
-        own = read_json(self.model, "sentence_bert_config.json").get("max_seq_length") or USUAL_TOKENS
-        limit = min(self.tokens or own, tokenizer.model_max_length)
+        stated_limit = read_json(self.model, "sentence_bert_config.json").get("max_seq_length") or USUAL_TOKENS
+        limit = min(self.tokens or stated_limit, tokenizer.model_max_length)
         # A decoder's tokenizer makes nothing of an empty text.
-        tokens = [
-            ids or [tokenizer.eos_token_id] for ids in tokenizer(texts, truncation=True, max_length=limit).input_ids
-        ]
+        tokens = tokenizer(texts, truncation=True, max_length=limit).input_ids
+        tokens = [ids or [tokenizer.eos_token_id] for ids in tokens]
         for rows in equal_length_batches(tokens, BATCH_TOKENS):
             with torch.inference_mode():
                 ids = torch.tensor([tokens[row] for row in rows], device=network.device)

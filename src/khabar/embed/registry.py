@@ -9,7 +9,8 @@ from khabar.embed.papers.counts import BagOfWords, PlainTfidf
 from khabar.embed.papers.hybrid import LdaBert, LdaBertAutoencoder
 from khabar.embed.papers.word2vec import Word2Vec
 from khabar.embed.served import Ollama, OpenAI
-from khabar.embed.transformer import SentenceTransformer, Transformer
+from khabar.embed.tfidf import WeightedWords
+from khabar.embed.transformer import ArticleEncoder, SentenceTransformer, Transformer
 from khabar.errors import InputError
 from khabar.specs import Spec
 from khabar.text.cleaning_options import PAPER_CLEANING, check_names
@@ -18,6 +19,8 @@ EMBEDDERS: dict[str, type[Embedder]] = {
     "bow": BagOfWords,
     "tfidf": PlainTfidf,
     "word2vec": Word2Vec,
+    "words": WeightedWords,
+    "encoder": ArticleEncoder,
     "hf": Transformer,
     "st": SentenceTransformer,
     "ollama": Ollama,
@@ -43,15 +46,23 @@ SHORT_NAMES = PAPER_1 | {"bert": "hf:google-bert/bert-base-uncased"}
 
 
 def embedder(spec: str, **defaults: Any) -> Embedder:
-    """Checks the spec, and touches no model or server. `defaults` are for options that it leaves out, such as `seed`.
+    """Make the embedder that a spec names. This checks the spec, and touches no model or server.
 
-    Any spec may add `clean=N`, to clean the texts first as paper N does.
+    Args:
+        spec: `name[:model][?option=value&...]`, such as `"words"` or `"mbert?tokens=128"`. Any spec may add
+            `clean=N`, to clean the texts first as paper N does.
+        **defaults: Values for options that the spec leaves out, such as `seed=1`. They are the embedder's own
+            options, so they differ from one to the next, and any that it does not have are ignored.
+
+    Returns:
+        An `Embedder`. Its `fit(texts)` gives the fitted embedder and the texts' `Vectors`.
     """
     parsed = Spec.parse(spec).expanded(SHORT_NAMES)
     if parsed.name not in EMBEDDERS:
         raise InputError(f"Unknown embedder {parsed.name!r}: choose from {', '.join([*EMBEDDERS, *SHORT_NAMES])}.")
     built = parsed.build(EMBEDDERS[parsed.name], defaults, shared=("clean",))
-    if (paper := parsed.options.get("clean")) is None:
+    paper = parsed.options.get("clean")
+    if paper is None:
         return built
     check_names([paper], list(map(str, PAPER_CLEANING)), "The option clean")
     return Cleaned(built, int(paper))

@@ -10,15 +10,16 @@ from typing import Annotated
 import numpy as np
 
 from khabar import progress
-from khabar.embed.base import Norm, Pretrained, digest, normalised
-from khabar.embed.cached import Deliver, cached_vectors
+from khabar.embed.base import Norm, Pretrained, normalised, short_hash
+from khabar.embed.cache import Deliver, cached_vectors
 from khabar.errors import InputError, ModelError
 from khabar.remote import OPENAI, RemoteError, Server, TooLong
 from khabar.specs import Count
 from khabar.types import Floats, Vectors
 
 # No token is shorter than a byte, so these keep within 8,192 tokens an input and 300,000 a request in any script.
-INPUT_BYTES, REQUEST_BYTES = 8_191, 300_000
+INPUT_BYTES = 8_191
+REQUEST_BYTES = 300_000
 
 
 @dataclass(frozen=True)
@@ -41,30 +42,31 @@ class Served(Pretrained):
 
     @property
     def fingerprint(self) -> str:
-        return digest(self._space, self.max_bytes, self.norm, self.prefix)
+        return short_hash(self._space, self.max_bytes, self.norm, self.prefix)
 
     def transform(self, texts: Sequence[str]) -> Vectors:
-        """Zeros for an empty text, which servers refuse."""
+        """Ask the server for each text's vector. An empty text, which servers refuse, gets zeros."""
         rows = [row for row, text in enumerate(texts) if text.strip()]
         whole = [(self.prefix + texts[row]).encode(errors="replace") for row in rows]
-        if cut := sum(len(text) > self.max_bytes for text in whole):
+        cut = sum(len(text) > self.max_bytes for text in whole)
+        if cut:
             progress.log.info(f"Only the first {self.max_bytes:,} bytes are used of {cut:,} of the texts.")
         sent = [text[: self.max_bytes].decode(errors="ignore") for text in whole]
-        found = cached_vectors(self._space, None, sent or ["."], self._encode)  # one text, to learn the width
-        values = np.zeros((len(texts), found.shape[1]), np.float32)
-        values[rows] = found[: len(rows)]
+        received = cached_vectors(self._space, None, sent or ["."], self._encode)  # one text, to learn the width
+        values = np.zeros((len(texts), received.shape[1]), np.float32)
+        values[rows] = received[: len(rows)]
         return Vectors(normalised(values, self.norm), self.fingerprint)
 
-    def _encode(self, texts: list[str], keep: Deliver) -> None:
+    def _encode(self, texts: list[str], deliver: Deliver) -> None:
         progress.log.warning(f"Sending the text of {len(texts):,} article(s) to {self.model} at {self._client}.")
         shortened = 0
         for start, end in self._requests(texts):
             try:
-                keep(np.arange(start, end), self._vectors(texts[start:end]))
+                deliver(np.arange(start, end), self._vectors(texts[start:end]))
             except TooLong:  # the server does not say which text it means
                 for row in range(start, end):
                     opening, vector = self._opening_that_fits(texts[row])
-                    keep(np.array([row]), vector)
+                    deliver(np.array([row]), vector)
                     shortened += opening != texts[row]
         if shortened:
             progress.log.warning(
@@ -81,6 +83,7 @@ class Served(Pretrained):
             return self._opening_that_fits(text[: (len(self.prefix) + len(text)) // 2])
 
     def _requests(self, texts: list[str]) -> Iterator[tuple[int, int]]:
+        """Divide the texts into ranges that each fit one request."""
         start = 0
         while start < len(texts):
             sizes = np.cumsum([len(text.encode()) for text in texts[start : start + self.batch]])

@@ -1,34 +1,79 @@
 """A model from the Hugging Face hub or a folder: on ONNX Runtime where that reproduces it, else on PyTorch."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import numpy as np
 
-from khabar.embed.base import Norm, Pretrained, digest, normalised
+from khabar.analysis.documents import Documents
+from khabar.embed.base import Norm, Precision, Pretrained, normalised, short_hash
 from khabar.embed.encoder import Encoder, hub
 from khabar.embed.encoder.checkpoint import Unsupported, read_settings
 from khabar.embed.encoder.pooling import Pooling
 from khabar.parallel import map_chunks
 from khabar.parallel.hardware import chosen
-from khabar.types import Vectors
+from khabar.text.normalise import tidy
+from khabar.types import Floats, Vectors
 
 if TYPE_CHECKING:
     from khabar.embed.pytorch import TorchEncoder
 
 Tokens = Annotated[int, 3, 1_000_000]
-Precision = Literal["int8", "float32"]
-RAY_TEXTS = 1000
+RAY_TEXTS = 500
+# More letters than an encoder reads. So few that topics and stories cut a text alike, and share its cached vector.
+TOKEN_LETTERS = 12
+MOST_LETTERS = 4000
 
 
 def runs_on_onnx(model: str) -> bool:
+    """Say whether `Encoder` can run the model. This fetches its settings and tokenizer, but not its weights."""
     try:
         read_settings(model, None)
     except Unsupported:
         return False
     return hub.optional_file(model, hub.TOKENIZER) is not None
+
+
+def _on_ray(encode: Callable[[Sequence[str]], Vectors], texts: Sequence[str]) -> Floats:
+    chunks = [texts[start : start + RAY_TEXTS] for start in range(0, len(texts), RAY_TEXTS)]
+    return np.vstack([vectors.values for vectors in map_chunks(encode, chunks, "Encoding")])
+
+
+@dataclass(frozen=True)
+class ArticleEncoder(Pretrained):
+    """The sentence encoder of khabar's own methods, which reads the tidied opening of each article.
+
+    `languages` may list codes, with commas. A text in any other gets zeros: there it does worse than words alone.
+    """
+
+    model: str
+    precision: Precision = "int8"
+    tokens: Tokens | None = None
+    languages: str = ""
+
+    def transform(self, texts: Sequence[str]) -> Vectors:
+        documents = Documents.of(texts)
+        rows = np.arange(len(documents))
+        if self.languages:
+            rows = rows[np.isin(documents.languages, self.languages.split(","))]
+        news = documents.take(rows).without_boilerplate()
+        letters = min(TOKEN_LETTERS * (self.tokens or MOST_LETTERS), MOST_LETTERS)
+        openings = tidy((news["title"] + " " + news["text"]).str.head(letters)).to_list()
+        encode = self._encoder.encode
+        encoded = _on_ray(encode, openings) if chosen().ray and openings else encode(openings).values
+        values = np.zeros((len(documents), encoded.shape[1]), np.float32)
+        values[rows] = encoded
+        return Vectors(values, self.fingerprint)
+
+    @property
+    def fingerprint(self) -> str:
+        return self._encoder.fingerprint
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return Encoder(self.model, self.precision, self.tokens)
 
 
 @dataclass(frozen=True)
@@ -47,15 +92,13 @@ class Transformer(Pretrained):
 
     def transform(self, texts: Sequence[str]) -> Vectors:
         if chosen().ray and len(texts) > RAY_TEXTS:
-            chunks = [texts[start : start + RAY_TEXTS] for start in range(0, len(texts), RAY_TEXTS)]
-            parts = map_chunks(replace(self).transform, chunks, "Encoding")  # a copy, so no loaded model is sent
-            return Vectors(np.vstack([part.values for part in parts]), self.fingerprint)
+            return Vectors(_on_ray(replace(self).transform, texts), self.fingerprint)  # a copy has no loaded model
         pooled = self._encoder.encode([self.prefix + text for text in texts]).values
         return Vectors(normalised(pooled, self.norm), self.fingerprint)
 
     @property
     def fingerprint(self) -> str:
-        return digest(self._encoder.fingerprint, self.norm, self.prefix)
+        return short_hash(self._encoder.fingerprint, self.norm, self.prefix)
 
     @property
     def portable(self) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from khabar.embed.encoder.hub_errors import WORDS_ALONE
+from khabar.embed.encoder.hub import WORDS_ALONE
 from khabar.errors import InputError, KhabarError, ModelError
 
 DEFAULT = "khabar (default)"

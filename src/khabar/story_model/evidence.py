@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from khabar.analysis.documents import Documents
 from khabar.cluster.kmeans import membership
+from khabar.embed.base import FittedEmbedder
 from khabar.embed.centre import LanguageCentres
-from khabar.embed.choice import EncoderChoice
 from khabar.embed.tfidf import hashed_counts, term_keys
 from khabar.parallel import thread_map
 from khabar.text.copies import copy_groups, signatures
@@ -106,7 +106,7 @@ class Evidence:
     copies: Ints  # the same number for copies of one text
 
     @classmethod
-    def gather(cls, documents: Documents, encoder: EncoderChoice | None) -> "Evidence":
+    def gather(cls, documents: Documents, encoder: FittedEmbedder | None) -> "Evidence":
         parts = documents.map(partial(_read, encoder), "Reading the events", threaded=encoder is None)
         words, clues, meaning, languages, lengths, marks = (
             sp.vstack(part, format="csr") if sp.issparse(part[0]) else np.concatenate(part)
@@ -122,7 +122,7 @@ class Evidence:
         return cls(_weighed(words, copies), _weighed(clues, copies), meaning, days, languages, lengths, copies)
 
 
-def _read(encoder: EncoderChoice | None, texts: Documents) -> tuple:
+def _read(encoder: FittedEmbedder | None, texts: Documents) -> tuple:
     is_background = texts.words.depths >= LEAD_WORDS
     lead = texts.words.without(is_background)
     main, *others = texts.analyser.languages
@@ -133,9 +133,9 @@ def _read(encoder: EncoderChoice | None, texts: Documents) -> tuple:
     is_stray_grammar = texts.is_own_stop_word & texts.is_foreign[texts.words.rows]
     content = texts.words.without(is_background | is_stray_grammar) if is_stray_grammar.any() else lead
     return (
-        hashed_counts(content, pl.concat([term_keys(texts, pieces=True), numbers])),
+        hashed_counts(content, pl.concat([term_keys(texts, char_ngrams=True), numbers])),
         hashed_counts(lead, pl.concat([sounds, numbers]) if others else terms.clear()),
-        encoder.vectors(texts) if encoder else np.zeros((len(texts), 0), np.float32),
+        encoder.transform(texts).values if encoder else np.zeros((len(texts), 0), np.float32),
         np.where(np.isin(texts.languages, others), texts.languages, main),
         texts.words.lengths,
         signatures(lead),

@@ -1,5 +1,6 @@
-"""Topics for a whole corpus: fit on a sample or load a model, then place every article."""
+"""Topics for a whole corpus: fit on a sample or load a model, then assign every article."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,15 +9,16 @@ import polars as pl
 
 from khabar.analysis.documents import Documents
 from khabar.corpus.sample import draw_sample, text_keys
+from khabar.corpus.spool import spooled
 from khabar.embed.given import check_same_space, with_vectors
 from khabar.parallel import repeatable_arithmetic
 from khabar.remote import Server
-from khabar.topic_model.fit import Fit, fit_model
+from khabar.topic_model.fit import EXAMPLES, fit_model
 from khabar.topic_model.guide import guide_seeds, read_guide
 from khabar.topic_model.model import Model
-from khabar.topic_model.naming import written_names
+from khabar.topic_model.naming import with_written_names
 from khabar.topic_model.options import TopicOptions
-from khabar.topic_model.result import Topics
+from khabar.topic_model.result import RESULTS, Topics, described, results_of
 from khabar.topic_model.saved import check_model_folder, load_model, save_model
 from khabar.types import Corpus
 
@@ -36,84 +38,114 @@ def find_topics(
         vectors: The user's own vectors, if any.
         size: The number of usable articles in all, where `corpus` is only their sample.
         documents: The corpus's analysis, if it has been made. Otherwise each chunk's is made and dropped in turn.
+
+    Returns:
+        The fitted model, with an assignment for each row of the corpus.
     """
     if options.model:
-        return apply_model(load_model(Path(options.model)), corpus, vectors, documents)
+        return apply_model(load_model(options.model), corpus, vectors, documents)
     if options.save_model:
-        check_model_folder(Path(options.save_model))
+        check_model_folder(options.save_model)
     server = Server(options.name_server) if options.name_server else None
     is_analysed = documents is not None
     documents = _keyed(corpus, vectors, documents)
-    articles = documents.articles
-    usable = articles.filter(pl.col("reason").is_null())
+    usable = documents.articles.filter(pl.col("reason").is_null())
     guide = None if options.guide is None else read_guide(options.guide)
     seeds = None if guide is None else guide_seeds(guide, usable)
-    sample = draw_sample(usable)
-    sampled = documents.take(sample["row"]).with_articles(sample) if is_analysed else Documents.fit(sample)
+    drawn = draw_sample(usable)
+    sample = documents.take(drawn["row"]).with_articles(drawn) if is_analysed else Documents.fit(drawn)
+    matrix = None
     with repeatable_arithmetic():
         if options.clusterer_spec == "auto":
-            fit = fit_model(sampled, options, seeds, size or len(usable))
+            model, assigned = fit_model(sample, options, seeds, size or len(usable))
         else:
             from khabar.topic_model.clustered import fit_clustered
 
-            fit = fit_clustered(documents.take(usable["row"]).with_analyser(sampled.analyser), sampled, options)
-    shown = usable.filter(pl.col("key").is_in([key for keys in fit.typical_keys for key in keys]))
-    row_of = dict(shown.sort("id", descending=True).select("key", "row").rows())
-    typical = [[row_of[key] for key in keys] for keys in fit.typical_keys]
-    model = _renamed(fit, server, str(options.name_model), articles, typical) if server else fit.model
+            all_usable = documents.take(usable["row"]).with_analyser(sample.analyser)
+            model, assigned, matrix = fit_clustered(all_usable, sample, options)
+    shown = usable.filter(pl.col("key").is_in([key for keys in model.typical_keys for key in keys]))
+    row_of_key = dict(shown.sort("id", descending=True).select("key", "row").rows())
+    typical_rows = [[row_of_key[key] for key in keys] for keys in model.typical_keys]
     model = replace(model, settings=options.settings | {"guide": guide})
-    assignments = _place(model, documents, fit.placed)
+    if server:
+        examples = [corpus.articles[rows] for rows in typical_rows]
+        descriptions = with_written_names(model.descriptions, examples, guide or (), server, str(options.name_model))
+        model = replace(model, descriptions=descriptions)
+    assignments = _assign_all(model, documents, assigned)
     if options.save_model:
-        save_model(model, Path(options.save_model))
-    return Topics(corpus, model, assignments, typical, fit.matrix)
+        save_model(model, options.save_model)
+    return Topics(corpus, model, assignments, typical_rows, matrix)
 
 
 def apply_model(model: Model, corpus: Corpus, vectors: Any = None, documents: Documents | None = None) -> Topics:
+    """Assign each article of a corpus to one of a fitted model's topics.
+
+    Args:
+        model: The topics.
+        corpus: The articles.
+        vectors: The user's own vectors, if the model was fitted on such.
+        documents: The corpus's analysis, if it has been made.
+
+    Returns:
+        The assignments. A topic's typical articles are those with the largest share of it.
+    """
     documents = _keyed(corpus, vectors, documents)
-    articles = documents.articles
-    check_same_space(model.space.encoder, articles)
-    assignments = _place(model, documents)
-    ranked = assignments.with_row_index("row").with_columns(articles["key"]).drop_nulls("topic")
+    assignments = _assign_all(model, documents)
+    ranked = assignments.with_row_index("row").with_columns(documents.articles["key"]).drop_nulls("topic")
     ranked = ranked.sort(pl.col("shares").arr.max(), "key", descending=True, maintain_order=True)
-    clearest = ranked.unique("key", keep="first", maintain_order=True).group_by("topic").agg(pl.col("row").head(5))
-    rows_of = dict(clearest.rows())
-    return Topics(corpus, model, assignments, [rows_of.get(topic, []) for topic in range(len(model.descriptions))])
+    distinct = ranked.unique("key", keep="first", maintain_order=True)
+    rows_of_topic = dict(distinct.group_by("topic").agg(pl.col("row").head(EXAMPLES)).rows())
+    typical_rows = [rows_of_topic.get(topic, []) for topic in range(len(model.descriptions))]
+    return Topics(corpus, model, assignments, typical_rows)
 
 
-def place_corpus(model: Model, corpus: Corpus) -> pl.DataFrame:
-    documents = _keyed(corpus, None, None)
-    check_same_space(model.space.encoder, documents.articles)
-    return _place(model, documents)
+def stream_topics(chunks: Iterator[Corpus], options: TopicOptions, out: Path | None) -> pl.DataFrame:
+    """Do what `find_topics` does, with no more in memory than a chunk, the sample and the model.
+
+    Args:
+        chunks: The corpus, in parts.
+        options: The method and its settings.
+        out: The file to write each article's row to, if any.
+
+    Returns:
+        The table of topics, largest first.
+    """
+    saved = load_model(options.model) if options.model else None
+    examples = [seed for seeds in read_guide(options.guide).values() for seed in seeds] if options.guide else []
+    labels = []
+    with spooled(chunks, RESULTS, out, examples) as spool:
+        model = saved or find_topics(Corpus.of(spool.sample), options, size=spool.usable_rows).model
+
+        def results_for(chunk: Corpus) -> pl.DataFrame:
+            assignments = _assign_all(model, _keyed(chunk))
+            labels.append(assignments["topic"])
+            return results_of(model, assignments, chunk)
+
+        spool.write(results_for, out)
+    topics = described("topic", model.descriptions, pl.concat(labels))
+    return topics.sort("articles", descending=True, maintain_order=True)
 
 
-def _keyed(corpus: Corpus, vectors: Any, documents: Documents | None) -> Documents:
+def _keyed(corpus: Corpus, vectors: Any = None, documents: Documents | None = None) -> Documents:
+    """Give each article its `row`, the `key` that its copies share, and any vector of the user's."""
     articles = corpus.articles if vectors is None else with_vectors(corpus.articles, vectors)
     keys = text_keys(articles) if documents is None or vectors is not None else documents.articles["key"]
     articles = articles.with_columns(keys).with_row_index("row")
     return Documents(articles) if documents is None else documents.with_articles(articles)
 
 
-def _place(model: Model, documents: Documents, known: pl.DataFrame | None = None) -> pl.DataFrame:
-    """A row for each article. Each distinct text is placed once, unless `known` has it already."""
+def _assign_all(model: Model, documents: Documents, assigned: pl.DataFrame | None = None) -> pl.DataFrame:
+    """Give each article a row of assignments. Each distinct text is scored once, unless it is `assigned` already."""
     articles = documents.articles
-    placed = [] if known is None else [known]
     rest = articles.filter(pl.col("reason").is_null()).filter(pl.col("key").is_first_distinct())
-    if known is not None:
-        rest = rest.join(known, on="key", how="anti", maintain_order="left")
-    placed += documents.map(model.assign, "Placing articles", rest["row"], threaded=model.space.encoder is None)
-    if not placed:  # with nothing to place, one blank text gives the columns their types
-        placed = [model.assign(Documents(articles.head(1).with_columns(title=pl.lit(""), text=pl.lit(""))))]
+    parts = []
+    if assigned is None:
+        check_same_space(model.space.embedder, articles)
+    else:
+        parts.append(assigned)
+        rest = rest.join(assigned, on="key", how="anti", maintain_order="left")
+    parts += documents.map(model.assign, "Placing articles", rest["row"], threaded=model.space.embedder is None)
+    if not parts:  # with nothing to assign, one blank text gives the columns their types
+        parts = [model.assign(Documents(articles.head(1).with_columns(title=pl.lit(""), text=pl.lit(""))))]
     keys = articles.select(pl.when(pl.col("reason").is_null()).then("key"))
-    return keys.join(pl.concat(placed), on="key", how="left", maintain_order="left").drop("key")
-
-
-def _renamed(fit: Fit, server: Server, writer: str, articles: pl.DataFrame, typical: list[list[int]]) -> Model:
-    headline = pl.when(pl.col("title") != "").then("title").otherwise("text")
-    unnamed = {
-        topic: (description, articles[typical[topic]].select(headline).to_series().to_list())
-        for topic, description in enumerate(fit.model.descriptions)
-        if topic not in fit.guided
-    }
-    names = written_names(server, writer, unnamed) if unnamed else {}
-    renamed = [replace(found, name=names.get(topic, found.name)) for topic, found in enumerate(fit.model.descriptions)]
-    return replace(fit.model, descriptions=renamed)
+    return keys.join(pl.concat(parts), on="key", how="left", maintain_order="left").drop("key")

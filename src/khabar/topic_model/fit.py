@@ -1,147 +1,154 @@
-"""The default topic method, from a sample of articles to a model."""
+"""khabar's own topic method, from a sample of articles to a model, and the steps that a named clusterer shares."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from khabar import progress
-from khabar.analysis.documents import Analyser, Documents
+from khabar.analysis.documents import Documents
 from khabar.cluster.consensus import consensus
 from khabar.cluster.count import choose_count
-from khabar.embed.choice import EncoderChoice
 from khabar.errors import InputError
+from khabar.text.copies import copy_groups, signatures
+from khabar.text.normalise import fold
 from khabar.topic_model.classifier import Classifier
-from khabar.topic_model.duplicates import thin_copies
-from khabar.topic_model.examples import typical_rows
-from khabar.topic_model.familiarity import are_familiar
-from khabar.topic_model.guided import seed_affinity, steer
+from khabar.topic_model.guide import seed_affinity, steer
 from khabar.topic_model.keywords import Describer
 from khabar.topic_model.model import Model
 from khabar.topic_model.options import TopicOptions
 from khabar.topic_model.space import Features, Space
 from khabar.topic_model.subtopics import Subtopics
+from khabar.topic_model.tuning import TUNING
 from khabar.topic_model.views import build_views
 from khabar.types import Floats, Ints
 
 MOST_ENCODED = 25_000
+EXAMPLES = 5
+EXAMPLE_CANDIDATES = 60
+WORDS_STAND_IN = (
+    "Any further articles are placed in these topics by their words alone, "
+    "since a kept model never calls a server or runs a model's own code."
+)
 
 
-@dataclass(frozen=True)
-class Fit:
-    model: Model
-    placed: pl.DataFrame  # what `assign` would give the articles that the topics were found on
-    typical_keys: list[list[int]]
-    guided: frozenset[int]
-    matrix: Callable[[], Floats] | None = None  # what the clusterer ran on, if that was a matrix of all pairs
+def fit_model(
+    sample: Documents, options: TopicOptions, seeds: pl.DataFrame | None, corpus_size: int
+) -> tuple[Model, pl.DataFrame]:
+    """Find topics as the consensus of many clusterings, and fit a classifier to them.
 
+    Args:
+        sample: Distinct articles, with a `key` and a number of `copies` each.
+        options: The count and the embedder.
+        seeds: A guide's seeds, if there is one.
+        corpus_size: The number of articles that the sample was drawn from.
 
-def fit_model(sample: Documents, options: TopicOptions, seeds: pl.DataFrame | None = None, size: int = 0) -> Fit:
-    """`size` is the number of articles that the sample was drawn from."""
-    check_count(options.topics, len(sample), 0 if seeds is None else seeds["name"].n_unique())
-    texts, voters = thin_copies(sample, fewest=options.topics or 1)
-    space, features = Space.fit(texts, options)
-    texts, features, voters = _familiar_only(texts, space, features, voters, options.topics or 1)
-    names, affinity = ([], None) if seeds is None else _seeded(seeds, texts.analyser, space, features)
+    Returns:
+        The model, and its assignments for the articles that it was fitted on.
+    """
+    min_count = options.topics or 1
+    check_count(min_count, len(sample), 0 if seeds is None or not options.topics else seeds["name"].n_unique())
+    documents, weights = drop_duplicates(sample, min_count)
+    space, features = Space.fit(documents, options.embedder_spec, options.embedder_defaults)
+
+    # The articles that will get no topic must neither form one nor name one.
+    familiar = np.flatnonzero(space.are_familiar(documents, features))
+    if 0 < len(familiar) < len(documents):
+        check_found(min_count, len(familiar))
+        documents = documents.take(familiar)
+        features = features.take(familiar)
+        weights = weights[familiar]
+
+    names, affinity = ([], None) if seeds is None else seed_affinity(seeds, documents, space, features)
     with progress.task("Finding topics"):
-        votes = _group(features.take(voters), options.topics, None if affinity is None else affinity[voters])
-        classifier, order = Classifier.fit(features.take(voters), votes).largest_first(features)
-    check_found(options.topics, len(order))
-    labels, pinned = classifier.scores(features).argmax(axis=1), None
-    if not space.is_portable:
-        announce_stand_in()
-        space, features = Space(space.tfidfs), features.words_alone()
-        classifier, pinned = Classifier.fit(features, labels), texts.articles.select("key", pinned=pl.Series(labels))
-    guided = {topic: names[label] for topic, label in enumerate(order) if label < len(names)}
-    for name in names:
-        if name not in guided.values():
+        rows = repeated_rows(weights)
+        weighted = features.take(rows)
+        groups = _group(weighted, options.topics, None if affinity is None else affinity[rows])
+        classifier, order = Classifier.fit(weighted, groups).largest_first(features)
+    check_found(min_count, len(order))
+    labels = classifier.scores(features).argmax(axis=1)
+
+    pinned = None
+    if space.recipe and not space.recipe.build().portable:
+        progress.log.warning(WORDS_STAND_IN)
+        space = Space(space.words)
+        features = features.words_alone()
+        classifier = Classifier.fit(features, labels)
+        pinned = documents.articles.select("key", pinned=pl.Series(labels))
+    model = describe_groups(documents, space, features, classifier, labels, weights, pinned)
+
+    for group, name in enumerate(names):  # the guided topics were the first groups
+        if group in order:
+            topic = order.tolist().index(group)
+            model.descriptions[topic] = replace(model.descriptions[topic], name=name)
+        else:
             progress.log.warning(f"The guide's topic {name!r} got no article of its own, and is left out.")
-    fit = describe_groups(texts, space, features, classifier, labels, np.bincount(voters), guided, pinned)
-    is_costly = size > MOST_ENCODED and options.embedder_spec == "auto" and isinstance(space.encoder, EncoderChoice)
-    return _without_encoder(fit, texts, features) if is_costly else fit
+    if corpus_size > MOST_ENCODED and space.recipe and space.recipe.is_automatic:
+        model = _without_encoder(model, features)
+        features = features.words_alone()
+    return model, model.assign(documents, features)
 
 
-def _familiar_only(
-    texts: Documents, space: Space, features: Features, voters: Ints, fewest: int
-) -> tuple[Documents, Features, Ints]:
-    """Leave out the articles that will get no topic, so that they neither form one nor name one."""
-    rows = np.flatnonzero(are_familiar(texts, space, features))
-    if len(rows) in (0, len(texts)):
-        return texts, features, voters
-    check_found(fewest, len(rows))
-    votes = np.bincount(voters)[rows]
-    return texts.take(rows), features.take(rows), np.repeat(np.arange(len(rows)), votes)
+def drop_duplicates(documents: Documents, min_count: int) -> tuple[Documents, Ints]:
+    """Keep one article from each group of near-duplicates, such as the copies of a wire story.
+
+    Args:
+        documents: Articles with a `copies` column.
+        min_count: If fewer would remain, keep all.
+
+    Returns:
+        The kept articles, and a sample weight for each. It grows by one for each doubling of the copies, which is
+        enough for a wire story to be a topic, and too little for it to outweigh the rest.
+    """
+    words = documents.words
+    groups = np.where(words.lengths > 0, copy_groups(signatures(words)), np.arange(len(documents)))
+    originals = np.unique(groups)
+    if len(originals) < min_count:
+        return documents, np.ones(len(documents), int)
+    copies = np.bincount(groups, documents.articles["copies"].to_numpy())[originals]
+    # What the whole corpus repeats alike, such as a file given four times, is no sign of importance.
+    return documents.take(originals), np.log2(copies / copies.min()).astype(int).clip(1, None)
 
 
-def _without_encoder(fit: Fit, texts: Documents, features: Features) -> Fit:
-    """The sample has taught which words go with which meaning, so the rest of a large corpus need not be encoded."""
-    progress.log.info(f"The encoder read a sample of {len(texts):,} articles; all are placed by their words.")
-    model, finer = fit.model, fit.model.subtopics
-    model = replace(
-        model,
-        space=Space(model.space.tfidfs),
-        classifier=model.classifier.in_words_alone(features),
-        subtopics=replace(finer, classifier=finer.classifier.in_words_alone(features)),
-    )
-    return replace(fit, model=model, placed=model.assignments(texts, features.words_alone()))
+def repeated_rows(weights: Ints) -> Ints:
+    """List each row as many times as its sample weight."""
+    return np.repeat(np.arange(len(weights)), weights)
 
 
 def describe_groups(
-    texts: Documents,
+    documents: Documents,
     space: Space,
     features: Features,
     classifier: Classifier,
     labels: Ints,
-    votes: Ints,
-    guided: dict[int, str],
+    weights: Ints,
     pinned: pl.DataFrame | None,
-) -> Fit:
+) -> Model:
+    """Make a model of the groups that `labels` gives, with their names, subtopics and typical articles."""
     with progress.task("Naming topics and subtopics"):
-        describer = Describer.of(texts, votes)
+        describer = Describer.of(documents, weights)
         descriptions = describer.describe(labels)
-        descriptions = [replace(found, name=guided.get(topic, found.name)) for topic, found in enumerate(descriptions)]
         subtopics = Subtopics.fit(features, labels, describer)
-        model = Model(texts.analyser, space, classifier, descriptions, subtopics, pinned)
-        typical = [texts.articles["key"].gather(rows).to_list() for rows in typical_rows(texts, features, labels)]
-    return Fit(model, model.assignments(texts, features), typical, frozenset(guided))
+        keys = [_typical_keys(documents, features, np.flatnonzero(labels == n)) for n in range(len(descriptions))]
+    return Model(documents.analyser, space, classifier, descriptions, subtopics, pinned, typical_keys=keys)
 
 
-def announce_stand_in() -> None:
-    progress.log.warning(
-        "Any further articles are placed in these topics by their words alone, "
-        "since a kept model never calls a server or runs a model's own code."
-    )
-
-
-def check_found(count: int | None, found: int) -> None:
-    if found < (count or 0):
+def check_found(count: int, found_count: int) -> None:
+    if found_count < count:
         raise InputError(
-            f"These articles are too alike for {count} topics: give --topics {found} or fewer, or leave it out."
+            f"These articles are too alike for {count} topics: give --topics {found_count} or fewer, or leave it out."
         )
 
 
-def check_count(count: int | None, articles: int, guided: int) -> None:
-    if count and count > articles:
+def check_count(count: int, article_count: int, guided: int = 0) -> None:
+    if count > article_count:
+        articles = "articles" if article_count > 1 else "article"
         raise InputError(
-            f"Cannot find {count} topics in {articles} different article{'s' * (articles > 1)}: "
-            f"give --topics {articles} or fewer, or leave it out."
+            f"Cannot find {count} topics in {article_count} different {articles}: "
+            f"give --topics {article_count} or fewer, or leave it out."
         )
-    if count and count < guided:
+    if count < guided:
         raise InputError(f"The guide names {guided} topics: give --topics {guided} or more, or leave it out.")
-
-
-def _seeded(
-    seeds: pl.DataFrame, analyser: Analyser, space: Space, features: Features
-) -> tuple[list[str], Floats | None]:
-    """The names of the guided topics that match any article, and each article's affinity to them."""
-    names = seeds["name"].unique(maintain_order=True)
-    topic_of_seed = seeds["name"].cast(pl.Enum(names)).to_physical().to_numpy().astype(int)
-    affinity = seed_affinity(features, space.transform(Documents(seeds, analyser), as_seeds=True), topic_of_seed)
-    is_matched = affinity.sum(axis=0) > 0
-    for name in names.filter(~is_matched):
-        progress.log.warning(f"The guide's words for {name!r} are too rare or too common here, so it is left out.")
-    return names.filter(is_matched).to_list(), affinity[:, is_matched] if is_matched.any() else None
 
 
 def _group(features: Features, count: int | None, affinity: Floats | None) -> Ints:
@@ -150,3 +157,33 @@ def _group(features: Features, count: int | None, affinity: Floats | None) -> In
     views = build_views(features, count)
     labels = consensus(views, count or choose_count(views))
     return labels if affinity is None else steer(views, labels, affinity, count)
+
+
+def _without_encoder(model: Model, features: Features) -> Model:
+    """Let the words stand in for the embeddings, so that the rest of a large corpus need not be encoded."""
+    progress.log.info(f"The encoder read a sample of {len(features):,} articles; all are placed by their words.")
+    subtopics = replace(model.subtopics, classifier=model.subtopics.classifier.in_words_alone(features))
+    classifier = model.classifier.in_words_alone(features)
+    return replace(model, space=Space(model.space.words), classifier=classifier, subtopics=subtopics)
+
+
+def _typical_keys(documents: Documents, features: Features, rows: Ints) -> list[int]:
+    """Choose articles that are near the centre of these rows and unlike each other (maximal marginal relevance)."""
+    group = features.take(rows)
+    closeness = group.words @ group.words.mean(axis=0) + group.embeddings @ group.embeddings.mean(axis=0) / 2
+    nearest = np.argsort(-closeness, kind="stable")[:EXAMPLE_CANDIDATES]
+    closeness = closeness[nearest] / max(closeness.max(), 1e-9)
+    candidates = documents.articles[rows[nearest]]
+    titles = fold(candidates["title"]).to_numpy()
+    words = group.words[nearest]
+    similarity = (words @ words.T).toarray()
+    similarity[(titles[:, None] == titles) & (titles != "")] = 1
+    np.fill_diagonal(similarity, 1)
+    chosen = [0]
+    while len(chosen) < EXAMPLES:
+        repetition = similarity[chosen].max(axis=0)
+        is_new = repetition < TUNING.repeat_cosine
+        if not is_new.any():
+            break
+        chosen.append(int(np.where(is_new, closeness - TUNING.variety * repetition, -np.inf).argmax()))
+    return candidates["key"].gather(chosen).to_list()

@@ -1,4 +1,4 @@
-"""The topics that a user names in advance, each with a few words or example articles."""
+"""The topics that a user names in advance, each with a few words or example articles as its seeds."""
 
 import json
 import re
@@ -7,20 +7,36 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
+from khabar import progress
+from khabar.analysis.documents import Documents
+from khabar.cluster.consensus import Views
+from khabar.cluster.kmeans import membership, settle
 from khabar.corpus.decoding import decode
 from khabar.errors import InputError
 from khabar.paths import user_path
-
-Guide = Mapping[str, Sequence[str] | str] | str | PathLike[str]
+from khabar.text.weights import unit_rows
+from khabar.topic_model.options import Guide
+from khabar.topic_model.space import Features, Space
+from khabar.topic_model.tuning import TUNING
+from khabar.topic_model.views import EMBEDDING_SCALE, walk
+from khabar.types import Floats, Ints
 
 _SEPARATOR = re.compile("[,،，;؛]")
 _FORM = "write a line for each topic, such as `Sport: cricket, hockey, match`"
 
 
 def read_guide(guide: Guide) -> dict[str, list[str]]:
-    """Each topic's seeds: words, phrases, texts, or the ids of articles."""
+    """Read and check a guide.
+
+    Args:
+        guide: A mapping from names to seeds, or the path of a text, JSON or TOML file.
+
+    Returns:
+        Each topic's seeds: words, phrases, texts, or the ids of articles.
+    """
     if not isinstance(guide, Mapping | str | PathLike):
         raise InputError("A guide names its topics: pass a path, or a dict such as {'Sport': ['cricket', 'hockey']}.")
     named = guide if isinstance(guide, Mapping) else _read(user_path(guide))
@@ -29,21 +45,69 @@ def read_guide(guide: Guide) -> dict[str, list[str]]:
         raise InputError(f"{where} names no topic: {_FORM}.")
     seeds = {}
     for name, given in named.items():
-        listed = _SEPARATOR.split(given) if isinstance(given, str) else given if isinstance(given, Sequence) else []
-        seeds[str(name).strip()] = own = [seed for value in listed if (seed := str(value).strip())]
-        if not own or not str(name).strip():
+        listed = _SEPARATOR.split(given) if isinstance(given, str) else given
+        stripped = [str(seed).strip() for seed in listed] if isinstance(listed, Sequence) else []
+        if not any(stripped) or not str(name).strip():
             raise InputError(f"{where} gives no words for the topic {name!r}: {_FORM}.")
+        seeds[str(name).strip()] = [seed for seed in stripped if seed]
     return seeds
 
 
-def guide_seeds(guide: Guide, articles: pl.DataFrame) -> pl.DataFrame:
-    """A row of name, title and text for each seed."""
-    rows = [(name, seed) for name, seeds in read_guide(guide).items() for seed in seeds]
-    texts = articles.select("id", "title", "text")
-    seeds = pl.DataFrame(rows, ["name", "id"], orient="row").join(
-        texts, on="id", how="left", maintain_order="left_right"
-    )
+def guide_seeds(guide: dict[str, list[str]], articles: pl.DataFrame) -> pl.DataFrame:
+    """List the `name`, `title` and `text` of each seed. One that is an article's id stands for that article."""
+    seeds = pl.DataFrame([(name, seed) for name in guide for seed in guide[name]], ["name", "id"], orient="row")
+    seeds = seeds.join(articles.select("id", "title", "text"), on="id", how="left", maintain_order="left_right")
     return seeds.select("name", pl.col("title").fill_null(""), pl.col("text").fill_null(pl.col("id")))
+
+
+def seed_affinity(
+    seeds: pl.DataFrame, documents: Documents, space: Space, features: Features
+) -> tuple[list[str], Floats | None]:
+    """Measure how much each article says what the seeds say.
+
+    Returns:
+        The names of the guided topics that match any article, and an array of articles by those topics, if any.
+    """
+    names = seeds["name"].unique(maintain_order=True)
+    topic_of_seed = seeds["name"].cast(pl.Enum(names)).to_physical().to_numpy().astype(int)
+    seed_features = space.transform(Documents(seeds, documents.analyser))
+    similarity = (features.words @ seed_features.words.T).toarray()
+    similarity += EMBEDDING_SCALE**2 * (features.embeddings @ seed_features.embeddings.T).clip(0) ** 2
+    affinity = (membership(topic_of_seed, len(names)) @ np.sqrt(similarity).T).T
+    is_matched = affinity.sum(axis=0) > 0
+    for name in names.filter(~is_matched):
+        progress.log.warning(f"The guide's words for {name!r} are too rare or too common here, so it is left out.")
+    return names.filter(is_matched).to_list(), affinity[:, is_matched] if is_matched.any() else None
+
+
+def steer(views: Views, unguided: Ints, affinity: Floats, count: int | None) -> Ints:
+    """Label the articles again, with the guided topics first. Unguided ones that no seed claims live on after them."""
+    size, guided = affinity.shape
+    # An article whose neighbours have the seeds too is about them; one that stands alone may only mention them.
+    spread = (affinity + 2 * walk(views.graph) @ affinity) / 3
+    spread /= spread.std(axis=0) + 1e-9
+    runner_up = np.partition(spread, -2, axis=1)[:, -2:-1] if guided > 1 else 0
+    most = max(1, round(TUNING.anchor_share * size / max(unguided.max() + 1, guided)))
+    ranked = np.argsort(runner_up - spread, axis=0, kind="stable").T
+    anchors = [rows[affinity[rows, topic] > 0][:most] for topic, rows in enumerate(ranked)]
+
+    claims = np.array([np.bincount(unguided[rows], minlength=unguided.max() + 1) / len(rows) for rows in anchors])
+    is_claimed = np.isin(np.arange(claims.shape[1]), claims.argmax(axis=1))
+    freest = np.argsort(is_claimed + claims.max(axis=0), kind="stable")
+    others = freest[: count - guided if count else np.count_nonzero(~is_claimed)]
+    starts = anchors + [np.flatnonzero(unguided == topic) for topic in others]
+
+    seed_weight = TUNING.seed_weight if guided > 1 else 0
+    pull = seed_weight * unit_rows((spread - spread.mean(axis=0)).astype(np.float32))
+    votes = np.zeros((size, len(starts)))
+    for view in views.narrowed(len(starts)):
+        vectors = np.hstack([view, pull])
+        view_labels, _ = settle(vectors, np.array([vectors[rows].mean(axis=0) for rows in starts]))
+        votes[np.arange(size), view_labels] += 1
+    labels = votes.argmax(axis=1)
+    for topic, rows in enumerate(anchors):
+        labels[rows[: (len(rows) + 2) // 3]] = topic  # the clearest stay, so that a named topic cannot drift away
+    return labels
 
 
 def _read(path: Path) -> object:

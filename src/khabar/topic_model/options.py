@@ -1,26 +1,56 @@
 """What a user can tell the topic method. It imports nothing heavy, so that `--help` stays fast."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Integral
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from khabar.errors import InputError
 from khabar.text.cleaning_options import check_names
-from khabar.topic_model.presets import PRESETS
 
-if TYPE_CHECKING:
-    from khabar.topic_model.guide import Guide
+Guide = Mapping[str, Sequence[str] | str] | str | PathLike[str]
 
 MAX_TOPICS = 500
+
+# Named pairs of an embedder and a clusterer.
+_HYBRID = ("lda-bert-ae?clean=3", "kmeans")
+_DICE = ("bow?clean=4", "kmeans-matrix?measure=dice")
+PRESETS = {
+    "auto": ("auto", "auto"),
+    "bertopic": ("paraphrase", "bertopic"),
+    "lda-bert-ae": _HYBRID,
+    "jaccard": ("bow?clean=4", "kmeans-matrix?measure=jaccard"),
+    "dice": _DICE,
+    "paper1": ("mbert?clean=1", "hdbscan"),
+    "paper2": ("bert?layer=-2&tokens=25&clean=2", "kmeans"),
+    "paper3": _HYBRID,
+    "paper4": _DICE,
+}
 
 
 @dataclass(frozen=True)
 class TopicOptions:
+    """The options of `khabar topics`, checked before any article is read.
+
+    Attributes:
+        topics: How many topics to find. Without it, the count is chosen.
+        embedder: The spec of what turns articles into vectors.
+        precision: That of an encoder's arithmetic.
+        guide: Topics that are named in advance, each with a few words or example articles.
+        model: The folder of a saved model, to use in place of fitting.
+        save_model: A folder to save the fitted model in.
+        name_server: The address of a server to ask for the topics' names.
+        name_model: The language model there.
+        clusterer: The spec of what groups the vectors.
+        method: One of `PRESETS`, which fills in the embedder and the clusterer where they are `auto`.
+        seed: For a named embedder or clusterer.
+    """
+
     topics: int | None = None
     embedder: str = "auto"
     precision: Literal["int8", "float32"] = "int8"
-    guide: "Guide | None" = None
+    guide: Guide | None = None
     model: str | PathLike[str] | None = None
     save_model: str | PathLike[str] | None = None
     name_server: str | None = None
@@ -42,19 +72,20 @@ class TopicOptions:
         if bool(self.name_server) != bool(self.name_model):
             raise InputError("Written names need a server and a model: give both --name-server and --name-model.")
         changed = [field.name for field in fields(self) if getattr(self, field.name) != field.default]
-        if self.model and (clash := next((name for name in changed if name != "model"), None)):
-            raise InputError(
-                f"A saved model has its own topics and vector space: leave out --{clash.replace('_', '-')} or --model."
-            )
+        clashes = [name.replace("_", "-") for name in changed if name != "model"]
+        if self.model and clashes:
+            raise InputError(f"A saved model has its own topics and vector space: leave out --{clashes[0]} or --model.")
         self._check_specs()
 
     @property
     def embedder_spec(self) -> str:
-        return PRESETS[self.method or "auto"][0] if self.embedder == "auto" else self.embedder
+        embedder, _ = PRESETS[self.method or "auto"]
+        return embedder if self.embedder == "auto" else self.embedder
 
     @property
     def clusterer_spec(self) -> str:
-        return PRESETS[self.method or "auto"][1] if self.clusterer == "auto" else self.clusterer
+        _, clusterer = PRESETS[self.method or "auto"]
+        return clusterer if self.clusterer == "auto" else self.clusterer
 
     @property
     def embedder_defaults(self) -> dict[str, Any]:
@@ -62,12 +93,12 @@ class TopicOptions:
 
     @property
     def reads_raw_text(self) -> bool:
-        """Say whether the embedder gets the boilerplate too. A paper's method does, since it did in the paper."""
+        """Whether the embedder gets the boilerplate too. A paper's method does, since it did in the paper."""
         return self.method in PRESETS.keys() - {"auto", "bertopic"}
 
     @property
     def settings(self) -> dict[str, Any]:
-        """Give the choice of method as plain values, for a model to keep."""
+        """The choice of method as plain values, for a model to keep."""
         return self.embedder_defaults | {"embedder": self.embedder, "clusterer": self.clusterer, "method": self.method}
 
     @property
@@ -77,8 +108,18 @@ class TopicOptions:
 
         return self.embedder_spec == "auto" or embedder(self.embedder_spec).portable
 
+    @property
+    def story_embedder(self) -> str:
+        """The spec for a digest's stories, which follow a choice of words alone or of one encoder, and no other."""
+        from khabar.embed.choice import resolve
+
+        if self.embedder_spec in ("tfidf", "words"):
+            return "tfidf"
+        is_encoder = self.clusterer_spec == "auto" and resolve(self.embedder_spec) != self.embedder_spec
+        return self.embedder_spec if is_encoder else "auto"
+
     def _check_specs(self) -> None:
-        if self.embedder_spec not in ("auto", "tfidf"):
+        if self.embedder_spec not in ("auto", "tfidf", "words"):
             from khabar.embed.registry import embedder
 
             embedder(self.embedder_spec)

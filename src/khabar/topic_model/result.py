@@ -10,7 +10,6 @@ import polars as pl
 
 from khabar.corpus.output.matrix import write_matrix
 from khabar.corpus.output.write import with_results
-from khabar.embed.named import NamedEmbedder
 from khabar.errors import InputError
 from khabar.topic_model.keywords import Description
 from khabar.topic_model.model import Model
@@ -24,9 +23,19 @@ NO_MATRIX = "Only kmeans-matrix has a matrix: give --method jaccard or dice, or 
 
 @dataclass(frozen=True, repr=False)
 class Topics:
+    """The topics of a corpus and each article's place in them, as `khabar.topics` returns them.
+
+    Attributes:
+        corpus: The articles as they were read.
+        model: The fitted model.
+        assignments: The `topic`, `subtopic`, `language` and `shares` of each input row, null where it has none.
+        typical_rows: For each topic, the rows of the articles that best show it.
+        matrix: Makes the matrix of all pairs that `kmeans-matrix` ran on. Other methods have none.
+    """
+
     corpus: Corpus
     model: Model
-    assignments: pl.DataFrame  # topic, subtopic, language and shares for each row of the corpus, null where unusable
+    assignments: pl.DataFrame
     typical_rows: list[list[int]]
     matrix: Callable[[], Floats] | None = None
 
@@ -56,10 +65,15 @@ class Topics:
     @property
     def losses(self) -> dict[str, list[float]]:
         """The autoencoder's training and validation curves, if the embedder has one."""
-        return encoder.fitted.losses if isinstance(encoder := self.model.space.encoder, NamedEmbedder) else {}
+        return self.model.space.embedder.losses if self.model.space.embedder else {}
 
     def write_matrix(self, path: str | PathLike[str], overwrite: bool = False) -> None:
-        """The matrix of the usable articles that `kmeans-matrix` ran on, as .csv or .arff."""
+        """Write the matrix that the clusterer `kmeans-matrix` ran on, with a row and a column for each usable article.
+
+        Args:
+            path: A file that ends in .csv or .arff.
+            overwrite: Whether to replace a file that is there already.
+        """
         if self.matrix is None:
             raise InputError(NO_MATRIX)
         usable = self.corpus.articles.filter(pl.col("reason").is_null())
@@ -67,6 +81,7 @@ class Topics:
 
     @property
     def labels(self) -> list[int | None]:
+        """For each input row, the number of its topic, or None if it has none."""
         return self.assignments["topic"].to_list()
 
     @property
@@ -75,11 +90,22 @@ class Topics:
         return np.nan_to_num(self.assignments["shares"].to_numpy())
 
     def __repr__(self) -> str:
-        lines = (f"{topic:>3} {size:>7,}  {name}" for topic, name, size in self.topics[:, :3].rows())
+        rows = self.topics.select("topic", "name", "articles").rows()
+        lines = (f"{topic:>3} {size:>7,}  {name}" for topic, name, size in rows)
         return "\n".join([f"{len(self.topics)} topics in {self.topics['articles'].sum():,} articles", *lines])
 
 
 def described(level: str, descriptions: list[Description], labels: pl.Series) -> pl.DataFrame:
+    """Tabulate the groups of one level.
+
+    Args:
+        level: The name of the first column, which numbers the groups.
+        descriptions: Each group's name and keywords.
+        labels: Each article's group, from which the sizes are counted.
+
+    Returns:
+        The columns `level`, `name`, `articles`, `share`, `keywords` and `phrases`.
+    """
     sizes = np.bincount(labels.drop_nulls().to_numpy(), minlength=len(descriptions))
     return pl.DataFrame(
         {
@@ -95,6 +121,7 @@ def described(level: str, descriptions: list[Description], labels: pl.Series) ->
 
 
 def subtopic_table(model: Model, labels: pl.Series) -> pl.DataFrame:
+    """Tabulate the subtopics as `described` does, with the `topic`, `theme` and `theme_name` of each."""
     finer = model.subtopics
     return described("subtopic", finer.descriptions, labels).with_columns(
         topic=finer.topics, theme=finer.themes, theme_name=_names(finer.theme_descriptions).gather(finer.themes)
@@ -102,7 +129,7 @@ def subtopic_table(model: Model, labels: pl.Series) -> pl.DataFrame:
 
 
 def results_of(model: Model, assignments: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
-    """The columns `RESULTS`, for each row of the corpus."""
+    """Make the columns `RESULTS` for each row of the corpus."""
     return assignments.with_columns(corpus.articles["reason"]).select(
         "topic",
         _names(model.descriptions).gather(assignments["topic"]).alias("topic_name"),

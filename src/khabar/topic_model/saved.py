@@ -1,9 +1,8 @@
 """A model as JSON and safetensors."""
 
-import hashlib
 import json
-from dataclasses import asdict, replace
-from pathlib import Path
+import re
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -12,27 +11,27 @@ import safetensors.numpy
 
 from khabar.analysis.documents import Analyser
 from khabar.corpus.output.write import atomic_path
-from khabar.embed.base import family, prefixed
+from khabar.embed.base import FittedEmbedder, State, prefixed, short_hash, unprefixed
 from khabar.embed.centre import LanguageCentres
-from khabar.embed.choice import EncoderChoice, choose_encoder
-from khabar.embed.encoder import Encoder
+from khabar.embed.choice import Recipe, choose_recipe
 from khabar.embed.given import GivenVectors
-from khabar.embed.named import NamedEmbedder
-from khabar.embed.tfidf import Tfidf
+from khabar.embed.tfidf import FittedWords, Tfidf
 from khabar.errors import ModelError, OutputError
 from khabar.paths import user_path
 from khabar.text.boilerplate import Boilerplate
 from khabar.topic_model.classifier import Classifier
 from khabar.topic_model.keywords import Description, Wording
 from khabar.topic_model.model import Model
-from khabar.topic_model.space import Source, Space
+from khabar.topic_model.space import Space
 from khabar.topic_model.subtopics import Subtopics
 
 FORMAT = 2
-SETTINGS, WEIGHTS = "model.json", "weights-{}.safetensors"
+SETTINGS = "model.json"
+WEIGHTS = "weights-{}.safetensors"
 
 
-def check_model_folder(folder: Path) -> None:
+def check_model_folder(folder: str | PathLike[str]) -> None:
+    """Refuse a folder that holds anything but a saved model."""
     folder = user_path(folder)
     ours = {folder / SETTINGS, *folder.glob(WEIGHTS.format("*"))}
     others = [path for path in folder.glob("*") if path not in ours and not path.name.startswith(".")]
@@ -40,12 +39,12 @@ def check_model_folder(folder: Path) -> None:
         raise OutputError(f"{folder} is not a khabar topic model: give --save-model a new or empty folder.")
 
 
-def save_model(model: Model, folder: Path) -> None:
-    """The weights are named by their content and the settings go last, so a crash leaves the old model or the new."""
+def save_model(model: Model, folder: str | PathLike[str]) -> None:
+    """Write the weights, named by their content, and the settings last, so a crash leaves the old model or the new."""
     folder = user_path(folder)
     check_model_folder(folder)
     settings, weights = pack(model)
-    kept = folder / WEIGHTS.format(_checksum(weights))
+    kept = folder / WEIGHTS.format(short_hash(weights))
     for path, content in ((kept, weights), (folder / SETTINGS, settings.encode())):
         with atomic_path(path) as draft:
             draft.write_bytes(content)
@@ -53,7 +52,7 @@ def save_model(model: Model, folder: Path) -> None:
         path.unlink()
 
 
-def load_model(folder: Path) -> Model:
+def load_model(folder: str | PathLike[str]) -> Model:
     folder = user_path(folder)
     try:
         settings = (folder / SETTINGS).read_bytes()
@@ -64,110 +63,133 @@ def load_model(folder: Path) -> Model:
 
 
 def pack(model: Model) -> tuple[str, bytes]:
-    space, subtopics, encoder = model.space, model.subtopics, model.space.encoder
-    arrays: dict[str, Any] = {f"furniture.{length}": runs for length, runs in model.analyser.boilerplate.runs.items()}
-    arrays |= {f"rarity.{place}": tfidf.rarity for place, tfidf in enumerate(space.tfidfs)}
+    """Turn a model into its settings, as JSON, and its weights, as safetensors. Every stored key is spelt out here."""
+    space = model.space
+    subtopics = model.subtopics
+    tfidfs = space.words.tfidfs if space.words else []
+    arrays: State = {f"furniture.{length}": runs for length, runs in model.analyser.boilerplate.runs.items()}
+    arrays |= {f"rarity.{number}": tfidf.idf for number, tfidf in enumerate(tfidfs)}
     arrays |= {"subtopics.topics": subtopics.topics, "subtopics.themes": subtopics.themes}
     for level, classifier in (("topics", model.classifier), ("subtopics", subtopics.classifier)):
-        arrays |= {f"{level}.{name}": weights for name, weights in vars(classifier).items()}
+        arrays[f"{level}.word_weights"] = classifier.word_weights
+        arrays[f"{level}.meaning_weights"] = classifier.embedding_weights
     if space.centres:
-        arrays |= {"centre": space.centres.overall} | {f"centre.{code}": m for code, m in space.centres.means.items()}
+        arrays |= {"centre": space.centres.overall} | prefixed("centre.", space.centres.means)
     if model.pinned is not None:
-        arrays |= {f"pins.{column.name}": column.to_numpy() for column in model.pinned}
-    if isinstance(encoder, NamedEmbedder):
-        arrays |= prefixed("embedder.", encoder.fitted.state())
+        arrays |= {"pins.key": model.pinned["key"].to_numpy(), "pins.pinned": model.pinned["pinned"].to_numpy()}
+    if space.embedder:
+        arrays |= prefixed("embedder.", space.embedder.state())
     weights = safetensors.numpy.save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
-    levels = model.descriptions, subtopics.descriptions, subtopics.theme_descriptions
+    levels = [model.descriptions, subtopics.descriptions, subtopics.theme_descriptions]
+    given = space.embedder if isinstance(space.embedder, GivenVectors) else None
     body = {
-        "encoder": asdict(encoder) if isinstance(encoder, EncoderChoice) else None,
-        "given_vectors": asdict(encoder) if isinstance(encoder, GivenVectors) else None,
-        "embedder": [encoder.spec, encoder.defaults] if isinstance(encoder, NamedEmbedder) else None,
-        "reads_raw_text": isinstance(encoder, NamedEmbedder) and encoder.reads_raw_text,
+        "given_vectors": {"fingerprint": given.space, "width": given.width} if given else None,
+        "embedder": [space.recipe.spec, space.recipe.defaults] if space.recipe else None,
+        "reads_raw_text": space.recipe.reads_raw_text if space.recipe else False,
         "settings": model.settings,
         "languages": model.analyser.language_shares,
-        "descriptions": [[asdict(description) for description in level] for level in levels],
-        "vocabularies": [{"pieces": tfidf.pieces, "columns": tfidf.columns.to_list()} for tfidf in space.tfidfs],
+        "descriptions": [list(map(_pack_description, level)) for level in levels],
+        "vocabularies": [{"pieces": tfidf.char_ngrams, "columns": tfidf.columns.to_list()} for tfidf in tfidfs],
     }
-    head = {"format": FORMAT, "space": space.fingerprint, "checksum": _seal(body, weights)}
+    head = {"format": FORMAT, "space": space.fingerprint, "checksum": _checksum(body, weights)}
     return json.dumps(head | {"model": body}, ensure_ascii=False), weights
 
 
 def unpack(settings: str | bytes, candidates: list[bytes], name: str) -> Model:
-    """`candidates` are weights, of which the settings' checksum picks one."""
+    """Make a model again from what `pack` gave.
+
+    Args:
+        settings: The JSON.
+        candidates: Weights, of which the settings' checksum picks one.
+        name: What to call the model in an error.
+
+    Returns:
+        The model. An encoder is checked when it is first used, so that opening needs no download.
+    """
     try:
         saved = json.loads(settings)
         if saved["format"] > FORMAT:
             raise ModelError(f"{name} has format {saved['format']}, and this khabar reads {FORMAT}: upgrade khabar.")
-        (weights,) = (content for content in candidates if _seal(saved["model"], content) == saved["checksum"])
-        arrays = safetensors.numpy.load(weights)
-        if saved["format"] == 1:
-            model = _assemble(saved["model"] | {"reads_raw_text": True, "settings": {}}, arrays, saved["space"])
-            model = replace(model, settings=_evident_settings(model))
-        else:
-            model = _assemble(saved["model"], arrays, saved["space"])
+        (weights,) = (content for content in candidates if _checksum(saved["model"], content) == saved["checksum"])
+        model = _unpack_model(saved["model"], safetensors.numpy.load(weights), saved["space"])
     except (ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
         raise ModelError(f"{name} is damaged or was changed by hand: restore a copy, or fit it again.") from error
-    if model.space.encoder is None:  # an encoder is checked when it is first used, so that opening needs no download
-        model.space.check_encoder()
+    if model.space.embedder is None:
+        model.space.check_embedder()
     return model
 
 
-def _evident_settings(model: Model) -> dict[str, Any]:
+def _unpack_model(body: dict[str, Any], arrays: State, fingerprint: str) -> Model:
+    runs = {int(length): hashes for length, hashes in unprefixed("furniture.", arrays).items()}
+    analyser = Analyser(Boilerplate(runs), body["languages"])
+    space = _unpack_space(body, arrays, fingerprint)
+    classifier, finer_classifier = (
+        Classifier(arrays[f"{level}.word_weights"], arrays[f"{level}.meaning_weights"])
+        for level in ("topics", "subtopics")
+    )
+    topics, finer, themes = (list(map(_unpack_description, level)) for level in body["descriptions"])
+    subtopics = Subtopics(finer_classifier, arrays["subtopics.topics"], arrays["subtopics.themes"], finer, themes)
+    pinned = pl.DataFrame(unprefixed("pins.", arrays)) if "pins.key" in arrays else None
+    settings = body["settings"] if "settings" in body else _evident_settings(space, analyser, len(topics), pinned)
+    return Model(analyser, space, classifier, topics, subtopics, pinned, settings)
+
+
+def _unpack_space(body: dict[str, Any], arrays: State, fingerprint: str) -> Space:
+    tfidfs = [
+        Tfidf(pl.Series(vocabulary["columns"], dtype=pl.String), arrays[f"rarity.{number}"], vocabulary["pieces"])
+        for number, vocabulary in enumerate(body["vocabularies"])
+    ]
+    recipe = _unpack_recipe(body)
+    embedder: FittedEmbedder | None = None
+    if recipe and not recipe.build().portable:
+        raise ModelError("The saved model would send text away or run code, which khabar never saves: fit it again.")
+    if recipe:
+        embedder = recipe.build().restore(unprefixed("embedder.", arrays))
+    elif body["given_vectors"]:
+        embedder = GivenVectors(body["given_vectors"]["fingerprint"], body["given_vectors"]["width"])
+    centres = LanguageCentres(arrays["centre"], unprefixed("centre.", arrays)) if "centre" in arrays else None
+    return Space(FittedWords(tfidfs, body["languages"]) if tfidfs else None, embedder, recipe, centres, fingerprint)
+
+
+def _unpack_recipe(body: dict[str, Any]) -> Recipe | None:
+    """Read the embedder's recipe. Format 1 has a key of its own for `encoder`, and gives all others the raw text."""
+    if body.get("embedder"):
+        spec, defaults = body["embedder"]
+        return Recipe(spec, defaults, body.get("reads_raw_text", True))
+    if not body.get("encoder"):
+        return None
+    encoder = body["encoder"]["encoder"]
+    defaults = {"precision": encoder["precision"]}
+    if body["encoder"]["languages"]:
+        defaults |= {"tokens": encoder["max_tokens"], "languages": ",".join(body["encoder"]["languages"])}
+    return Recipe(f"encoder:{encoder['model']}", defaults)
+
+
+def _evident_settings(space: Space, analyser: Analyser, count: int, pinned: pl.DataFrame | None) -> dict[str, Any]:
     """Work out the settings that a model of format 1 shows. It kept no guide, preset or clusterer's name."""
-    encoder = model.space.encoder
-    settings: dict[str, Any] = {"topics": len(model.descriptions)}
-    if model.pinned is None:
-        settings["clusterer"] = "auto"
-    if isinstance(encoder, NamedEmbedder):
-        return encoder.defaults | settings | {"embedder": encoder.spec}
-    if isinstance(encoder, EncoderChoice):
-        spec = "auto" if encoder.languages else f"hf:{encoder.encoder.model}"
-        return settings | {"embedder": spec, "precision": encoder.encoder.precision}
-    is_short = any(tfidf.pieces for tfidf in model.space.tfidfs)
-    if encoder is None and choose_encoder("auto", "int8", model.analyser.languages, is_short):
+    settings: dict[str, Any] = {"topics": count, "clusterer": "auto"} if pinned is None else {"topics": count}
+    if space.recipe and space.recipe.is_automatic:
+        return settings | {"embedder": "auto", "precision": space.recipe.defaults["precision"]}
+    if space.recipe:
+        return space.recipe.defaults | settings | {"embedder": re.sub("^encoder:", "hf:", space.recipe.spec)}
+    is_short = space.words is not None and space.words.tfidfs[-1].char_ngrams
+    if space.embedder is None and choose_recipe("auto", {}, analyser.languages, is_short):
         return settings | {"embedder": "tfidf"}  # the default would have used an encoder here
     return settings
 
 
-def _assemble(body: dict[str, Any], arrays: dict[str, Any], fingerprint: str) -> Model:
-    encoder: Source | None = None
-    if chosen := body["encoder"]:
-        encoder = EncoderChoice(Encoder(**chosen["encoder"]), chosen["languages"] and tuple(chosen["languages"]))
-    elif body["given_vectors"]:
-        encoder = GivenVectors(**body["given_vectors"])
-    elif named := body.get("embedder"):
-        encoder = NamedEmbedder.restore(named[0], named[1], body["reads_raw_text"], family("embedder.", arrays))
-    tfidfs = [
-        Tfidf(pl.Series(vocabulary["columns"], dtype=pl.String), arrays[f"rarity.{place}"], vocabulary["pieces"])
-        for place, vocabulary in enumerate(body["vocabularies"])
+def _pack_description(description: Description) -> dict[str, Any]:
+    wordings = [
+        {"language": wording.language, "name": wording.name, "keywords": wording.keywords, "phrases": wording.phrases}
+        for wording in description.wordings
     ]
-    topics, subtopics, themes = (
-        [Description(found["name"], [Wording(**wording) for wording in found["wordings"]]) for found in level]
-        for level in body["descriptions"]
-    )
-    finer = family("subtopics.", arrays)
-    parents = finer.pop("topics"), finer.pop("themes")
-    return Model(
-        Analyser(
-            Boilerplate({int(length): runs for length, runs in family("furniture.", arrays).items()}), body["languages"]
-        ),
-        Space(
-            tfidfs,
-            encoder,
-            LanguageCentres(arrays["centre"], family("centre.", arrays)) if "centre" in arrays else None,
-            fingerprint,
-        ),
-        Classifier(**family("topics.", arrays)),
-        topics,
-        Subtopics(Classifier(**finer), *parents, subtopics, themes),
-        pl.DataFrame(pins) if (pins := family("pins.", arrays)) else None,
-        settings=body["settings"],
-    )
+    return {"name": description.name, "wordings": wordings}
 
 
-def _seal(body: dict[str, Any], weights: bytes) -> str:
-    return _checksum(json.dumps(body).encode() + weights)
+def _unpack_description(stored: dict[str, Any]) -> Description:
+    wordings = [Wording(one["language"], one["name"], one["keywords"], one["phrases"]) for one in stored["wordings"]]
+    return Description(stored["name"], wordings)
 
 
-def _checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+def _checksum(body: dict[str, Any], weights: bytes) -> str:
+    return short_hash(json.dumps(body).encode() + weights)

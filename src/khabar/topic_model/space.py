@@ -1,4 +1,4 @@
-"""The space in which the default method compares articles: their words, and their meaning where words fall short."""
+"""The space in which articles are compared: their words, and their embeddings where words fall short."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,95 +8,135 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from khabar.analysis.documents import Documents
+from khabar.embed.base import FittedEmbedder
 from khabar.embed.centre import LanguageCentres
-from khabar.embed.choice import EncoderChoice, choose_encoder, is_built_in
+from khabar.embed.choice import Recipe, choose_recipe
 from khabar.embed.given import GivenVectors
-from khabar.embed.named import NamedEmbedder
-from khabar.embed.tfidf import Tfidf
+from khabar.embed.tfidf import FittedWords, WeightedWords
 from khabar.errors import ModelError
 from khabar.text.weights import unit_rows
-from khabar.topic_model.options import TopicOptions
-from khabar.types import Floats, Ints
-
-Source = EncoderChoice | GivenVectors | NamedEmbedder
+from khabar.topic_model.tuning import TUNING
+from khabar.types import Flags, Floats, Ints
 
 
 @dataclass(frozen=True)
 class Features:
-    """Rows are unit length or zero. `meaning` has no columns where no encoder is used."""
+    """A row for each article, of unit length or zero. `embeddings` has no columns where words are used alone."""
 
     words: sp.csr_array
-    meaning: Floats
+    embeddings: Floats
     languages: NDArray[np.str_]
 
     def __len__(self) -> int:
         return len(self.languages)
 
     def take(self, rows: Ints) -> "Features":
-        return Features(self.words[rows], self.meaning[rows], self.languages[rows])
+        return Features(self.words[rows], self.embeddings[rows], self.languages[rows])
 
     def words_alone(self) -> "Features":
-        return replace(self, meaning=self.meaning[:, :0])
+        return replace(self, embeddings=self.embeddings[:, :0])
 
 
 @dataclass(frozen=True)
 class Space:
-    """An encoder's dense vectors are the meaning. Sparse ones, such as a bag of words, take the place of the words."""
+    """The fitted embedders that turn articles into `Features`.
 
-    tfidfs: list[Tfidf]
-    encoder: Source | None = None
+    Attributes:
+        words: The `words` embedder, or None where `embedder` gives sparse vectors, which take its place.
+        embedder: Any other. Its dense vectors are the embeddings.
+        recipe: How to make that embedder again. The user's own vectors have none.
+        centres: Each language's mean embedding, which is subtracted.
+        saved_fingerprint: That of the embedder which a loaded model was fitted with.
+    """
+
+    words: FittedWords | None
+    embedder: FittedEmbedder | None = None
+    recipe: Recipe | None = None
     centres: LanguageCentres | None = None
-    saved_fingerprint: str | None = None  # of the encoder that a loaded model was fitted with
+    saved_fingerprint: str | None = None
 
     @classmethod
-    def fit(cls, texts: Documents, options: TopicOptions) -> tuple["Space", Features]:
-        short = texts.is_short
-        tfidfs, weights = zip(*(Tfidf.fit(texts, pieces) for pieces in [False, True][: 1 + short]), strict=True)
-        spec, encoder = options.embedder_spec, GivenVectors.of(texts.articles)
-        if encoder or is_built_in(spec):
-            source: Source | None = encoder or choose_encoder(spec, options.precision, texts.analyser.languages, short)
-            vectors = source.vectors(texts) if source else np.zeros((len(texts), 0), np.float32)
-        else:
-            source, vectors = NamedEmbedder.fit(spec, options.embedder_defaults, texts, options.reads_raw_text)
-        space = cls(list(tfidfs)).with_encoder(source, vectors, texts) if source else cls(list(tfidfs))
-        return space, space._features(list(weights), vectors, texts)
+    def fit(cls, documents: Documents, spec: str, defaults: dict[str, Any]) -> tuple["Space", Features]:
+        """Fit the words, and beside them the user's own vectors or the embedder that the spec leads to."""
+        words, weights = WeightedWords().fit(documents)
+        space = cls(words)
+        given = GivenVectors.of(documents.articles)
+        recipe = None if given else choose_recipe(spec, defaults, documents.analyser.languages, documents.is_short)
+        method = recipe.build() if recipe else given
+        if method is None:
+            return space, space._features(weights.values, None, documents)
+        embedder, vectors = method.fit(documents)
+        space = space.with_embedder(embedder, recipe, vectors.values, documents)
+        return space, space._features(weights.values, vectors.values, documents)
 
-    def with_encoder(self, encoder: Source, vectors: Any, texts: Documents) -> "Space":
-        if sp.issparse(vectors):
-            return Space([], encoder)
-        is_known = vectors.any(axis=1)
-        return replace(self, encoder=encoder, centres=LanguageCentres.fit(vectors[is_known], texts.languages[is_known]))
-
-    @property
-    def is_portable(self) -> bool:
-        return not isinstance(self.encoder, NamedEmbedder) or self.encoder.portable
+    def with_embedder(self, embedder: FittedEmbedder, recipe: Recipe | None, values: Any, sample: Documents) -> "Space":
+        """Add an embedder, whose vectors for the sample are `values`."""
+        if sp.issparse(values):
+            return Space(None, embedder, recipe)
+        is_known = values.any(axis=1)
+        return Space(self.words, embedder, recipe, LanguageCentres.fit(values[is_known], sample.languages[is_known]))
 
     @property
     def fingerprint(self) -> str:
-        return self.saved_fingerprint or self._current_fingerprint()
+        return self.saved_fingerprint or (self.embedder.fingerprint if self.embedder else "words")
 
-    def check_encoder(self) -> None:
-        """Refuse an encoder that has changed since the model was saved. This needs the encoder's files."""
-        if self.saved_fingerprint and self.saved_fingerprint != self._current_fingerprint():
+    def check_embedder(self) -> None:
+        """Refuse an embedder that has changed since the model was saved. This needs an encoder's files."""
+        if self.saved_fingerprint and self.saved_fingerprint != replace(self, saved_fingerprint=None).fingerprint:
             raise ModelError(
                 "The saved topics were fitted in another vector space than their encoder now gives: "
                 "restore the encoder's files, or fit them again."
             )
 
-    def _current_fingerprint(self) -> str:
-        return self.encoder.fingerprint if self.encoder else "words"
+    def transform(self, documents: Documents) -> Features:
+        self.check_embedder()
+        texts = self.recipe.read(documents) if self.recipe else documents
+        values = self.embedder.transform(texts).values if self.embedder else None
+        weights = self.words.transform(documents).values if self.words else None
+        return self._features(weights, values, documents)
 
-    def transform(self, texts: Documents, as_seeds: bool = False) -> Features:
-        self.check_encoder()
-        if isinstance(self.encoder, GivenVectors) and as_seeds:
-            vectors = np.zeros((len(texts), self.encoder.width), np.float32)
-        else:
-            vectors = self.encoder.vectors(texts) if self.encoder else np.zeros((len(texts), 0), np.float32)
-        return self._features([tfidf.transform(texts) for tfidf in self.tfidfs], vectors, texts)
+    def _features(self, weights: Any, values: Any, documents: Documents) -> Features:
+        if self.centres is None:
+            words = weights if self.words else unit_rows(sp.csr_array(values))
+            return Features(words, np.zeros((len(documents), 0), np.float32), documents.languages)
+        embeddings = self.centres.apply(values, documents.languages) * values.any(axis=1, keepdims=True)
+        return Features(weights, embeddings, documents.languages)
 
-    def _features(self, weights: list[sp.csr_array], vectors: Any, texts: Documents) -> Features:
-        if sp.issparse(vectors):
-            weights, vectors = [vectors], np.zeros((len(texts), 0), np.float32)
-        if self.centres:
-            vectors = self.centres.apply(vectors, texts.languages) * vectors.any(axis=1, keepdims=True)
-        return Features(unit_rows(sp.hstack(weights, format="csr")), vectors, texts.languages)
+    def are_familiar(self, documents: Documents, features: Features, topic_count: int | None = None) -> Flags:
+        """Flag the articles that are in known words, or that the embedder can read.
+
+        For the rest, the best topic would be a tie or an accident.
+        """
+        is_readable = features.embeddings.any(axis=1)
+        has_evidence = is_readable | (np.diff(features.words.indptr) > 0) | (topic_count == 1)
+        if self.words is None or self.words.tfidfs[0].columns.is_empty():  # there is no vocabulary to judge by
+            return has_evidence
+        has_stop_word = _mean_over_words(documents, documents.is_own_stop_word) > 0
+        if self.recipe and self.recipe.is_automatic:
+            is_readable &= has_stop_word  # an encoder gives random letters a vector too
+        # A stop word of the corpus's own language is a known word, which spares most articles the look-up.
+        is_readable |= has_stop_word & ~documents.is_foreign
+        doubtful = np.flatnonzero(~is_readable)
+        if len(doubtful):
+            is_readable[doubtful] = _are_in_known_words(documents.take(doubtful), self.words)
+        return is_readable & has_evidence
+
+
+def _are_in_known_words(documents: Documents, vocabularies: FittedWords) -> Flags:
+    term_ids = documents.words.term_ids
+    word_shares, *ngram_shares = (tfidf.known_shares(documents)[term_ids] for tfidf in vocabularies.tfidfs)
+    # A foreign language's grammar is no sign of a subject, even where a few strays put it in the vocabulary.
+    is_known = documents.is_stop_term[term_ids] | ((word_shares > 0) & ~documents.is_own_stop_word)
+    known_share = _mean_over_words(documents, is_known)
+    has_known = known_share > 0
+    for shares in ngram_shares:
+        has_known |= _mean_over_words(documents, shares) >= TUNING.known_ngram_share
+    return np.where(documents.is_foreign, known_share > TUNING.foreign_known_share, has_known)
+
+
+def _mean_over_words(documents: Documents, values: Flags | Floats) -> Floats:
+    """Average a value over each article's words, leaving out the numbers."""
+    words = documents.words
+    is_word = words.terms.str.contains(r"\p{L}").to_numpy()[words.term_ids]
+    rows = words.rows
+    return np.bincount(rows, values * is_word, len(words)) / np.bincount(rows, is_word, len(words)).clip(1)

@@ -11,21 +11,24 @@ from khabar.neighbours import nearest, neighbour_graph
 from khabar.parallel import thread_map
 from khabar.text.weights import unit_rows
 from khabar.topic_model.space import Features
+from khabar.topic_model.tuning import TUNING
 from khabar.types import Floats
 
-DIMENSIONS = 100
-# Cosines between word vectors run at about half of those between encoder vectors.
-MEANING_IN_GRAPH = np.float32(0.5**0.5)
+EMBEDDING_SCALE = np.float32(TUNING.embedding_share**0.5)
 
 
 def build_views(features: Features, count: int | None) -> Views:
-    size, groups = features.words.shape[0], count or 3
+    """Reduce the features, and average them over ever more neighbours. `count` is that of the groups, if known."""
+    size = len(features)
+    groups = count or 3
     # Averaging over neighbours cancels what is particular to an article. They must not outnumber a topic.
     wide = int(max(1, min(size**0.5, size / groups / 2)))
     narrow = max(1, wide // 2)
-    rows, similarities = nearest(features.words, MEANING_IN_GRAPH * features.meaning, min(wide, size - 1))
-    near, far = (neighbour_graph(rows[:, :reach], similarities[:, :reach]) for reach in (narrow, wide))
-    sharp = joined(features, min(DIMENSIONS, max(size // 3, 2 * groups + 1)))
+    rows, similarities = nearest(features.words, EMBEDDING_SCALE * features.embeddings, min(wide, size - 1))
+    short_walk = walk(neighbour_graph(rows[:, :narrow], similarities[:, :narrow]))
+    wide_graph = neighbour_graph(rows, similarities)
+    long_walk = walk(wide_graph)
+    sharp = dense_vectors(features, min(TUNING.dimensions, max(size // 3, 2 * groups + 1)))
     bridges = _bridges_languages(features)
 
     def view(walks: list[sp.csr_array]) -> Floats:
@@ -37,24 +40,25 @@ def build_views(features: Features, count: int | None) -> Views:
             vectors = unit_rows(vectors - vectors.mean(axis=0))
         return principal_components(vectors, 2 * max(2 * groups, COUNTS[-1]) + 1)
 
-    short_walk, long_walk = walk(near), walk(far)
-    return Views(thread_map(view, [[], [short_walk] * 2, [long_walk] * 2, [long_walk] * 3]), far)
+    return Views(thread_map(view, [[], [short_walk] * 2, [long_walk] * 2, [long_walk] * 3]), wide_graph)
 
 
 def _bridges_languages(features: Features) -> bool:
-    languages, sizes = np.unique(features.languages[features.meaning.any(axis=1)], return_counts=True)
+    """Say whether the articles with embeddings are in several languages, which those are to bring together."""
+    languages, sizes = np.unique(features.languages[features.embeddings.any(axis=1)], return_counts=True)
     return len(languages) > 1 and sizes.max() < 0.98 * sizes.sum()
 
 
-def joined(features: Features, dimensions: int) -> Floats:
+def dense_vectors(features: Features, dimensions: int) -> Floats:
+    """Reduce the words to that many dimensions, and put the embeddings beside them."""
     latent = latent_semantics(features.words, dimensions)
     latent = unit_rows(latent - latent.mean(axis=0))
     if _bridges_languages(features):  # words would pull the languages apart again; they still choose the neighbours
-        latent *= ~features.meaning.any(axis=1, keepdims=True)
-    return unit_rows(np.hstack([latent, features.meaning]))
+        latent *= ~features.embeddings.any(axis=1, keepdims=True)
+    return unit_rows(np.hstack([latent, features.embeddings]))
 
 
 def walk(graph: sp.csr_array) -> sp.csr_array:
-    """One step of averaging, in which an article counts as its own mutual neighbour."""
+    """Make one step of averaging, in which an article counts as its own mutual neighbour."""
     links = graph + 2 * sp.eye_array(graph.shape[0], dtype=np.float32)
     return (sp.diags_array(1 / links.sum(axis=1)) @ links).tocsr()

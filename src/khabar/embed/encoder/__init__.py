@@ -1,14 +1,14 @@
 """Sentence vectors from a transformer, without PyTorch."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from khabar.embed.cached import Deliver, cached_vectors
+from khabar.embed.base import Precision, short_hash
+from khabar.embed.cache import Deliver, cached_vectors
 from khabar.embed.encoder.checkpoint import Checkpoint
 from khabar.embed.encoder.processor import safe_weight_bits
 from khabar.errors import InputError
@@ -26,10 +26,19 @@ ARITHMETIC_VERSION = 2  # raise it with any change that moves a vector, so that 
 
 @dataclass(frozen=True)
 class Encoder:
-    """`model` is a name on the Hugging Face hub or a folder. `max_tokens` and `pooling` replace the model's own."""
+    """Turns texts into sentence vectors on ONNX Runtime. It never loads a pickle or runs a model's own code.
+
+    Attributes:
+        model: A name on the Hugging Face hub, such as `MULTILINGUAL`, or a folder.
+        precision: `"int8"`, or `"float32"`, which is slower and matches sentence-transformers to rounding error.
+        max_tokens: Later tokens of a text are ignored. Without it, the model's own limit is used.
+        layer: The layer to pool: 0 is the embeddings, and -1 the last.
+        pooling: `"mean"`, `"max"`, `"cls"` or `"last"`. Without it, the model's own is used.
+        unit: Whether each vector is scaled to length one.
+    """
 
     model: str
-    precision: Literal["int8", "float32"] = "int8"
+    precision: Precision = "int8"
     max_tokens: int | None = None
     layer: int = -1
     pooling: str | None = None
@@ -45,22 +54,31 @@ class Encoder:
     def space(self) -> str:
         """A fingerprint of all that decides a vector. It needs the model's files, but loads none."""
         recipe = f"{ARITHMETIC_VERSION} {self._identity}{'' if self.unit else ' unscaled'}"
-        return f"encoder-{self._weight_bits}bit-{hashlib.sha256(recipe.encode()).hexdigest()[:16]}"
+        return f"encoder-{self._weight_bits}bit-{short_hash(recipe.encode())}"
 
     @cached_property
     def fingerprint(self) -> str:
         """Like `space`, but the same for every precision and processor: their vectors differ only by rounding."""
-        return hashlib.sha256(self._identity.encode()).hexdigest()[:16]
+        return short_hash(self._identity.encode())
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        """A row per text, the same whatever the other texts and the number of threads."""
+        """Give each text a vector, the same whatever the other texts and the number of threads.
 
-        def encode(missing: list[str], keep: Deliver) -> None:
-            def keep_unit(rows: Ints, pooled: Floats) -> None:
-                keep(rows, pooled / np.linalg.norm(pooled, axis=1, keepdims=True))
+        The model is downloaded on first use, and vectors are cached on disk.
+
+        Args:
+            texts: The texts.
+
+        Returns:
+            `Vectors`, whose `values` have a float32 row for each text.
+        """
+
+        def encode(missing: list[str], deliver: Deliver) -> None:
+            def deliver_unit(rows: Ints, pooled: Floats) -> None:
+                deliver(rows, pooled / np.linalg.norm(pooled, axis=1, keepdims=True))
 
             network = _load(self._checkpoint, self._weight_bits, chosen().device, self.space)
-            network.encode(missing, keep_unit if self.unit else keep)
+            network.encode(missing, deliver_unit if self.unit else deliver)
 
         return Vectors(cached_vectors(self.space, self._checkpoint.settings.width, texts, encode), self.space)
 
@@ -74,17 +92,17 @@ class Encoder:
 
     @property
     def _weight_bits(self) -> int:
-        """The 8-bit products have no CUDA kernel."""
+        """The bits of a weight. The 8-bit products have no CUDA kernel."""
         return safe_weight_bits() if self.precision == "int8" and chosen().device == "cpu" else 32
 
     def __reduce__(self) -> tuple[type, tuple]:
-        """A copy sent to another machine finds its own files and weight bits."""
+        """Pickle the options alone, so that another machine finds its own files and weight bits."""
         return type(self), astuple(self)
 
 
 @lru_cache(maxsize=1)
 def _load(checkpoint: Checkpoint, weight_bits: int, device: str, space: str) -> "Network":
-    """The last network stays loaded for the next call. `space` tells apart files that were replaced in place."""
+    """Load a network, and keep it for the next call. `space` tells apart files that were replaced in place."""
     from khabar.embed.encoder.network import Network
 
     return Network(checkpoint, weight_bits, device)

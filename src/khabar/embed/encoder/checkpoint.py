@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from khabar.embed.encoder import hub
-from khabar.embed.encoder.hub_errors import damaged, model_error
 from khabar.errors import InputError, ModelError
 
 ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
@@ -20,6 +19,8 @@ class Unsupported(ModelError):
 
 @dataclass(frozen=True)
 class Settings:
+    """How to run a model. Saved models hold a hash of its `repr`, so no field may be renamed or moved."""
+
     width: int
     layers: int
     heads: int
@@ -39,24 +40,24 @@ class Checkpoint:
 
     @classmethod
     def find(cls, model: str, max_tokens: int | None, layer: int = -1, pooling: str | None = None) -> "Checkpoint":
-        """The small files come first, so that a model that cannot run is refused before its weights are fetched."""
-        own = read_settings(model, max_tokens)
-        settings = replace(own, layers=layer_number(model, layer, own.layers), pooling=pooling or own.pooling)
+        """Find the small files first, so that a model that cannot run is refused before its weights are fetched."""
+        stated = read_settings(model, max_tokens)
+        settings = replace(stated, layers=layer_number(model, layer, stated.layers), pooling=pooling or stated.pooling)
         return cls(model, settings, hub.required_file(model, hub.WEIGHTS), hub.required_file(model, hub.TOKENIZER))
 
     def identity(self) -> str:
-        """The same for the same content, whether it is in the hub's cache or was copied to a folder."""
+        """Describe the content, alike whether it is in the hub's cache or was copied to a folder."""
         return f"{self._sha256(self.weights)} {self._sha256(self.tokenizer)} {self.settings}"
 
     def _sha256(self, file: Path) -> str:
         try:
-            return hub.promised_sha256(file) or hub.sha256(file)
+            return hub.sha256(file)
         except OSError as error:
-            raise damaged(self.model, file) from error
+            raise hub.damaged(self.model, file) from error
 
 
 def layer_number(model: str, layer: int, layers: int) -> int:
-    """0 is the embeddings and 1 the first layer; -1 is the last."""
+    """Count a layer from the start: 0 is the embeddings, 1 the first layer, and -1 the last."""
     if not -layers - 1 <= layer <= layers:
         raise InputError(f"{model} has no layer {layer}: give one from {-layers - 1} to {layers}.")
     return layer % (layers + 1)
@@ -70,7 +71,7 @@ def read_settings(model: str, max_tokens: int | None) -> Settings:
 
 
 def sentence_modules(model: str) -> dict[str, str]:
-    """The kind and folder of each step in a sentence-transformers model."""
+    """List the kind and folder of each step in a sentence-transformers model."""
     return {module["type"].rpartition(".")[2]: module["path"] for module in read_json(model, "modules.json")}
 
 
@@ -86,13 +87,14 @@ def _read_settings(model: str, max_tokens: int | None) -> Settings:
     modules = sentence_modules(model)
     if extra := sorted(modules.keys() - MODULES):
         raise _unsupported(model, f"it has a {extra[0]} module")
-    if (pooling := own_pooling(model)) not in POOLING_FLAGS.values():
+    pooling = own_pooling(model)
+    if pooling not in POOLING_FLAGS.values():
         raise _unsupported(model, f"its pooling is {pooling or 'not given'}")
     sentence = read_json(model, "sentence_bert_config.json") if modules else {}
 
     first_position = 0 if config["model_type"] == "bert" else config.get("pad_token_id", 1) + 1
     positions = config["max_position_embeddings"] - first_position
-    own_limit = sentence.get("max_seq_length") or read_json(model, "tokenizer_config.json").get("model_max_length")
+    stated_limit = sentence.get("max_seq_length") or read_json(model, "tokenizer_config.json").get("model_max_length")
     return Settings(
         width=int(config["hidden_size"]),
         layers=int(config["num_hidden_layers"]),
@@ -101,12 +103,12 @@ def _read_settings(model: str, max_tokens: int | None) -> Settings:
         first_position=first_position,
         pooling=pooling,
         lower_case=bool(sentence.get("do_lower_case")),
-        max_tokens=int(min(max_tokens or own_limit or positions, positions)),
+        max_tokens=int(min(max_tokens or stated_limit or positions, positions)),
     )
 
 
 def own_pooling(model: str) -> str:
-    """As the model's files name it. A model that was trained with none gets the mean."""
+    """Read the pooling that the model's files name. A model that was trained with none gets the mean."""
     if (folder := sentence_modules(model).get("Pooling")) is None:
         return "mean"
     config = read_json(model, f"{folder}/config.json")
@@ -120,9 +122,9 @@ def read_json(model: str, name: str) -> Any:
     try:
         return json.loads(file.read_bytes()) if file else {}
     except (OSError, ValueError) as error:
-        raise damaged(model, file or Path(name)) from error
+        raise hub.damaged(model, file or Path(name)) from error
 
 
 def _unsupported(model: str, cause: str) -> ModelError:
     remedy = "Choose a BERT, RoBERTa or XLM-RoBERTa encoder with mean or CLS pooling"
-    return Unsupported(*model_error(model, cause, remedy).args)
+    return Unsupported(*hub.model_error(model, cause, remedy).args)

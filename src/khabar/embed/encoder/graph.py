@@ -1,5 +1,6 @@
 """BERT's layers as an ONNX graph: summed embeddings in (texts x tokens x width), hidden states out."""
 
+from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
@@ -13,13 +14,14 @@ from khabar.types import Floats
 INPUT = "embeddings"
 RUNTIME_DOMAIN = "com.microsoft"
 RUNTIME_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
-ONE, TINY = np.float32(1), np.float32(1e-8)
+ONE = np.float32(1)
+TINY = np.float32(1e-8)
 HADAMARD = reduce(np.kron, [np.array([[1.0, 1.0], [1.0, -1.0]])] * 4)
 GELU_ZERO_CODE = 16  # GELU is never far below zero, so most of the 256 codes go to the values above
 
 
 def build_graph(weights: Weights, settings: Settings, weight_bits: int) -> bytes:
-    """Serialised. With 32 bits the arithmetic is the original's; with fewer, the linear layers use integers."""
+    """Serialise the graph. With 32 bits the arithmetic is the original's; with fewer, linear layers use integers."""
     graph = _Graph(weights, settings, weight_bits)
     states = graph.normalise(INPUT, "embeddings")
     for number in range(settings.layers):
@@ -27,38 +29,43 @@ def build_graph(weights: Weights, settings: Settings, weight_bits: int) -> bytes
     return graph.serialise(states)
 
 
+@dataclass
 class _Graph:
     """Each method adds nodes and returns the name of their result."""
 
-    def __init__(self, weights: Weights, settings: Settings, weight_bits: int) -> None:
-        self._weights, self._settings, self._weight_bits = weights, settings, weight_bits
+    weights: Weights
+    settings: Settings
+    weight_bits: int
+
+    def __post_init__(self) -> None:
         versions = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
         self._model = helper.make_model(helper.make_graph([], "bert", [], []), opset_imports=versions, ir_version=8)
 
     def attend(self, states: str, layer: str) -> str:
-        weights, own, output = self._weights, f"{layer}.attention.self", f"{layer}.attention.output"
-        matrices = (weights[f"{own}.{part}.weight"] for part in ("query", "key", "value"))
+        output = f"{layer}.attention.output"
+        matrices = (self.weights[f"{layer}.attention.self.{part}.weight"] for part in ("query", "key", "value"))
         query, key, value = self._multiply_spread(states, *matrices)
         # Softmax cancels the key's bias, and passes the value's through unchanged to join the output's.
-        query = self._node("Add", query, weights[f"{own}.query.bias"])
-        context = self._node("MultiHeadAttention", query, key, value, num_heads=self._settings.heads)
-        matrix = weights[f"{output}.dense.weight"]
-        bias = weights[f"{output}.dense.bias"] + (matrix * weights[f"{own}.value.bias"]).sum(axis=1)
+        query = self._node("Add", query, self.weights[f"{layer}.attention.self.query.bias"])
+        context = self._node("MultiHeadAttention", query, key, value, num_heads=self.settings.heads)
+        matrix = self.weights[f"{output}.dense.weight"]
+        value_bias = self.weights[f"{layer}.attention.self.value.bias"]
+        bias = self.weights[f"{output}.dense.bias"] + (matrix * value_bias).sum(axis=1)
         return self._add_back(states, self._multiply(context, matrix)[0], bias, output)
 
     def feed_forward(self, states: str, layer: str) -> str:
-        weights, inner, output = self._weights, f"{layer}.intermediate.dense", f"{layer}.output"
-        widened = self._multiply_spread(states, weights[f"{inner}.weight"])
-        activated = self._node("BiasGelu", *widened, weights[f"{inner}.bias"])
-        (change,) = self._multiply(activated, weights[f"{output}.dense.weight"], zero_code=GELU_ZERO_CODE)
-        return self._add_back(states, change, weights[f"{output}.dense.bias"], output)
+        widened = self._multiply_spread(states, self.weights[f"{layer}.intermediate.dense.weight"])
+        activated = self._node("BiasGelu", *widened, self.weights[f"{layer}.intermediate.dense.bias"])
+        (change,) = self._multiply(activated, self.weights[f"{layer}.output.dense.weight"], zero_code=GELU_ZERO_CODE)
+        return self._add_back(states, change, self.weights[f"{layer}.output.dense.bias"], f"{layer}.output")
 
     def normalise(self, states: str, layer: str) -> str:
-        gain, bias = self._weights[f"{layer}.LayerNorm.weight"], self._weights[f"{layer}.LayerNorm.bias"]
-        return self._node("LayerNormalization", states, gain, bias, epsilon=self._settings.epsilon)
+        gain = self.weights[f"{layer}.LayerNorm.weight"]
+        bias = self.weights[f"{layer}.LayerNorm.bias"]
+        return self._node("LayerNormalization", states, gain, bias, epsilon=self.settings.epsilon)
 
     def serialise(self, result: str) -> bytes:
-        shape: list[str | int] = ["texts", "tokens", self._settings.width]
+        shape: list[str | int] = ["texts", "tokens", self.settings.width]
         self._model.graph.input.append(helper.make_tensor_value_info(INPUT, TensorProto.FLOAT, shape))
         self._model.graph.output.append(helper.make_tensor_value_info(result, TensorProto.FLOAT, shape))
         return self._model.SerializeToString()
@@ -68,31 +75,31 @@ class _Graph:
         return self.normalise(self._node("Add", self._node("Add", change, bias), states), layer)
 
     def _multiply_spread(self, states: str, *matrices: Floats) -> list[str]:
-        """The same products, for a layer norm's output, where a few loud channels would use up the codes.
+        """Multiply a layer norm's output, in which a few loud channels would use up the codes.
 
         Rotating both sides by a Hadamard matrix spreads each channel over a block and leaves the product as it was.
         """
-        if self._weight_bits == 32 or self._settings.width % len(HADAMARD):
+        if self.weight_bits == 32 or self.settings.width % len(HADAMARD):
             return self._multiply(states, *matrices)
         blocks = self._node("Reshape", states, np.array([0, -1, len(HADAMARD)], np.int64))
         rotated = self._node("MatMul", blocks, HADAMARD.astype(np.float32))
-        spread = self._node("Reshape", rotated, np.array([0, -1, self._settings.width], np.int64))
+        spread = self._node("Reshape", rotated, np.array([0, -1, self.settings.width], np.int64))
         return self._multiply(spread, *map(_rotate_back, matrices))
 
     def _multiply(self, states: str, *matrices: Floats, zero_code: int = 128) -> list[str]:
-        """`states` times the transpose of each matrix."""
-        if self._weight_bits == 32:
+        """Multiply `states` by the transpose of each matrix."""
+        if self.weight_bits == 32:
             return [self._node("MatMul", states, matrix.T) for matrix in matrices]
         codes, token_steps = self._quantise_tokens(states, zero_code)
         products = []
         for matrix in matrices:
-            integers, steps = _quantise_rows(matrix, self._weight_bits)
+            integers, steps = _quantise_rows(matrix, self.weight_bits)
             product = self._node("MatMulIntegerToFloat", codes, integers.T, ONE, steps, np.uint8(zero_code))
             products.append(self._node("Mul", product, token_steps))
         return products
 
     def _quantise_tokens(self, states: str, zero_code: int) -> tuple[str, str]:
-        """Bytes, and a step for each token. One for the whole batch would make a vector depend on its neighbours."""
+        """Round to bytes, with a step for each token. One for the whole batch would tie a vector to its neighbours."""
         above = self._node("Div", self._node("ReduceMax", states, axes=[-1]), np.float32(255 - zero_code))
         below = self._node("Div", self._node("ReduceMin", states, axes=[-1]), np.float32(-zero_code))
         steps = self._node("Max", above, below, TINY)
@@ -120,6 +127,6 @@ def _rotate_back(matrix: Floats) -> Floats:
 
 
 def _quantise_rows(matrix: Floats, bits: int) -> tuple[np.ndarray, Floats]:
-    """Signed integers, and for each row the step that turns them back into its weights."""
+    """Round to signed integers, and give each row the step that turns them back into its weights."""
     steps = np.maximum(np.abs(matrix).max(axis=1), TINY) / np.float32(2 ** (bits - 1) - 1)
     return np.rint(matrix / steps[:, None]).astype(np.int8), steps

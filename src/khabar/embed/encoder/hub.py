@@ -2,6 +2,7 @@
 
 import errno
 import hashlib
+import logging
 import re
 import shutil
 from collections.abc import Iterator
@@ -11,11 +12,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from khabar import progress
-from khabar.embed.encoder.hub_errors import failures_explained, model_error
+from khabar.errors import ModelError
 from khabar.paths import user_path
 
-CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
-SAFETENSORS = ".safetensors"
+CONFIG = "config.json"
+TOKENIZER = "tokenizer.json"
+WEIGHTS = "model.safetensors"
+WORDS_ALONE = ", or run on words alone with --embedder tfidf"
 
 
 class Pin(NamedTuple):
@@ -41,14 +44,14 @@ def required_file(model: str, name: str) -> Path:
 
 
 def optional_file(model: str, name: str) -> Path | None:
-    """The file on this disk, downloaded if need be, or None if the model has no such file."""
+    """Find the file on this disk, downloading it if need be. None means that the model has no such file."""
     folder = user_path(model)
     if folder.is_dir():
         return folder / name if (folder / name).is_file() else None
 
     from huggingface_hub import try_to_load_from_cache
 
-    with failures_explained(model):
+    with _failures_explained(model):
         commit = commit_of(model)
         cached = try_to_load_from_cache(model, name, revision=commit)
         if cached is None:
@@ -78,18 +81,20 @@ def _cached(model: str, name: str, commit: str | None = None) -> Path | None:
     return Path(file) if isinstance(file, str) else None
 
 
-@cache
-def _cached_sha256(file: Path) -> str:
-    """Hash a file of the hub's cache, where a path never changes its content."""
-    return promised_sha256(file) or sha256(file)
-
-
-def promised_sha256(file: Path) -> str | None:
-    """The hub's cache names a large file by its hash."""
-    return name if file.is_symlink() and re.fullmatch("[0-9a-f]{64}", name := file.readlink().name) else None
-
-
 def sha256(file: Path) -> str:
+    """Give a file's hash, without reading it if the hub's cache has named it by its hash."""
+    return _promised_sha256(file) or _computed_sha256(file)
+
+
+_cached_sha256 = cache(sha256)  # in the hub's cache, a path never changes its content
+
+
+def _promised_sha256(file: Path) -> str | None:
+    name = file.readlink().name if file.is_symlink() else ""
+    return name if re.fullmatch("[0-9a-f]{64}", name) else None
+
+
+def _computed_sha256(file: Path) -> str:
     with file.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()
 
@@ -99,7 +104,8 @@ def _download(model: str, name: str, revision: str | None) -> Path | None:
     from huggingface_hub.errors import HfHubHTTPError, RemoteEntryNotFoundError
 
     config = _cached(model, CONFIG, revision)
-    size, is_weights = 0, name.endswith(SAFETENSORS)
+    size = 0
+    is_weights = name.endswith(".safetensors")
     try:
         # Unlike the download, this call does not retry, so being offline is known at once.
         # An absent file goes on to the download, which notes it in the cache so that later runs do not ask.
@@ -123,7 +129,7 @@ def _download(model: str, name: str, revision: str | None) -> Path | None:
         absence.parent.mkdir(parents=True, exist_ok=True)
         absence.touch()
         return None
-    if (promised := promised_sha256(file)) and promised != sha256(file):  # the client checks only the length
+    if _promised_sha256(file) and sha256(file) != _computed_sha256(file):  # the client checks only the length
         file.resolve().unlink()
         file.unlink()
         raise model_error(model, f"{name} was damaged on the way", "Try again")
@@ -132,7 +138,7 @@ def _download(model: str, name: str, revision: str | None) -> Path | None:
 
 @contextmanager
 def _download_bar(size: int | None) -> Iterator[Any]:
-    """A tqdm class that prints nothing. Given a size, it advances a task instead."""
+    """Make a tqdm class that prints nothing. Given a size, it advances a task instead."""
     from huggingface_hub.utils import tqdm
 
     with progress.task("Downloading the model", size) if size else nullcontext(lambda steps: None) as advance:
@@ -145,6 +151,55 @@ def _download_bar(size: int | None) -> Iterator[Any]:
                 advance(int(n or 0))
 
             def update_transfer(self, n: float | None = 1) -> None:
-                """Having this stops a Xet download from counting its bytes on a second bar."""
+                """Do nothing, which stops a Xet download from counting its bytes on a second bar."""
 
         yield Bar
+
+
+def model_error(model: str, cause: str, remedy: str) -> ModelError:
+    """Say why a model cannot be used, in one line that ends with the way out."""
+    return ModelError(f"Cannot use the model {model}: {cause}. {remedy}{WORDS_ALONE}.")
+
+
+def damaged(model: str, file: Path) -> ModelError:
+    if user_path(model).is_dir():
+        return model_error(model, f"{file.name} is damaged", "Copy that file again")
+    # The snapshot holds only links: the whole of the model's cache folder has to go.
+    folder = next((parent for parent in file.parents if parent.name.startswith("models--")), file)
+    return model_error(model, f"{file.name} is damaged", f"Delete {folder} to download it again")
+
+
+@contextmanager
+def _failures_explained(model: str) -> Iterator[None]:
+    hub_log = logging.getLogger("huggingface_hub")
+    level = hub_log.level
+    hub_log.setLevel(logging.CRITICAL)
+    try:
+        yield
+    except ModelError:
+        raise
+    except Exception as error:  # the client raises its own, its HTTP library's and its Rust downloader's
+        raise model_error(model, *_cause_and_remedy(error)) from error
+    finally:
+        hub_log.setLevel(level)
+
+
+def _cause_and_remedy(error: Exception) -> tuple[str, str]:
+    from huggingface_hub import constants
+    from huggingface_hub.errors import HFValidationError, OfflineModeIsEnabled
+
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    if isinstance(error, HFValidationError):
+        return "it is neither a folder nor a model's name", "Check the path"
+    if isinstance(error, OfflineModeIsEnabled):
+        return "it is not downloaded and HF_HUB_OFFLINE is set", "Unset that for one run"
+    if status in (401, 403, 404):
+        return f"the hub does not have it or refuses it (HTTP {status})", "Check the name (HF_TOKEN if it is private)"
+    if status:
+        return f"the hub answered HTTP {status}", "Try again later"
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return f"the disk that holds {constants.HF_HUB_CACHE} is full ({error.strerror})", "Free some space"
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename} cannot be written ({error.strerror})", "Point HF_HOME at another folder"
+    detail = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+    return f"it is not downloaded and the network is offline or failing ({detail})", "Connect and try again"

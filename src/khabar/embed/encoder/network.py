@@ -8,10 +8,10 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from khabar.embed.cached import Deliver
+from khabar.embed.cache import Deliver
 from khabar.embed.encoder.checkpoint import Checkpoint
 from khabar.embed.encoder.graph import INPUT, build_graph
-from khabar.embed.encoder.hub_errors import damaged
+from khabar.embed.encoder.hub import damaged
 from khabar.embed.encoder.pooling import POOLINGS, equal_length_batches
 from khabar.embed.encoder.weights import Weights
 from khabar.errors import ModelError
@@ -29,7 +29,9 @@ PROVIDERS = {"cpu": ("CPUExecutionProvider", {}), "cuda": (CUDA_PROVIDER, {"use_
 
 class Network:
     def __init__(self, checkpoint: Checkpoint, weight_bits: int, device: str) -> None:
-        self._checkpoint, self._settings, self._device = checkpoint, checkpoint.settings, device
+        self._checkpoint = checkpoint
+        self._settings = checkpoint.settings
+        self._device = device
         if device == "cuda" and not onnx_has_cuda():
             raise ModelError(f"{checkpoint.model} runs on ONNX Runtime, which has no CUDA here: {NO_CUDA}")
         with self._reading(checkpoint.weights):
@@ -69,14 +71,15 @@ class Network:
 
     def _tokenise(self, texts: Sequence[str], reach: int) -> list[Ints]:
         """Tokenise only each text's opening words, and reach further for those where that leaves room."""
-        ends = [end if (end := text.find(" ", reach)) > 0 else len(text) for text in texts]
+        ends = [text.index(" ", reach) if " " in text[reach:] else len(text) for text in texts]
         # Encoding replaces lone surrogates, which the tokenizer refuses.
         openings = [text[:end].encode(errors="replace").decode().strip() for text, end in zip(texts, ends, strict=True)]
         if self._settings.lower_case:
             openings = [opening.lower() for opening in openings]
         tokens: list[Ints] = [np.array(each.ids, np.int32) for each in self._tokenizer.encode_batch_fast(openings)]
         limit = self._settings.max_tokens
-        if short := [row for row, ids in enumerate(tokens) if len(ids) < limit and ends[row] < len(texts[row])]:
+        short = [row for row, ids in enumerate(tokens) if len(ids) < limit and ends[row] < len(texts[row])]
+        if short:
             for row, ids in zip(short, self._tokenise([texts[row] for row in short], 4 * reach), strict=True):
                 tokens[row] = ids
         return tokens

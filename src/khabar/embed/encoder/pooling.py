@@ -1,5 +1,6 @@
 """From the states of a text's tokens to one vector."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence, Sized
 from typing import Literal
 
@@ -19,8 +20,9 @@ POOLINGS: dict[str, Callable[[Floats], Floats]] = {
 
 
 def equal_length_batches(tokens: Sequence[Sized], batch_tokens: int) -> Iterator[Ints]:
-    """Without padding there is no mask, and nothing for one text to learn about another."""
+    """Batch the texts of equal length. Without padding there is no mask, and no text can affect another."""
     lengths = np.array([len(ids) for ids in tokens])
     for length in np.unique(lengths)[::-1]:
         rows = np.flatnonzero(lengths == length)
-        yield from np.array_split(rows, -(-len(rows) // max(1, batch_tokens // max(length, 1))))
+        batch_size = max(1, batch_tokens // max(length, 1))
+        yield from np.array_split(rows, math.ceil(len(rows) / batch_size))

@@ -17,6 +17,6 @@ def has_vnni() -> bool:
 
 
 def safe_weight_bits() -> int:
-    """Without VNNI, x86 adds pairs of products in 16 bits: 2 x 255 x 127 overflows there, and 2 x 255 x 63 fits."""
+    """Choose 7 bits on x86 without VNNI, which adds pairs of products in 16 bits: 2 x 255 x 127 overflows there."""
     is_x86 = platform.machine().lower() in ("x86_64", "amd64", "x86", "i386", "i686")
     return 7 if is_x86 and not has_vnni() else 8

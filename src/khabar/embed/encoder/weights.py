@@ -49,7 +49,7 @@ class Weights:
 
 
 def _plain_name(name: str) -> str:
-    """Checkpoints with a task's head prefix their names, and the oldest use TensorFlow's for layer norms."""
+    """Drop the prefix of a checkpoint with a task's head, and the TensorFlow names of the oldest layer norms."""
     return re.sub(r"^(bert|roberta)\.", "", name).replace(".gamma", ".weight").replace(".beta", ".bias")
 
 

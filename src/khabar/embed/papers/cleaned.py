@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from khabar.embed.base import Embedder, FittedEmbedder, State, digest, family, prefixed
+from khabar.embed import base
+from khabar.embed.base import Embedder, FittedEmbedder, State
 from khabar.text.cleaning import clean_and_count, note_gaps
 from khabar.text.cleaning_options import PAPER_CLEANING
 from khabar.text.identify import language_odds, language_shares, likeliest_languages
@@ -20,17 +21,16 @@ class FittedCleaned(FittedEmbedder):
     languages: dict[str, float]  # the corpus's shares, so that a new text's language does not depend on its batch
 
     def transform(self, texts: Sequence[str]) -> Vectors:
-        column = pl.Series(texts, dtype=pl.String)
+        column = pl.Series(list(texts), dtype=pl.String)
         languages = likeliest_languages(language_odds(column), self.languages)
         return Vectors(self.inner.transform(_cleaned(column, self.paper, languages)).values, self.fingerprint)
 
     def state(self) -> State:
-        shares = {code: np.array([share]) for code, share in self.languages.items()}
-        return prefixed("inner.", self.inner.state()) | prefixed("language.", shares)
+        return base.prefixed("inner.", self.inner.state()) | base.pack_languages(self.languages)
 
     @property
     def fingerprint(self) -> str:
-        return digest(self.inner.fingerprint, self.paper)
+        return base.short_hash(self.inner.fingerprint, self.paper)
 
     @property
     def losses(self) -> dict[str, list[float]]:
@@ -43,7 +43,7 @@ class Cleaned(Embedder):
     paper: int
 
     def fit(self, texts: Sequence[str]) -> tuple[FittedEmbedder, Vectors]:
-        column = pl.Series(texts, dtype=pl.String)
+        column = pl.Series(list(texts), dtype=pl.String)
         odds = language_odds(column)
         shares = language_shares(odds)
         languages = likeliest_languages(odds, shares)
@@ -53,9 +53,8 @@ class Cleaned(Embedder):
         return fitted, Vectors(vectors.values, fitted.fingerprint)
 
     def restore(self, state: State) -> FittedEmbedder:
-        shares = {code: share.item() for code, share in family("language.", state).items()}
-        commonest_first = dict(sorted(shares.items(), key=lambda pair: -pair[1]))
-        return FittedCleaned(self.inner.restore(family("inner.", state)), self.paper, commonest_first)
+        inner = self.inner.restore(base.unprefixed("inner.", state))
+        return FittedCleaned(inner, self.paper, base.unpack_languages(state))
 
     @property
     def remote(self) -> bool:

@@ -2,21 +2,59 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from khabar import progress
-from khabar.embed.base import Embedder, FittedEmbedder, Norm, State, digest, family, prefixed
+from khabar.embed.base import Embedder, FittedEmbedder, Norm, Precision, State, prefixed, short_hash, unprefixed
 from khabar.embed.encoder.pooling import Pooling
-from khabar.embed.papers.autoencoder import Autoencoder
 from khabar.embed.papers.cleaned import Cleaned
 from khabar.embed.papers.counts import BagOfWords
-from khabar.embed.transformer import Precision, Tokens, Transformer
+from khabar.embed.transformer import Tokens, Transformer
+from khabar.errors import InputError
 from khabar.specs import Amount, Count, Seed
 from khabar.types import Floats, Vectors
 
+VALIDATION_SHARE = 0.2
 _LEMMAS = Cleaned(BagOfWords(), paper=3)  # LDA counts cleaned words, and BERT reads the text as it is given
+
+
+@dataclass(frozen=True)
+class Autoencoder:
+    """One hidden layer, trained to rebuild its input. The output is linear: a ReLU could not rebuild a negative value.
+
+    `losses` has the mean squared error after each epoch: a row for the training part, and one for the rest.
+    """
+
+    weights: Floats
+    bias: Floats
+    losses: Floats
+
+    @classmethod
+    def fit(cls, values: Floats, latent: int, epochs: int, batch: int, seed: int) -> "Autoencoder":
+        from sklearn.model_selection import train_test_split
+        from sklearn.neural_network import MLPRegressor
+
+        if len(values) < 2:
+            raise InputError("An autoencoder needs one text to learn from and one to check: give at least two.")
+        training, validation = train_test_split(values, test_size=VALIDATION_SHARE, random_state=seed)
+        network = MLPRegressor(
+            hidden_layer_sizes=[latent],
+            alpha=0,
+            batch_size=min(batch, len(training)),
+            random_state=np.random.RandomState(seed),  # a bare seed would shuffle every epoch alike
+        )
+        losses = np.empty((2, epochs), np.float32)
+        with progress.task("Training the autoencoder", epochs) as advance:
+            for epoch in range(epochs):
+                network.partial_fit(training, training)
+                losses[:, epoch] = [np.square(network.predict(part) - part).mean() for part in (training, validation)]
+                advance(1)
+        return cls(network.coefs_[0], network.intercepts_[0], losses)
+
+    def encode(self, values: Floats) -> Floats:
+        # einsum, unlike BLAS, rounds a row the same way whatever batch it is in.
+        return np.maximum(np.einsum("ij,jk->ik", values, self.weights) + self.bias, 0)
 
 
 @dataclass(frozen=True)
@@ -33,7 +71,8 @@ class FittedHybrid(FittedEmbedder):
 
         words = self.topic_words
         lda = LatentDirichletAllocation(len(words))
-        lda.components_, lda.doc_topic_prior_ = words, 1 / len(words)
+        lda.components_ = words
+        lda.doc_topic_prior_ = 1 / len(words)
         lda.exp_dirichlet_component_ = np.exp(digamma(words) - digamma(words.sum(axis=1, keepdims=True)))
         return lda.transform(self.lemmas.transform(texts).values.astype(float)).astype(np.float32)
 
@@ -42,12 +81,15 @@ class FittedHybrid(FittedEmbedder):
         return Vectors(self.autoencoder.encode(joined) if self.autoencoder else joined, self.fingerprint)
 
     def state(self) -> State:
-        network = prefixed("autoencoder.", vars(self.autoencoder) if self.autoencoder else {})
-        return prefixed("lemmas.", self.lemmas.state()) | {"topic_words": self.topic_words} | network
+        state = prefixed("lemmas.", self.lemmas.state()) | {"topic_words": self.topic_words}
+        if network := self.autoencoder:
+            arrays = {"weights": network.weights, "bias": network.bias, "losses": network.losses}
+            state |= prefixed("autoencoder.", arrays)
+        return state
 
     @property
     def fingerprint(self) -> str:
-        return digest(super().fingerprint, self.gamma, self.bert.fingerprint)
+        return short_hash(super().fingerprint, self.gamma, self.bert.fingerprint)
 
     @property
     def losses(self) -> dict[str, list[float]]:
@@ -68,7 +110,7 @@ class LdaBert(Embedder):
     precision: Precision = "int8"
     seed: Seed = 0
 
-    def fit(self, texts: Sequence[str]) -> tuple[Any, Vectors]:
+    def fit(self, texts: Sequence[str]) -> tuple[FittedHybrid, Vectors]:
         from sklearn.decomposition import LatentDirichletAllocation
 
         bert = self._bert()
@@ -80,8 +122,9 @@ class LdaBert(Embedder):
         return fitted, fitted.transform(texts)
 
     def restore(self, state: State) -> FittedEmbedder:
-        network = Autoencoder(**weights) if (weights := family("autoencoder.", state)) else None
-        lemmas = _LEMMAS.restore(family("lemmas.", state))
+        stored = unprefixed("autoencoder.", state)
+        network = Autoencoder(stored["weights"], stored["bias"], stored["losses"]) if stored else None
+        lemmas = _LEMMAS.restore(unprefixed("lemmas.", state))
         return FittedHybrid(lemmas, state["topic_words"], self.gamma, self._bert(), network)
 
     def _bert(self) -> Transformer:

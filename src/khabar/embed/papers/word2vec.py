@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 
 from khabar import progress
-from khabar.embed.base import Embedder, FittedEmbedder, Norm, State, normalised
-from khabar.embed.papers.counts import Vocabulary, words_of
+from khabar.analysis.documents import Documents
+from khabar.embed.base import Embedder, FittedEmbedder, Norm, State, normalised, pack_terms, unpack_terms
+from khabar.embed.papers.counts import count_terms
 from khabar.errors import InputError
 from khabar.extras import require
 from khabar.specs import Count, Seed
@@ -18,21 +19,21 @@ from khabar.types import Floats, Vectors
 
 @dataclass(frozen=True)
 class FittedWord2Vec(FittedEmbedder):
-    vocabulary: Vocabulary
+    vocabulary: pl.Series
     word_vectors: Floats
     norm: Norm
 
     def transform(self, texts: Sequence[str]) -> Vectors:
-        return self.vectors(words_of(texts))
+        return self.vectors(Documents.of(texts).words)
 
     def vectors(self, words: Words) -> Vectors:
-        """Zeros for a text with no known word."""
-        counts = self.vocabulary.counts(words)
+        """Average the vectors of each text's known words. A text with none gets zeros."""
+        counts = count_terms(words, self.vocabulary)
         means = counts @ self.word_vectors / np.maximum(counts.sum(axis=1), 1)[:, None]
         return Vectors(normalised(means, self.norm), f"{self.fingerprint}-{self.norm}")
 
     def state(self) -> State:
-        return {"terms": self.vocabulary.packed(), "vectors": self.word_vectors}
+        return {"terms": pack_terms(self.vocabulary), "vectors": self.word_vectors}
 
 
 @dataclass(frozen=True)
@@ -46,11 +47,12 @@ class Word2Vec(Embedder):
     seed: Seed = 0
 
     def fit(self, texts: Sequence[str]) -> tuple[FittedEmbedder, Vectors]:
-        words = words_of(texts)
+        words = Documents.of(texts).words
         fitted = self.train(words)
         return fitted, fitted.vectors(words)
 
     def train(self, words: Words) -> FittedWord2Vec:
+        """Learn a vector for each term, with each text of `words` as one sentence."""
         require("classic", "Word2Vec", "gensim")
         if np.bincount(words.term_ids, minlength=1).max() < self.min_count:
             raise InputError(f"No word occurs {self.min_count} times, so Word2Vec learns nothing: lower min_count.")
@@ -68,7 +70,7 @@ class Word2Vec(Embedder):
                 seed=self.seed,
                 workers=1,  # several would race, and no two runs would agree
             ).wv
-        return FittedWord2Vec(Vocabulary(pl.Series(trained.index_to_key)), trained.vectors, self.norm)
+        return FittedWord2Vec(pl.Series(trained.index_to_key), trained.vectors, self.norm)
 
     def restore(self, state: State) -> FittedEmbedder:
-        return FittedWord2Vec(Vocabulary.unpacked(state["terms"]), state["vectors"], self.norm)
+        return FittedWord2Vec(unpack_terms(state["terms"]), state["vectors"], self.norm)

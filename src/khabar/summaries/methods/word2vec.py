@@ -3,6 +3,7 @@
 import numpy as np
 import scipy.sparse as sp
 
+from khabar.embed.papers.counts import count_terms
 from khabar.embed.papers.word2vec import Word2Vec
 from khabar.summaries.sentences import Sentences
 from khabar.text.weights import unit_rows
@@ -13,6 +14,6 @@ def score(sentences: Sentences) -> np.ndarray:
     if not len(words.term_ids):
         return np.zeros(len(sentences))
     learnt = Word2Vec(min_count=1, skip_gram=False).train(words)
-    sums = learnt.vocabulary.counts(words) @ learnt.word_vectors
+    sums = count_terms(words, learnt.vocabulary) @ learnt.word_vectors
     members = sp.csr_array((np.ones(len(sums), np.float32), (sentences.groups, np.arange(len(sums)))))
     return (unit_rows(sums) * unit_rows(members @ sums)[sentences.groups]).sum(axis=1)
