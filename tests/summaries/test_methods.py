@@ -3,8 +3,8 @@ import polars as pl
 import pytest
 
 import khabar
-from khabar.summaries.batches import group_batches
 from khabar.summaries.features import rank_features, sentence_features
+from khabar.summaries.groups import group_sentences
 from khabar.summaries.methods import find_scorer
 from khabar.summaries.options import RANKINGS, SCORERS
 
@@ -16,8 +16,7 @@ CANAL = (
 
 def sentences_of(*texts, title=""):
     articles = pl.DataFrame({"title": title, "text": list(texts), "source": ""})
-    (batch,) = group_batches(articles, [[row] for row in range(len(texts))])
-    return batch.sentences()
+    return group_sentences(articles, [[row] for row in range(len(texts))])
 
 
 @pytest.mark.parametrize("method", SCORERS)

@@ -4,7 +4,7 @@ import pytest
 import khabar
 from khabar.corpus import sample, spool
 from khabar.corpus.read import read_chunks
-from khabar.summaries import preparation
+from khabar.summaries import groups
 from khabar.summaries.methods import find_method
 from khabar.summaries.options import Length
 from khabar.summaries.stream import stream_summaries
@@ -12,7 +12,7 @@ from khabar.summaries.stream import stream_summaries
 
 @pytest.mark.parametrize("method", [None, "tfidf", "textrank"])
 def test_chunk_by_chunk_gives_the_summaries_that_all_at_once_would(english, urdu, tmp_path, monkeypatch, method):
-    for module in (sample, spool, preparation):
+    for module in (sample, spool, groups):
         monkeypatch.setattr(module, "SAMPLE_SIZE", 80)
     blanks = english.head(15).with_columns(title=None, text=None)
     articles = pl.concat([blanks, english, urdu[:9], english[:3]], how="vertical_relaxed")

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import khabar
-from khabar.summaries import batches
+from khabar.summaries import groups
 
 TEXT = (
     "The port of Gwadar handled a record cargo in March. Customs cleared wheat and fertiliser within a day. "
@@ -47,7 +47,7 @@ def test_the_title_guides_the_choice_and_is_quoted_only_without_a_body():
 
 def test_batches_change_no_summary(english, monkeypatch):
     together = khabar.summarize(english).summaries
-    monkeypatch.setattr(batches, "BATCH_LETTERS", 9000)
+    monkeypatch.setattr(groups, "BATCH_LETTERS", 9000)
     assert khabar.summarize(english).summaries == together
 
 
@@ -75,6 +75,7 @@ def test_the_command_prints_the_summary_of_a_lone_text(command, tmp_path):
         (TEXT, {"group_by": "story"}, "pass a table"),
         ([TEXT], {"group_by": "story"}, "no column 'story'"),
         (TEXT, {"language": "english"}, "no option 'language'"),
+        (TEXT, {"needs_dates": True}, "no option 'needs_dates'"),
         (Path("missing.csv"), {}, "no such file"),
     ],
 )

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import khabar
-from khabar.analysis.trimming import LONGEST
-from khabar.summaries.groups import summarise_groups
+from khabar.analysis.sentences import LONGEST_SENTENCE
+from khabar.summaries.groups import analyse_texts, summarise_groups
 from khabar.summaries.options import Length
 
 FLOOD = [
@@ -21,8 +21,8 @@ SAILAB = [
 ]
 
 
-def frame(*texts, title=""):
-    return pl.DataFrame({"title": title, "text": list(texts), "source": ""})
+def analysed(*texts):
+    return analyse_texts(pl.DataFrame({"title": "", "text": list(texts), "source": ""}))
 
 
 def at_every_length(text):
@@ -92,7 +92,7 @@ def test_a_share_bar_takes_its_caption_along_but_not_the_word_that_often_follows
 
 
 @pytest.mark.parametrize(
-    ("other", "speaker", "leaning"),
+    ("other", "speaker", "statement"),
     [
         (
             "Mayor Imtiaz Shah said the flood wall was safe.",
@@ -121,10 +121,10 @@ def test_a_share_bar_takes_its_caption_along_but_not_the_word_that_often_follows
         ),
     ],
 )
-def test_words_are_quoted_only_with_the_sentence_that_names_their_speaker(other, speaker, leaning):
-    summaries = at_every_length(f"{other} {speaker} {leaning}")
-    assert any(leaning in summary for summary in summaries)
-    assert all(f"{speaker} {leaning}" in summary for summary in summaries if leaning in summary)
+def test_words_are_quoted_only_with_the_sentence_that_names_their_speaker(other, speaker, statement):
+    summaries = at_every_length(f"{other} {speaker} {statement}")
+    assert any(statement in summary for summary in summaries)
+    assert all(f"{speaker} {statement}" in summary for summary in summaries if statement in summary)
 
 
 @pytest.mark.parametrize(
@@ -150,18 +150,18 @@ def test_a_claim_comes_with_the_next_sentence_if_that_says_whose_it_is():
 
 def test_an_opening_he_said_does_not_follow_another_articles_speaker():
     stray = "He said the river Swat flood was the fault of the villages."
-    assert stray not in summarise_groups(frame(" ".join(FLOOD), stray), [[0, 1]], Length(sentences=9))[0]
+    assert stray not in summarise_groups(analysed(" ".join(FLOOD), stray), [[0, 1]], Length(sentences=9))[0]
 
 
 def test_copies_and_a_rewrite_say_nothing_twice():
     rewrite = "Forty villages were flooded by the river Swat on Monday. Troops sent boats from Nowshera."
-    summary = summarise_groups(frame(*[" ".join(FLOOD)] * 3, rewrite), [range(4)], Length(sentences=20))[0]
+    summary = summarise_groups(analysed(*[" ".join(FLOOD)] * 3, rewrite), [range(4)], Length(sentences=20))[0]
     assert len(summary.sentences) == 5
     assert summary.count("villages") == 1
 
 
 def test_a_mixed_group_is_summarised_in_its_commonest_language():
-    summary = summarise_groups(frame(" ".join(FLOOD), SAILAB[0], " ".join(SAILAB[1:])), [range(3)])[0]
+    summary = summarise_groups(analysed(" ".join(FLOOD), SAILAB[0], " ".join(SAILAB[1:])), [range(3)], Length())[0]
     assert summary.language == "ur"
     assert {quote.text for quote in summary.sentences} == set(SAILAB)
 
@@ -170,14 +170,14 @@ def test_a_mixed_group_is_summarised_in_its_commonest_language():
 def test_an_endless_sentence_is_cut(piece):
     text = "".join(piece.format(number) for number in range(3000))
     summary = khabar.summarize(text)
-    assert text.startswith(summary) and 0 < len(summary) <= 2 * LONGEST
+    assert text.startswith(summary) and 0 < len(summary) <= 2 * LONGEST_SENTENCE
     assert " " not in piece or text[len(summary)] == " "
 
 
 @given(st.lists(st.text(st.sampled_from('ab A.۔ہ"“’(\n:字'), max_size=60) | st.text(), min_size=1, max_size=3))
 def test_any_text_with_a_letter_gets_sentences_that_are_its_own_spans(texts):
-    articles = frame(*texts)
-    for row, summary in enumerate(summarise_groups(articles, [[row] for row in range(len(texts))])):
-        assert bool(summary) == articles["text"].str.contains(r"\p{L}")[row] == (summary.reason is None)
+    documents = analysed(*texts)
+    for row, summary in enumerate(summarise_groups(documents, [[row] for row in range(len(texts))], Length())):
+        assert bool(summary) == documents.articles["text"].str.contains(r"\p{L}")[row] == (summary.reason is None)
         assert all(texts[row][quote.start : quote.end] == quote.text for quote in summary.sentences)
         assert sorted(summary.sentences) == list(summary.sentences) and len(summary.sentences) <= 8

@@ -9,7 +9,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from khabar.analysis.passages import Passage, find_passages
+from khabar.analysis.passages import Passages, find_passages
+from khabar.analysis.sentences import find_sentences
 from khabar.corpus.sample import draw_sample
 from khabar.parallel import map_chunks
 from khabar.parallel.threads import Result
@@ -171,7 +172,17 @@ class Documents(Sequence[str]):
             flags[positions] = are_stop_words(words.terms.gather(words.term_ids[positions]), [language])
         return flags
 
-    def boilerplate_passages(self) -> dict[tuple[int, str], list[Passage]]:
+    @cached_property
+    def sentences(self) -> pl.DataFrame:
+        """A row for each sentence of the news, which begins after any caption, share bar and dateline.
+
+        A sentence has the number of its `article`, its `order` there from 0, its `language`, and the `field`, `start`
+        and `end` of its `text`. The field is "title" only if the body has no news. The flags `is_clean`, `is_piece`
+        and `opens_line` are those of `Sentence`.
+        """
+        return find_sentences(self.articles, self.languages.tolist(), self.boilerplate_passages())
+
+    def boilerplate_passages(self) -> Passages:
         """Locate the boilerplate of each (row, "title" or "text") that has any, in order."""
         if not any(map(len, self.analyser.boilerplate.runs.values())) or not len(self):
             return {}
@@ -215,6 +226,13 @@ class Documents(Sequence[str]):
     def with_articles(self, articles: pl.DataFrame) -> "Documents":
         """Keep the analysis for a frame that has the same texts in the same rows, and other columns beside them."""
         return replace(self, articles=articles)
+
+    def with_known_languages(self) -> "Documents":
+        """Take the languages from the articles' `language` column, if they have one, as a digest's articles do."""
+        if "language" not in self.articles.columns:
+            return self
+        languages = self.articles["language"].fill_null(self.analyser.languages[0])
+        return replace(self, _languages=languages.to_numpy().astype(str))
 
     def with_analyser(self, analyser: Analyser) -> "Documents":
         """Read the same articles as another analyser would. Their words need not be found again."""

@@ -1,14 +1,22 @@
 """Where the news of an article begins."""
 
 from khabar.analysis.documents import Documents
-from khabar.analysis.trimming import news_spans
+from khabar.analysis.sentences import news_sentences
 
 
 def news_starts(documents: Documents) -> list[int]:
-    """Count the characters of each article's text that come before its news: caption, share bar and dateline."""
+    """Find where the first sentence of each article's text starts, after any caption, share bar and dateline.
+
+    Args:
+        documents: The articles. The first few hundred characters of each text are enough.
+
+    Returns:
+        For each article, how many characters of its text come before the news.
+    """
     passages = documents.boilerplate_passages()
+    languages = documents.with_known_languages().languages.tolist()
     starts = []
-    for row, (text, language) in enumerate(documents.articles.select("text", "language").rows()):
-        spans = news_spans(text, language, passages.get((row, "text"), ()))
-        starts.append(next(spans, (0,))[0])
+    for row, text in enumerate(documents.articles["text"]):
+        first = next(news_sentences(text, languages[row], passages.get((row, "text"), ())), None)
+        starts.append(first.start if first else 0)
     return starts

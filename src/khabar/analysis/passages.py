@@ -19,28 +19,32 @@ class Passage(NamedTuple):
 
     start: int
     end: int
-    words: int
+    word_count: int
     is_header: bool  # the outlet puts it above the news, so whatever comes before it is a caption
+
+
+Passages = dict[tuple[int, str], list[Passage]]  # those of each (row, "title" or "text") that has any, in order
 
 
 def find_passages(
     articles: pl.DataFrame, tokens: Words, covered: Flags, is_stop_term: Flags, boilerplate: Boilerplate
-) -> dict[tuple[int, str], list[Passage]]:
-    """Locate the `covered` tokens of each (row, "title" or "text") that has any, in order."""
+) -> Passages:
+    """Locate the `covered` tokens in the articles' own characters."""
     # An opening such as "on Saturday" can pass for a dateline. Counting does not miss it, but a reader would.
     numbers = number_passages(tokens, covered)
     covered = covered & np.isin(numbers, numbers[covered & ~is_stop_term[tokens.term_ids]])
     positions = np.flatnonzero(covered)
-    _, first_indices, lengths = np.unique(numbers[positions], return_index=True, return_counts=True)
+    _, first_indices, word_counts = np.unique(numbers[positions], return_index=True, return_counts=True)
     firsts = positions[first_indices]
-    lasts = firsts + lengths - 1
+    lasts = firsts + word_counts - 1
     ends = tokens.starts[lasts] + tokens.sizes[lasts]
-    is_header = boilerplate.heads(tokens, covered)[firsts]
-    columns = (tokens.fields[firsts], tokens.starts[firsts], ends, lengths, is_header)
-    passages: dict[tuple[int, str], list[Passage]] = {}
-    for field, start, end, *facts in zip(*(column.tolist() for column in columns), strict=True):
-        key = field // 2, ("title", "text")[field % 2]
+    are_headers = boilerplate.heads(tokens, covered)[firsts]
+    columns = (tokens.fields[firsts], tokens.starts[firsts], ends, word_counts, are_headers)
+    passages: Passages = {}
+    for field, start, end, word_count, is_header in zip(*(column.tolist() for column in columns), strict=True):
+        key = field // 2, "text" if field % 2 else "title"
         text = articles.item(*key)
-        span = _OPENING_BRACKET.match(text, 0, start).start(), _TRAILING_MARKS.match(text, end).end()
-        passages.setdefault(key, []).append(Passage(*span, *facts))
+        start = _OPENING_BRACKET.match(text, 0, start).start()
+        end = _TRAILING_MARKS.match(text, end).end()
+        passages.setdefault(key, []).append(Passage(start, end, word_count, is_header))
     return passages

@@ -1,23 +1,25 @@
-"""Which sentences cannot be quoted alone, because they would lose their speaker or seem to have another."""
+"""Which sentences need context: quoted alone, they would lose their speaker or seem to have another.
+
+A tie is a pair of a sentence's number and the number of a sentence that it needs.
+"""
 
 from bisect import bisect_right
-from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 import polars as pl
 import regex
 
+from khabar.summaries.tuning import TUNING
 from khabar.text.languages import word_list
 from khabar.text.normalise import fold
-from khabar.text.sentences import Span
 from khabar.text.words import Words
 from khabar.types import Flags, Ints
 
-SPEAKER_WORDS, SPEAKER_WORDS_BY_QUOTE = 12, 3  # how far "he" may stand before "said"
-SPEAKER_SENTENCES = 6  # how far back a speaker is looked for
-
-_DOUBLE, _SINGLE = '"“”„«»', "'‘’"
+# The word lists of cues. "leaning" has the openings that point back to the sentence before, such as "But" and "It".
+_CUE_LISTS = ("speech", "speakers", "agents", "opinions", "attributions", "leaning")
+_DOUBLE = '"“”„«»'
+_SINGLE = "'‘’"
 # Languages disagree on which way the marks face, so a mark opens or closes by what stands beside it.
 _QUOTATION = regex.compile(
     rf"""(?=[{_DOUBLE}{_SINGLE}「])(?:
@@ -31,83 +33,101 @@ _QUOTATION = regex.compile(
 _WORDY = regex.compile(r"[\p{L}\p{N}]")
 
 
-def quotation_ties(text: str, spans: Sequence[Span]) -> list[tuple[int, int]]:
-    """(Sentence, one that it needs). A quotation is taken whole, and a bare one with the sentence before it."""
-    starts, ties = [start for start, _ in spans], []
-    for found in _QUOTATION.finditer(text, starts[0]):
-        first, last = (bisect_right(starts, place) - 1 for place in (found.start(), found.end() - 2))
-        ties += [pair for inner in range(first, last) for pair in ((inner, inner + 1), (inner + 1, inner))]
-        before, after = (starts[first], found.start()), (found.end(), max(found.end(), spans[last][1]))
-        if first and not _WORDY.search(text, *before) and not _WORDY.search(text, *after):
-            ties.append((first, first - 1))
-    return ties
+def quotation_ties(articles: pl.DataFrame, table: pl.DataFrame) -> Ints:
+    """Tie together the sentences of each quotation, and tie a bare quotation to the sentence before it."""
+    starts = table["start"].to_list()
+    ends = table["end"].to_list()
+    texts = articles.select("title", "text").to_dict(as_series=False)
+    extents = table.with_row_index().group_by("article", "field", maintain_order=True).agg(pl.first("index"), pl.len())
+    ties = []
+    for article, field, top, count in extents.iter_rows():
+        text = texts[field][article]
+        for quotation in _QUOTATION.finditer(text, starts[top]):
+            first = bisect_right(starts, quotation.start(), top, top + count) - 1
+            last = bisect_right(starts, quotation.end() - 2, top, top + count) - 1
+            for sentence in range(first, last):
+                ties += [(sentence, sentence + 1), (sentence + 1, sentence)]
+            words_around = text[starts[first] : quotation.start()] + text[quotation.end() : ends[last]]
+            if first > top and not _WORDY.search(words_around):
+                ties.append((first, first - 1))
+    return np.array(ties, int).reshape(-1, 2)
 
 
-def word_ties(words: Words, texts: pl.Series, orders: Ints, languages: Sequence[str]) -> tuple[Ints, Flags]:
-    """Pairs of (sentence, one that it needs), and the sentences whose speaker is nowhere before them.
+def word_ties(words: Words, table: pl.DataFrame) -> tuple[Ints, Flags]:
+    """Tie sentences to those that their words point to.
 
-    `words` has a sentence in each body, and `orders` numbers the sentences of each article from 0.
+    Args:
+        words: The words of the sentences, as `Sentences.words` has them.
+        table: The sentences, as `Documents.sentences` has them.
+
+    Returns:
+        The ties, and a flag for each sentence that points back although it is the first of its article.
     """
-    rows, spoken_in = np.arange(len(words)), np.array(languages)
+    cues = _find_cues(words, table["language"])
+    depths = words.depths
+    rows = words.rows
+    # For each list, how many words of each sentence come before its first cue. It is infinite where there is none.
+    first = {name: np.full(len(table), np.inf) for name in _CUE_LISTS}
+    for name, positions in cues.items():
+        np.minimum.at(first[name], rows[positions], depths[positions].astype(float))
 
-    def first(name: str) -> Ints:
-        """How many words of each sentence come before a phrase of that list; infinite where there is none."""
-        depths = np.full(len(words), np.inf)
-        for language in set(languages):
-            places = _find(words, _phrases(language, name))
-            places = places[spoken_in[words.rows[places]] == language]
-            np.minimum.at(depths, words.rows[places], places - words.field_starts[words.fields[places]])
-        return depths
-
-    verb, has_quote = first("speech"), texts.str.contains(f"[{_DOUBLE}]").to_numpy()
-    reports = np.isfinite(verb)
-    unnamed = np.zeros(len(words), bool)
-    for language in set(languages):
-        places = _find(words, _phrases(language, "speakers"))
-        at = words.rows[places]
-        gap = verb[at] - (places - words.field_starts[words.fields[places]])
-        reach = np.where(has_quote[at], SPEAKER_WORDS_BY_QUOTE, SPEAKER_WORDS)
-        unnamed[at[(gap > 0) & (gap <= reach) & (spoken_in[at] == language)]] = True
-    leans = unnamed | (first("leaning") == 0)
-    has_name = np.isfinite(first("agents")) | texts.str.contains(r"\p{L} \p{Lu}\p{Ll}").to_numpy()
-
-    def latest(flags: Flags, reach: int) -> Ints:
-        """The nearest flagged sentence before each, in its article and within reach, or -1."""
-        found = np.r_[-1, np.maximum.accumulate(np.where(flags, rows, -1))[:-1]]
-        return np.where(rows - found <= np.minimum(orders, reach), found, -1)
-
+    has_quote = table["text"].str.contains_any(list(_DOUBLE)).to_numpy()
+    reports_speech = np.isfinite(first["speech"])
+    pronoun_rows = rows[cues["speakers"]]
+    gaps = first["speech"][pronoun_rows] - depths[cues["speakers"]]
+    reach = np.where(has_quote[pronoun_rows], TUNING.speaker_words_by_quote, TUNING.speaker_words)
+    is_unnamed = np.bincount(pronoun_rows, (gaps > 0) & (gaps <= reach), len(table)) > 0  # "he said"
+    points_back = is_unnamed | (first["leaning"] == 0)
+    has_name = np.isfinite(first["agents"]) | table["text"].str.contains(r"\p{L} \p{Lu}\p{Ll}").to_numpy()
     # News often goes on reporting a speaker with no marks at all, and only a "we" or a "should" shows it.
-    goes_on = first("opinions") < np.where(has_quote & reports, 0, verb)
-    names_last_speaker = (first("attributions") < SPEAKER_WORDS) & (orders > 0)
-    needs = [
-        np.where(np.roll(names_last_speaker, -1) & ~reports, rows + 1, -1),
-        np.where(leans & (orders > 0), rows - 1, -1),
-        np.where(unnamed, latest((reports | has_name) & ~unnamed, SPEAKER_SENTENCES), -1),
-        np.where(goes_on, latest(reports & ~goes_on, SPEAKER_SENTENCES), -1),
+    continues_speech = first["opinions"] < np.where(has_quote & reports_speech, 0, first["speech"])
+
+    numbers = np.arange(len(table))
+    orders = table["order"].to_numpy()
+    is_tail = table["is_piece"].to_numpy() | (table["field"] == "title").to_numpy()
+    names_last_speaker = (first["attributions"] < TUNING.speaker_words) & (orders > 0)
+    needs = [  # each gives the sentence that is needed, or -1
+        np.where(np.roll(names_last_speaker, -1) & ~reports_speech, numbers + 1, -1),
+        np.where((points_back | is_tail) & (orders > 0), numbers - 1, -1),
+        np.where(is_unnamed, _latest((reports_speech | has_name) & ~is_unnamed, orders), -1),
+        np.where(continues_speech, _latest(reports_speech & ~continues_speech, orders), -1),
     ]
-    pairs = np.vstack([np.column_stack([rows, needed])[needed >= 0] for needed in needs])
-    return pairs, leans & (orders == 0)
+    ties = np.vstack([np.column_stack([numbers, needed])[needed >= 0] for needed in needs])
+    return ties, points_back & (orders == 0)
+
+
+def _latest(flags: Flags, orders: Ints) -> Ints:
+    """Find the nearest flagged sentence before each, in its article and within reach, or give -1."""
+    numbers = np.arange(len(flags))
+    latest = np.r_[-1, np.maximum.accumulate(np.where(flags, numbers, -1))[:-1]]
+    return np.where(numbers - latest <= np.minimum(orders, TUNING.speaker_sentences), latest, -1)
+
+
+def _find_cues(words: Words, languages: pl.Series) -> dict[str, Ints]:
+    """List, for each word list, the words at which one of its phrases begins, in the language of their sentence."""
+    # Urdu's ے only ever ends a word, so what follows it is a word whose space was left out.
+    terms = words.terms.str.replace("^.*ے(..)", "${1}")
+    cues = {name: [np.zeros(0, int)] for name in _CUE_LISTS}
+    for language in languages.unique():
+        vocabulary, phrases = _cue_phrases(language)
+        codes = terms.replace_strict(vocabulary, default=-1, return_dtype=pl.Int16).to_numpy()[words.term_ids]
+        candidates = np.flatnonzero((codes >= 0) & (languages == language).to_numpy()[words.rows])
+        words_left = words.field_starts[words.fields[candidates] + 1] - candidates
+        first_codes = codes[candidates]
+        for name, phrase in phrases:
+            positions = candidates[(first_codes == phrase[0]) & (words_left >= len(phrase))]
+            for step, code in enumerate(phrase[1:], 1):
+                positions = positions[codes[positions + step] == code]
+            cues[name].append(positions)
+    return {name: np.concatenate(positions) for name, positions in cues.items()}
 
 
 @cache
-def _phrases(language: str, name: str) -> list[list[str]]:
-    return [phrase.split("_") for phrase in fold(pl.Series(word_list(language, name), dtype=pl.String))]
-
-
-def _find(words: Words, phrases: list[list[str]]) -> Ints:
-    """The places where any of the phrases begins."""
-    numbers = {word: number for number, word in enumerate({word for phrase in phrases for word in phrase})}
-    if not numbers:
-        return np.zeros(0, int)
-    # Urdu's ے only ever ends a word, so what follows it is a word whose space was left out.
-    spelt = words.terms.str.replace("^.*ے(..)", "${1}")
-    codes = spelt.replace_strict(numbers, default=-1, return_dtype=pl.Int16).to_numpy()[words.term_ids]
-    candidates, found = np.flatnonzero(codes >= 0), []
-    firsts = codes[candidates]
-    for phrase in phrases:
-        places = candidates[firsts == numbers[phrase[0]]]
-        places = places[places + len(phrase) <= words.field_starts[words.fields[places] + 1]]
-        for step, word in enumerate(phrase[1:], 1):
-            places = places[codes[places + step] == numbers[word]]
-        found.append(places)
-    return np.concatenate(found)
+def _cue_phrases(language: str) -> tuple[dict[str, int], list[tuple[str, list[int]]]]:
+    """Number the words of a language's cues, and spell each phrase in those numbers, beside the name of its list."""
+    vocabulary: dict[str, int] = {}
+    phrases = []
+    for name in _CUE_LISTS:
+        for phrase in fold(pl.Series(word_list(language, name), dtype=pl.String)):
+            phrases.append((name, [vocabulary.setdefault(word, len(vocabulary)) for word in phrase.split("_")]))
+    return vocabulary, phrases

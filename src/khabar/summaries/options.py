@@ -2,20 +2,22 @@
 
 from dataclasses import dataclass
 from numbers import Integral, Real
+from typing import Any
 
 from khabar.errors import InputError
 
 DEFAULT_SENTENCES = 3
-DEFAULT_METHOD, DEFAULT_LEARNER = "overlap", "random-forest"
-# Each name's module under `methods`, which has `score(sentences)`.
+DEFAULT_METHOD = "overlap"
+DEFAULT_LEARNER = "random-forest"
+# Each name's module under `methods`, which has `score(sentences)`. A function of another name follows a colon.
 SCORERS = {
-    "lead": "lead",
-    "tfidf": "tfidf",
-    "bow": "bag_of_words",
-    "textrank": "textrank",
-    "word2vec": "word2vec",
-    "sentence-weight": "sentence_weight",
-    "hybrid": "hybrid",
+    "lead": "study:lead",
+    "tfidf": "study:tfidf",
+    "bow": "study:bag_of_words",
+    "textrank": "study:textrank",
+    "word2vec": "study:word2vec",
+    "sentence-weight": "study:sentence_weight",
+    "hybrid": "study:hybrid",
 }
 # Each name's module under `learners`, which has `fit` and `predict`.
 LEARNERS = {
@@ -31,7 +33,13 @@ RANKINGS = ("information-gain", "gain-ratio", "symmetrical-uncertainty", "correl
 
 @dataclass(frozen=True)
 class Length:
-    """One of the three, or none for three sentences."""
+    """How long a summary is. Give one of the attributes, or none for three sentences.
+
+    Attributes:
+        ratio: The share of the body's words, above 0 and up to 1.
+        words: The number of words to come nearest to.
+        sentences: The number of sentences.
+    """
 
     ratio: float | None = None
     words: int | None = None
@@ -49,8 +57,9 @@ class Length:
 
     @property
     def in_sentences(self) -> bool:
+        """Whether the length is counted in sentences, and not in words."""
         return self.ratio is None and self.words is None
 
-    def budget(self, body_words: int) -> float:
-        """In sentences or in words, as `in_sentences` says."""
+    def budget(self, body_words: Any) -> Any:
+        """Give the length for a body of so many words, or for an array of such, in the unit of `in_sentences`."""
         return self.ratio * body_words if self.ratio else self.words or self.sentences or DEFAULT_SENTENCES

@@ -1,7 +1,7 @@
 """The default method: take the sentences that are expected to share most with a summary that a person would make.
 
-Each sentence gets a chance of being in that summary. Those chances give every word and pair of words an expected
-count, and a sentence is worth the chance that each of its words is wanted once more. So a repeat adds little.
+Each sentence gets a chance of being in that summary. Those chances give every n-gram, a word or a pair of words, an
+expected count. A sentence is worth the chance that each of its n-grams is wanted once more, so a repeat adds little.
 """
 
 import numpy as np
@@ -9,79 +9,119 @@ from scipy.special import pdtrc
 
 from khabar.summaries.options import Length
 from khabar.summaries.sentences import Sentences
-from khabar.types import Ints
+from khabar.summaries.tuning import TUNING
+from khabar.types import Flags, Ints
 
-DECAY = 0.2  # how fast the chance falls down the article
-TITLE, OPENING = 3, 0.5  # how much it rises with the words of the title, and of the first sentence
-# What a sentence costs beside its words. Where only sentences are counted, a long one costs little more than a short.
-OVERHEAD, OVERHEAD_IN_SENTENCES = 5, 25
+MEASURED_TOGETHER = 300  # in a group of more sentences, measuring all after each choice is slower than one at a time
 
 
 class ExpectedOverlap:
-    def __init__(self, sentences: Sentences, length: Length) -> None:
-        words, sizes = sentences.words, sentences.words.lengths
-        weights = _weights(sentences)
-        wanted = np.array([length.budget(size) for size in sentences.total(sizes).tolist()])
-        spread = sentences.total(weights * (1 if length.in_sentences else sizes))
-        chances = np.minimum(weights * wanted / np.maximum(spread, 1e-12), 1)
+    """The `Worth` of the default method. Each word makes two uses of n-grams: itself, and the pair that it begins.
 
-        # Each word makes two cells: itself, and the pair that it begins.
-        alone, last = len(words.terms), len(words.terms) + 1
-        follower = np.where(np.diff(words.rows, append=-1) == 0, np.roll(words.term_ids, -1), last)
-        keys = (
-            sentences.kinds[:, None] * (last + 1) + np.column_stack([np.full_like(follower, alone), follower])
-        ).ravel()
-        order = np.argsort(keys, kind="stable")
-        keys, owners = keys[order], words.rows[order >> 1]
-        opens = np.diff(keys, prepend=-1) != 0
-        grams, seen = np.cumsum(opens) - 1, _ranks_in_runs(opens)
-        # From a gram's first place on: the chance that it is wanted more than 0 times, more than once, and so on.
-        self.values = pdtrc(seen, np.bincount(grams, chances[owners])[grams]) * (keys % (last + 1) != last)
-        self.firsts, self.places = np.empty_like(order), np.empty_like(order)
-        self.firsts[order] = np.arange(len(order)) - seen
-        self.places[order] = _ranks_in_runs(opens | (np.diff(owners, prepend=-1) != 0))
-        self.places += self.firsts
-        self.used = np.zeros_like(order)
-        # Until a group's first sentence is taken, the gains are these, which are far quicker to sum all at once.
-        self.gains = sentences.count(self.values[self.places].reshape(-1, 2).sum(axis=1)).tolist()
-        self.groups: list[int] = sentences.groups.tolist()
-        self.begun: set[int] = set()
-        self.starts = (2 * words.field_starts[::2]).tolist()
-        self.costs = (sizes + (OVERHEAD_IN_SENTENCES if length.in_sentences else OVERHEAD)).tolist()
+    Attributes:
+        values: A slot for each use, n-gram by n-gram. An n-gram's slots hold the chance that it is wanted more than 0
+            times, more than once, and so on.
+        first_slots: For each use, the first slot of its n-gram.
+        slots: For each use, its slot while nothing is taken. A second use in one sentence has the second slot.
+        taken: At an n-gram's first slot, how often the summary has it.
+        gains: The sum of the values of each sentence that has been measured since the last was taken.
+    """
+
+    def __init__(self, sentences: Sentences, length: Length) -> None:
+        words = sentences.words
+        self.sentence_of_use = np.repeat(words.rows, 2)
+        order, is_new_ngram, is_real = _sort_ngrams(sentences)
+        owners = self.sentence_of_use[order]
+        ngrams = np.cumsum(is_new_ngram) - 1
+        expected = np.bincount(ngrams, _chances(sentences, length)[owners] * is_real)[ngrams]
+        ranks = _ranks_in_runs(is_new_ngram)
+        self.values = -np.expm1(-expected)  # Poisson's tail from 0, which is far quicker than the general one
+        later = np.flatnonzero(ranks * is_real)
+        self.values[later] = pdtrc(ranks[later], expected[later])
+        self.first_slots = np.empty_like(order)
+        self.first_slots[order] = np.arange(len(order)) - ranks
+        self.slots = self.first_slots.copy()
+        self.slots[order] += _ranks_in_runs(is_new_ngram | (np.diff(owners, prepend=-1) != 0))
+        self.taken = np.zeros_like(order)
+        self.gains: dict[int, float] = {}
+        self.first_uses = (2 * words.field_starts[::2]).tolist()
+        self.group_bounds = [(start, end) for start, end in sentences.bounds for _ in range(start, end)]
+        overhead = TUNING.overhead_in_sentences if length.in_sentences else TUNING.overhead_words
+        self.costs = (words.lengths + overhead).tolist()
 
     def of(self, sentences: list[int]) -> float:
-        gain = cost = 0.0
+        gain = 0.0
+        cost = 0
         for sentence in sentences:
-            if self.groups[sentence] in self.begun:
-                cells = slice(self.starts[sentence], self.starts[sentence + 1])
-                gain += float(self.values[self.places[cells] + self.used[self.firsts[cells]]].sum())
-            else:
-                gain += self.gains[sentence]
+            if sentence not in self.gains:
+                self._measure(sentence)
+            gain += self.gains[sentence]
             cost += self.costs[sentence]
         return gain / cost
 
     def take(self, sentence: int) -> None:
-        self.begun.add(self.groups[sentence])
-        np.add.at(self.used, self.firsts[self.starts[sentence] : self.starts[sentence + 1]], 1)
+        np.add.at(self.taken, self.first_slots[self.first_uses[sentence] : self.first_uses[sentence + 1]], 1)
+        self.gains.clear()
+
+    def _measure(self, sentence: int) -> None:
+        start, end = self.group_bounds[sentence]
+        measured = range(start, end) if end - start <= MEASURED_TOGETHER else range(sentence, sentence + 1)
+        uses = slice(self.first_uses[measured.start], self.first_uses[measured.stop])
+        # Only a sentence that is already taken can run past its slots, and its gain is never asked for.
+        values = self.values.take(self.slots[uses] + self.taken[self.first_slots[uses]], mode="clip")
+        gains = np.bincount(self.sentence_of_use[uses] - measured.start, values, len(measured))
+        self.gains.update(zip(measured, gains.tolist(), strict=True))
+
+
+def _sort_ngrams(sentences: Sentences) -> tuple[Ints, Flags, Flags]:
+    """Order the uses by n-gram, group and sentence.
+
+    Returns:
+        That order. Then, in that order, a flag for each n-gram's first use in a group, and a flag for the real uses:
+        a sentence's last word begins no pair.
+    """
+    words = sentences.words
+    alone = len(words.terms)  # two numbers that no term has stand in for a second word
+    past_the_end = alone + 1
+    term_ids = words.term_ids.astype(np.min_scalar_type(past_the_end))  # 16 bits sort several times as quickly
+    firsts = np.repeat(term_ids, 2)
+    seconds = np.full_like(firsts, alone)
+    seconds[1::2] = np.where(np.diff(words.rows, append=-1) == 0, np.roll(term_ids, -1), past_the_end)
+    order = np.lexsort((seconds, firsts))
+    keys = (np.repeat(sentences.group_term_ids, 2) * (past_the_end + 1) + seconds)[order]
+    return order, np.diff(keys, prepend=-1) != 0, seconds[order] != past_the_end
+
+
+def _chances(sentences: Sentences, length: Length) -> np.ndarray:
+    """Estimate each sentence's chance of being in a person's summary of that length."""
+    sizes = sentences.words.lengths
+    weights = _weights(sentences)
+    wanted = length.budget(sentences.sum_over_group(sizes))
+    offered = sentences.sum_over_group(weights if length.in_sentences else weights * sizes)
+    return np.minimum(weights * wanted / np.maximum(offered, 1e-12), 1)
 
 
 def _weights(sentences: Sentences) -> np.ndarray:
-    """How likely each sentence is, on no scale: early ones, and those whose words recur or are in the title."""
-    words, kinds, is_content = sentences.words, sentences.kinds, sentences.is_content
-    is_fit, orders = sentences.table["is_fit"].to_numpy(), sentences.table["order"].to_numpy()
+    """Favour the early sentences, and those whose words recur or are in the title or the opening."""
+    terms = sentences.group_term_ids
+    is_fit = sentences.table["is_fit"].to_numpy()
     fit_before = np.cumsum(is_fit) - is_fit
-    ranks = fit_before - fit_before[np.arange(len(orders)) - orders]
-    in_opening = np.bincount(kinds, (ranks == 0)[words.rows])[kinds] > 0
-    recurrence = sentences.count(np.log(np.bincount(kinds))[kinds] * is_content) / (words.lengths + OVERHEAD)
+    ranks = fit_before - fit_before[np.arange(len(sentences)) - sentences.table["order"].to_numpy()]
+    in_opening = (np.bincount(terms, (ranks == 0)[sentences.words.rows]) > 0)[terms]
+    title_words = sentences.sum_over_words(sentences.in_title & sentences.is_content)
+    opening_words = sentences.sum_over_words(in_opening & sentences.is_content)
+    recurrence = sentences.sum_over_words(np.log(np.bincount(terms))[terms] * sentences.is_content)
+    recurrence = recurrence / (sentences.words.lengths + TUNING.overhead_words)
     return (
-        (ranks + 1.0) ** -DECAY
-        * (1 + TITLE * sentences.of_best(sentences.count(sentences.in_title & is_content)))
-        * (1 + OPENING * sentences.of_best(sentences.count(in_opening & is_content)))
-        * np.sqrt(0.05 + sentences.of_best(recurrence))
-        * np.where(is_fit, 1, 1e-3)
+        (ranks + 1.0) ** -TUNING.position_decay
+        * (1 + TUNING.title_weight * sentences.share_of_best(title_words))
+        * (1 + TUNING.opening_weight * sentences.share_of_best(opening_words))
+        * np.sqrt(TUNING.least_recurrence + sentences.share_of_best(recurrence))
+        * np.where(is_fit, 1, TUNING.unfit_weight)
     )
 
 
-def _ranks_in_runs(opens: np.ndarray) -> Ints:
-    places = np.arange(len(opens))
-    return places - np.maximum.accumulate(np.where(opens, places, 0))
+def _ranks_in_runs(opens_run: Flags) -> Ints:
+    """Count from 0, and start again at each flag."""
+    numbers = np.arange(len(opens_run))
+    return numbers - np.maximum.accumulate(numbers * opens_run)

@@ -1,4 +1,8 @@
-"""Greedy choice of sentences, under the rules that hold for every method."""
+"""Greedy choice of sentences, under the rules that hold for every method.
+
+A method says only what sentences are worth. `choose` keeps to the length, leaves out repeats and sentences that are
+not fit to quote, and brings along the context that a sentence needs. Sentences go by their numbers in `Sentences`.
+"""
 
 import heapq
 from collections import Counter, defaultdict
@@ -10,25 +14,25 @@ import numpy as np
 
 from khabar.summaries.options import Length
 from khabar.summaries.sentences import Sentences
-
-MOST_TOGETHER = 8  # a sentence that would bring more along is left out
-# The share of content words that makes a sentence a repeat. An author seldom says a thing twice; two outlets do,
-# above all in their first sentences.
-SAME_ARTICLE, OTHER_ARTICLE, TWO_OPENINGS = 0.75, 0.5, 0.3
-FEW_WORDS = 6  # fewer than this, found again inside a longer sentence, are no repeat
-MISSES = 5  # how many sentences that overrun the length are passed over before the summary ends
+from khabar.summaries.tuning import TUNING
 
 
 class Worth(Protocol):
-    """What sentences would add to their group's summary, given those already taken. It never grows as more are."""
+    """What sentences would add to their group's summary. One object serves all the groups of one `Sentences`."""
 
-    def of(self, sentences: list[int]) -> float: ...
+    def of(self, sentences: list[int]) -> float:
+        """Rate a sentence together with the context that it would bring along. The highest is taken first.
 
-    def take(self, sentence: int) -> None: ...
+        The worth of the same sentences may fall as others are taken, but must never grow: `choose` rates again only
+        the best candidate. A low worth does not keep a sentence out of a summary that still has room.
+        """
+
+    def take(self, sentence: int) -> None:
+        """Note that the sentence is in the summary."""
 
 
 class Scores:
-    """The worth of sentences that a method scores one by one."""
+    """The `Worth` of a method that scores each sentence once."""
 
     def __init__(self, scores: np.ndarray) -> None:
         self.scores = scores.tolist()
@@ -37,97 +41,146 @@ class Scores:
         return sum(self.scores[sentence] for sentence in sentences) / len(sentences)
 
     def take(self, sentence: int) -> None:
-        """Taking one sentence changes no other's score."""
+        """Do nothing, since taking one sentence changes no other's score."""
 
 
 def choose(sentences: Sentences, worth: Worth, length: Length) -> Iterator[list[int]]:
-    """The sentences of the summary, for each of `sentences.bounds`."""
+    """Choose the sentences of each group's summary.
+
+    Args:
+        sentences: The candidates.
+        worth: The method's opinion of them. It is told of each sentence that is taken.
+        length: How long each summary is.
+
+    Returns:
+        For each of `sentences.bounds`, the numbers of at least one sentence, in order.
+    """
     chooser = _Chooser(sentences, worth, length)
-    return (chooser.summary(range(*bounds)) for bounds in sentences.bounds)
+    return (chooser.summary(range(start, end)) for start, end in sentences.bounds)
 
 
 class _Chooser:
     def __init__(self, sentences: Sentences, worth: Worth, length: Length) -> None:
-        self.worth, self.length, self.words = worth, length, sentences.words
+        self.worth = worth
+        self.length = length
         self.sizes = sentences.words.lengths.tolist()
-        self.costs = [1] * len(sentences) if length.in_sentences else self.sizes
-        self.is_fit, self.rows = sentences.table["is_fit"].to_list(), sentences.table["row"].to_list()
-        self.is_stop_term = sentences.is_stop_term
+        self.is_fit = sentences.table["is_fit"].to_list()
+        self.articles = sentences.table["article"].to_list()
+        self.repeats = _Repeats(sentences)
+        self.taken: set[int] = set()
         self.needs: dict[int, list[int]] = defaultdict(list)
         for sentence, needed in sentences.ties.tolist():
             self.needs[sentence].append(needed)
 
     def summary(self, group: range) -> list[int]:
         budget = self.length.budget(sum(self.sizes[group.start : group.stop]))
-        self.taken: dict[int, int] = {}  # how many content words each has
-        self.holders: dict[int, list[int]] = defaultdict(list)
-        heap = [(-self.worth.of(new), first) for first in group if self.is_fit[first] and (new := self._company(first))]
-        # Several articles have no one order, so their summary begins with the best of their openings.
-        openings = {self.rows[first]: (value, first) for value, first in reversed(heap)}
-        opening = min(openings.values())[1] if len(openings) > 1 else None
-        self.openings = {first for _, first in openings.values()}
-        heap += [] if opening is None else [(-np.inf, opening)]
+        heap = self._rated(group)
+        openings = {self.articles[sentence]: (rating, sentence) for rating, sentence in reversed(heap)}
+        self.repeats.openings = {sentence for _, sentence in openings.values()}
+        best_opening = None
+        if len(openings) > 1:  # several articles have no one order, so their summary begins with the best opening
+            _, best_opening = min(openings.values())
+            heap.append((-np.inf, best_opening))
         heapq.heapify(heap)
-        spent, misses, overlong = 0, 0, []
-        while heap and spent < budget and (misses < MISSES or not self.taken):
-            if not (new := self._company(first := heapq.heappop(heap)[1])):
-                continue
-            if heap and first != opening and (value := self.worth.of(new)) < -heap[0][0]:
-                heapq.heappush(heap, (-value, first))
-                continue
-            cost = sum(self.costs[sentence] for sentence in new)
-            if spent + (cost if self.length.in_sentences else cost / 2) > budget:
-                overlong.append((cost, new))
-                misses += not self.length.in_sentences
-            elif not self._repeat(new, contents := list(map(self._content, new))):
-                spent += cost
-                self._take(new, contents)
-                # Those that lean on the new ones now come cheaper.
-                for later in range(new[0] + 1, min(group.stop, new[-1] + MOST_TOGETHER)):
-                    if later in self.needs and self.is_fit[later] and (rest := self._company(later)):
-                        heapq.heappush(heap, (-self.worth.of(rest), later))
-        if self.taken:
-            return sorted(self.taken)
-        if overlong:
-            return min(overlong[:MISSES], key=lambda found: found[0])[1]
-        return [max(group, key=lambda sentence: (self.is_fit[sentence], self.sizes[sentence] > 0, -sentence))]
+        chosen: list[int] = []
+        overlong: list[list[int]] = []
+        while budget > 0 and (passage := self._pop_best(heap, best_opening)):
+            cost = self._cost(passage)
+            # A count of words is approached from either side, so half of the last passage may overrun it.
+            if (cost if self.length.in_sentences else cost / 2) > budget:
+                overlong.append(passage)
+            elif not self.repeats.are_among(passage):
+                budget -= cost
+                chosen += passage
+                self._take(passage, group, heap)
+            if chosen and len(overlong) >= TUNING.most_misses and not self.length.in_sentences:
+                break
+        if chosen or overlong:
+            return sorted(chosen) or min(overlong[: TUNING.most_misses], key=self._cost)
+        return [max(group, key=lambda sentence: (self.is_fit[sentence], self.sizes[sentence] > 0))]
 
-    def _company(self, sentence: int) -> list[int]:
-        """The sentence and all that it needs, less those taken. Empty if they cannot all be had."""
-        company = [] if sentence in self.taken else [sentence]
+    def _rated(self, sentences: range | list[int]) -> list[tuple[float, int]]:
+        """Make an entry of the heap for each sentence that can be quoted. The best has the lowest rating."""
+        passages = ((sentence, self._with_context(sentence)) for sentence in sentences if self.is_fit[sentence])
+        return [(-self.worth.of(passage), sentence) for sentence, passage in passages if passage]
+
+    def _pop_best(self, heap: list[tuple[float, int]], best_opening: int | None) -> list[int]:
+        """Remove the best sentence from the heap, and give it with its context. Ratings there may be out of date."""
+        while heap:
+            _, sentence = heapq.heappop(heap)
+            if passage := self._with_context(sentence):
+                rating = -self.worth.of(passage)
+                if not heap or sentence == best_opening or rating <= heap[0][0]:
+                    return passage
+                heapq.heappush(heap, (rating, sentence))
+        return []
+
+    def _with_context(self, sentence: int) -> list[int]:
+        """List the sentence and all that it needs, less those taken. The list is empty if any cannot be had."""
+        passage = [] if sentence in self.taken else [sentence]
         if sentence not in self.needs:
-            return company
-        for member in company:
+            return passage
+        for member in passage:  # it grows as this goes
             for needed in self.needs.get(member, ()):
-                if needed not in self.taken and needed not in company:
-                    company.append(needed)
-                    is_quoted_on = member in self.needs.get(needed, ()) and self.sizes[needed] < 3
-                    if len(company) > MOST_TOGETHER or not (self.is_fit[needed] or is_quoted_on):
+                if needed not in self.taken and needed not in passage:
+                    passage.append(needed)
+                    is_quoted_scrap = member in self.needs.get(needed, ()) and self.sizes[needed] < TUNING.fewest_words
+                    if len(passage) > TUNING.most_together or not (self.is_fit[needed] or is_quoted_scrap):
                         return []
-        return sorted(company)
+        return sorted(passage)
 
-    def _content(self, sentence: int) -> set[int]:
-        terms = self.words.term_ids[slice(*self.words.field_starts[2 * sentence + 1 : 2 * sentence + 3])]
-        return set(terms[~self.is_stop_term[terms]].tolist() or terms.tolist())
+    def _cost(self, passage: list[int]) -> int:
+        return len(passage) if self.length.in_sentences else sum(self.sizes[sentence] for sentence in passage)
 
-    def _repeat(self, new: list[int], contents: list[set[int]]) -> bool:
-        """Whether any of them says again what a taken sentence says, or an earlier one among them."""
-        for place, (sentence, content) in enumerate(zip(new, contents, strict=True)):
-            shared = Counter(chain.from_iterable(self.holders.get(term, ()) for term in content))
-            others = [
-                (other, n, self.taken[other]) for other, n in shared.items() if 2 * n >= min(len(content), FEW_WORDS)
-            ]
-            others += [(new[earlier], len(content & own), len(own)) for earlier, own in enumerate(contents[:place])]
-            for other, count, size in others:
-                share = TWO_OPENINGS if {sentence, other} <= self.openings and 2 * count > FEW_WORDS else OTHER_ARTICLE
-                share = SAME_ARTICLE if self.rows[other] == self.rows[sentence] else share
-                if count and count >= share * min(len(content), max(size, FEW_WORDS)):
-                    return True
+    def _take(self, passage: list[int], group: range, heap: list[tuple[float, int]]) -> None:
+        for sentence in passage:
+            self.taken.add(sentence)
+            self.worth.take(sentence)
+            self.repeats.take(sentence)
+        # The sentences that need these as their context now come cheaper.
+        following = range(passage[0] + 1, min(group.stop, passage[-1] + TUNING.most_together))
+        for entry in self._rated([sentence for sentence in following if sentence in self.needs]):
+            heapq.heappush(heap, entry)
+
+
+class _Repeats:
+    """Finds the sentences that say again what a taken one says, by the content words that they share."""
+
+    def __init__(self, sentences: Sentences) -> None:
+        self.sentences = sentences
+        self.articles = sentences.table["article"].to_list()
+        self.first_words = sentences.words.field_starts[::2].tolist()
+        self.openings: set[int] = set()  # the first sentence of each article that can be quoted
+        self.contents: dict[int, set[int]] = {}
+        self.taken_with_term: dict[int, list[int]] = defaultdict(list)
+
+    def are_among(self, passage: list[int]) -> bool:
+        """Tell whether any sentence of the passage repeats a taken one, or an earlier one of the passage."""
+        for index, sentence in enumerate(passage):
+            content = self.contents[sentence] = self._content(sentence)
+            taken_terms = content & self.taken_with_term.keys()
+            shared = Counter(chain.from_iterable(self.taken_with_term[term] for term in taken_terms))
+            for earlier in passage[:index]:
+                shared[earlier] = len(content & self.contents[earlier])
+            fewest = max(1, min(len(content), TUNING.few_words) * TUNING.repeat_across_articles)
+            if any(self._is_repeat(sentence, other, count) for other, count in shared.items() if count >= fewest):
+                return True
         return False
 
-    def _take(self, new: list[int], contents: list[set[int]]) -> None:
-        for sentence, content in zip(new, contents, strict=True):
-            self.worth.take(sentence)
-            self.taken[sentence] = len(content)
-            for term in content:
-                self.holders[term].append(sentence)
+    def take(self, sentence: int) -> None:
+        for term in self.contents[sentence]:
+            self.taken_with_term[term].append(sentence)
+
+    def _content(self, sentence: int) -> set[int]:
+        words = slice(self.first_words[sentence], self.first_words[sentence + 1])
+        terms = self.sentences.group_term_ids[words]
+        return set(terms[self.sentences.is_content[words]].tolist() or terms.tolist())
+
+    def _is_repeat(self, sentence: int, other: int, shared_count: int) -> bool:
+        share = TUNING.repeat_across_articles
+        if self.articles[sentence] == self.articles[other]:
+            share = TUNING.repeat_in_article
+        elif {sentence, other} <= self.openings and 2 * shared_count > TUNING.few_words:
+            share = TUNING.repeat_in_openings
+        other_size = max(len(self.contents[other]), TUNING.few_words)
+        return shared_count >= share * min(len(self.contents[sentence]), other_size)

@@ -1,181 +1,178 @@
-"""The sentences of many articles, split and tokenised once, for every method to score."""
+"""The sentences of groups of articles, as every method scores them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
-import regex
 
-from khabar.analysis.datelines import has_marks
-from khabar.analysis.documents import Analyser, Documents
-from khabar.analysis.trimming import news_spans
+from khabar.analysis.datelines import have_phrases
+from khabar.analysis.documents import Documents
 from khabar.summaries.context import quotation_ties, word_ties
+from khabar.summaries.tuning import TUNING
 from khabar.text.stopwords import are_stop_words
 from khabar.text.tokeniser import split_words
-from khabar.text.words import Words
+from khabar.text.words import Words, ranges, running_total
 from khabar.types import Flags, Ints
 
-HEADING_WORDS, CREDIT_WORDS, FEWEST_WORDS = 60, 10, 3
-_SPANS = {"row": pl.Int64, "field": pl.String, "start": pl.Int64, "end": pl.Int64, "order": pl.Int64}
-_SCHEMA = (
-    _SPANS
-    | {"text": pl.String, "language": pl.String}
-    | dict.fromkeys(["is_clean", "is_piece", "opens_line"], pl.Boolean)
-)
-_LETTER = regex.compile(r"\p{L}")
-_ENDS_WELL = r"""[.!?…۔؟।॥።፡։។။。！？]\s?[\p{Pi}\p{Pf}\p{Pe}"']*$|[\p{Pi}\p{Pf}"']$"""
+_SENTENCE_END = r"""[.!?…۔؟।॥።፡։។။。！？]\s?[\p{Pi}\p{Pf}\p{Pe}"']*$|[\p{Pi}\p{Pf}"']$"""
 
 
 @dataclass(frozen=True)
 class Sentences:
-    """Sentences in groups, each of which gets one summary.
+    """The sentences that a summariser scores. They come in groups, and each group gets one summary.
 
-    `table` has a row for each sentence: its `group`, the `row`, `field`, `start` and `end` of its `text`, its `order`
-    in the article from 0, its `language`, and whether it `is_fit` to quote. In `words`, each sentence is a body.
+    Attributes:
+        table: A row for each sentence, in order. It has its `text`, `language` and `group`, its `order` in the article
+            from 0, and whether it `is_fit` to quote. `row`, `field`, `start` and `end` say where it stands in the
+            input, and `article` is the number of its row in `articles`.
+        articles: The articles that the sentences come from, with all their columns.
+        ties: Pairs of a sentence's number and the number of one that must be quoted with it.
+        words: The words of all the sentences. Each sentence counts as an article with a body and no title.
+        in_title: For each word, whether a title of its group has it too.
     """
 
     table: pl.DataFrame
-    titles: pl.DataFrame  # group and text
-    ties: Ints  # pairs of a sentence and one that must come with it
+    articles: pl.DataFrame
+    ties: Ints
     words: Words
-    in_title: Flags  # for each word, whether a title of its group has it
-    is_stop_term: Flags
+    in_title: Flags
+
+    @classmethod
+    def of(cls, documents: Documents) -> "Sentences":
+        """Slice the sentences and their words from the analysis of some articles.
+
+        Args:
+            documents: Articles that each have a letter, a `row` and a `group`. They are in the order of their groups.
+
+        Returns:
+            The sentences of those articles.
+        """
+        tokens = documents.tokens
+        articles = documents.articles
+        table = documents.sentences.hstack(articles.select("group", "row")[documents.sentences["article"]])
+        positions, sizes = _token_positions(tokens, table)
+        words = tokens.pick(positions, np.repeat(running_total(sizes), 2)[:-1])
+        in_title = _are_in_titles(tokens, articles["group"].to_numpy())[positions]
+        ties, lacks_context = word_ties(words, table)
+        ties = np.vstack([quotation_ties(articles, table), ties])
+        is_fit = _are_fit(table.with_columns(size=sizes, lacks_context=lacks_context))
+        return cls(table.with_columns(is_fit=is_fit), articles, ties, words, in_title)
 
     def __len__(self) -> int:
         return len(self.table)
 
     @cached_property
     def groups(self) -> Ints:
+        """The number of each sentence's group."""
         return self.table["group"].to_numpy()
 
     @cached_property
     def bounds(self) -> list[tuple[int, int]]:
         """The first sentence of each group that has any, and the one after its last."""
-        starts = np.flatnonzero(np.diff(self.groups, prepend=-1)).tolist()
-        return list(zip(starts, [*starts[1:], len(self)], strict=False))
+        return list(pairwise(np.flatnonzero(np.diff(self.groups, prepend=-1, append=-1)).tolist()))
 
     @cached_property
-    def kinds(self) -> Ints:
+    def group_term_ids(self) -> Ints:
         """For each word, a number that it shares with the same word elsewhere in its group."""
-        keys = self.groups[self.words.rows] * len(self.words.terms) + self.words.term_ids
-        return np.unique(keys, return_inverse=True)[1]
+        return np.unique(_group_keys(self.words, self.groups), return_inverse=True)[1]
 
     @cached_property
     def is_content(self) -> Flags:
-        return ~self.is_stop_term[self.words.term_ids]
+        """A flag for each word that is not a stop word."""
+        return ~are_stop_words(self.words.terms, self.table["language"].unique())[self.words.term_ids]
 
     @cached_property
     def segmented(self) -> "Sentences":
         """The same sentences for counting, with the spaces of Urdu put right by the CRF. It takes a while."""
         from khabar.text.segmenting import segment
 
-        urdu = self.table.filter(language="ur")["group"].implode()
-        mended = pl.when(pl.col("group").is_in(urdu)).then("text").map_elements(segment, pl.String)
-        table, titles = (
-            frame.with_columns(text=mended.fill_null(pl.col("text"))) for frame in (self.table, self.titles)
-        )
-        return Sentences(table, titles, self.ties, *_tokenise(table, titles))
+        titles = self.articles["title"].gather(self.table["article"])
+        table = self.table.with_columns(title=pl.when(order=0).then(titles).otherwise(pl.lit("")))
+        for field in ("title", "text"):
+            respaced = pl.when(pl.col(field) != "", language="ur").then(field).map_elements(segment, pl.String)
+            table = table.with_columns(respaced.fill_null(pl.col(field)))
+        tokens = split_words(table["title"], table["text"])
+        is_title = tokens.fields % 2 == 0
+        in_title = _are_in_titles(tokens, self.groups)[~is_title]
+        return replace(self, table=table.drop("title"), words=tokens.without(is_title), in_title=in_title)
 
-    def of_best(self, values: np.ndarray) -> np.ndarray:
-        """Each sentence's value as a share of the highest in its group."""
+    def share_of_best(self, values: np.ndarray) -> np.ndarray:
+        """Compare each sentence with the best of its group.
+
+        Args:
+            values: A number for each sentence.
+
+        Returns:
+            Each value as a share of the highest in its group.
+        """
         best = np.full(self.groups[-1] + 1, 1e-12)
         np.maximum.at(best, self.groups, values)
         return values / best[self.groups]
 
-    def total(self, values: np.ndarray) -> np.ndarray:
-        """For each sentence, the sum over its group."""
+    def sum_over_group(self, values: np.ndarray) -> np.ndarray:
+        """Add up the values of each group's sentences.
+
+        Args:
+            values: A number for each sentence.
+
+        Returns:
+            For each sentence, the sum over its group.
+        """
         return np.bincount(self.groups, values)[self.groups]
 
-    def count(self, weights: np.ndarray) -> np.ndarray:
-        """For each sentence, the sum over its words."""
-        return np.bincount(self.words.rows, weights, len(self))
+    def sum_over_words(self, values: np.ndarray) -> np.ndarray:
+        """Add up the values of each sentence's words.
+
+        Args:
+            values: A number or a flag for each of `words`.
+
+        Returns:
+            For each sentence, the sum over its words.
+        """
+        return np.bincount(self.words.rows, values, len(self))
 
 
-def split_groups(
-    articles: pl.DataFrame, groups: Sequence[Sequence[int]], languages: Sequence[str], analyser: Analyser
-) -> Sentences:
-    """`groups` lists rows of `articles` that have words, and `languages` has a code for each row."""
-    rows = [row for group in groups for row in group]
-    table, ties = _split(articles, rows, languages, analyser)
-    owners = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
-    table = table.with_columns(group=owners[table["member"].to_numpy()]).drop("member")
-    titles = pl.DataFrame({"group": owners, "text": articles["title"].gather(rows)})
-    words, in_title, is_stop_term = _tokenise(table, titles)
-    more, is_orphan = word_ties(words, table["text"], table["order"].to_numpy(), table["language"].to_list())
-    table = _with_fitness(table.with_columns(size=words.lengths, is_orphan=is_orphan))
-    return Sentences(table, titles, np.vstack([ties, more]), words, in_title, is_stop_term)
+def _token_positions(tokens: Words, table: pl.DataFrame) -> tuple[Ints, Ints]:
+    """List the numbers of the tokens that start inside each sentence, end to end, and count them for each."""
+    # With its field in the high bits, each offset is greater than all those before it.
+    token_offsets = (tokens.fields.astype(np.int64) << 32) + tokens.starts
+    fields = (2 * table["article"] + (table["field"] == "text")).to_numpy() << 32
+    firsts = np.searchsorted(token_offsets, fields + table["start"].to_numpy())
+    sizes = np.searchsorted(token_offsets, fields + table["end"].to_numpy()) - firsts
+    return ranges(firsts, sizes), sizes
 
 
-def _tokenise(table: pl.DataFrame, titles: pl.DataFrame) -> tuple[Words, Flags, Flags]:
-    pieces = pl.concat(frame.select("group", "text") for frame in (table, titles))
-    both = split_words(pl.repeat("", len(pieces), eager=True), pieces["text"])
-    keys = pl.Series(pieces["group"].to_numpy()[both.rows] * len(both.terms) + both.term_ids)
-    words = both.take(np.arange(len(table)))
-    in_title = keys[: len(words.term_ids)].is_in(keys[len(words.term_ids) :].implode())
-    return words, in_title.to_numpy(), are_stop_words(words.terms, table["language"].unique())
+def _group_keys(words: Words, groups: Ints) -> Ints:
+    return groups[words.rows] * len(words.terms) + words.term_ids
 
 
-def _split(
-    articles: pl.DataFrame, rows: list[int], languages: Sequence[str], analyser: Analyser
-) -> tuple[pl.DataFrame, Ints]:
-    members = articles.select("title", "text")[rows]
-    boilerplate = Documents(members, analyser).boilerplate_passages()
-    found: list[tuple] = []
-    ties: list[tuple[int, int]] = []
-    for member, (row, (title, body)) in enumerate(zip(rows, members.iter_rows(), strict=True)):
-        readings = (
-            (field, text, list(news_spans(text, languages[row], boilerplate.get((member, field), ()))))
-            for field, text in (("text", body), ("title", title))
-            if _LETTER.search(text)
-        )
-        field, text, spans = next(readings)
-        if not any(span[2] for span in spans):  # a body that is all boilerplate is no body
-            field, text, spans = next(readings, (field, text, spans))
-        own = quotation_ties(text, [span[:2] for span in spans])
-        own += [(order, order - 1) for order, span in enumerate(spans) if order and (span[3] or field == "title")]
-        ties += [(len(found) + one, len(found) + other) for one, other in own]
-        found += [
-            (
-                row,
-                field,
-                start,
-                end,
-                order,
-                text[start:end],
-                languages[row],
-                is_clean,
-                is_piece,
-                text[start - 1] == "\n",
-                member,
-            )
-            for order, (start, end, is_clean, is_piece) in enumerate(spans)
-        ]
-    return pl.DataFrame(found, _SCHEMA | {"member": pl.Int64}, orient="row"), np.array(ties, int).reshape(-1, 2)
+def _are_in_titles(tokens: Words, groups: Ints) -> Flags:
+    keys = pl.Series(_group_keys(tokens, groups))
+    return keys.is_in(keys.filter(tokens.fields % 2 == 0).implode()).to_numpy()
 
 
-def _with_fitness(table: pl.DataFrame) -> pl.DataFrame:
-    text, article = pl.col("text"), (pl.col("order") == 0).cum_sum()
-    codes = [*table["language"].unique(), "en"]  # sites in every language use the English phrases too
-    table = table.with_columns(has_credit=has_marks(table["text"], "credits", *codes))
-    is_bare_credit = (
-        pl.col("has_credit") & (pl.col("size") <= CREDIT_WORDS) & ~pl.col("opens_line") & (pl.col("order") > 0)
-    )
-    is_chrome = (
-        pl.col("has_credit")
-        | is_bare_credit.shift(-1, fill_value=False)
-        | has_marks(table["text"], "invitations", *codes)
-    )
+def _are_fit(table: pl.DataFrame) -> pl.Series:
+    """Flag the sentences that are news, and not boilerplate, captions, invitations, headings or scraps."""
+    languages = [*table["language"].unique().sort(), "en"]  # sites in every language use the English phrases too
     table = table.with_columns(
-        ends_well=text.str.contains(_ENDS_WELL), article=article, whole=(~pl.col("is_piece")).cum_sum()
+        has_credit=have_phrases(table["text"], "credits", *languages),
+        invites=have_phrases(table["text"], "invitations", *languages),
+        has_full_stop=pl.col("text").str.contains(_SENTENCE_END),
+        uncut=(~pl.col("is_piece")).cum_sum(),  # the pieces of one sentence share a number
     )
-    table = table.with_columns(pl.col("ends_well").last().over("whole"), is_cut=pl.col("is_piece").any().over("whole"))
+    table = table.with_columns(pl.last("has_full_stop").over("uncut"), is_cut=pl.col("is_piece").any().over("uncut"))
+    size = pl.col("size")
+    is_bare_credit = (
+        pl.col("has_credit") & (size <= TUNING.credit_words) & ~pl.col("opens_line") & (pl.col("order") > 0)
+    )
+    is_caption = pl.col("has_credit") | is_bare_credit.shift(-1, fill_value=False)
     # Among sentences that end in full stops, a line without one is a heading, a caption or a menu.
-    is_prose = (pl.col("size") * pl.col("ends_well")).sum().over("group") > pl.col("size").sum().over("group") / 2
-    is_heading = is_prose & ~pl.col("ends_well") & ((pl.col("size") <= HEADING_WORDS) | pl.col("is_cut"))
-    is_scrap = pl.col("size") < pl.min_horizontal(FEWEST_WORDS, pl.col("size").max().over("article"))
+    is_prose = (size * pl.col("has_full_stop")).sum().over("group") > size.sum().over("group") / 2
+    is_heading = is_prose & ~pl.col("has_full_stop") & ((size <= TUNING.heading_words) | pl.col("is_cut"))
+    is_scrap = size < size.max().over("article").clip(1, TUNING.fewest_words)
     # A first sentence that opens with "he" is as its author left it, but after another article's it changes speaker.
-    is_stray = pl.col("is_orphan") & (pl.col("article").n_unique().over("group") > 1)
-    is_fit = pl.col("is_clean") & ~is_chrome & ~is_heading & ~is_scrap & ~is_stray & (pl.col("size") > 0)
-    return table.select("group", *_SPANS, "text", "language", is_fit=is_fit)
+    is_stray = pl.col("lacks_context") & (pl.col("article").n_unique().over("group") > 1)
+    is_unfit = is_caption | pl.col("invites") | is_heading | is_scrap | is_stray
+    return table.select(pl.col("is_clean") & ~is_unfit).to_series()

@@ -21,9 +21,9 @@ def stream_summaries(chunks: Iterator[Corpus], length: Length, method: Method, o
         analyser = Documents.fit(draw_sample(spool.sample)).analyser
 
         def summarised(chunk: Corpus) -> pl.DataFrame:
-            found = summarise_corpus(chunk, length, None, method, analyser)
-            counts.append(sum(map(bool, found)))
-            return found.table.select(list(RESULTS))
+            summaries = summarise_corpus(chunk, length, None, method, analyser)
+            counts.append(sum(map(bool, summaries)))
+            return summaries.table.select(list(RESULTS))
 
         spool.write(summarised, out)
     return sum(counts)

@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Any, overload
+from typing import Any, Unpack, overload
 
 import polars as pl
 
-from khabar.analysis.documents import Analyser
+from khabar.analysis.documents import Analyser, Documents
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.write import with_results
 from khabar.corpus.read import read_corpus
 from khabar.corpus.sources import warn_of_file_names
 from khabar.corpus.table import as_text
 from khabar.errors import InputError
+from khabar.keywords import ReadKeywords, spell_out_keywords
 from khabar.progress import log
-from khabar.summaries.groups import Method, Summary, summarise_groups
+from khabar.summaries.groups import Method, Summary, analyse_texts, summarise_groups
 from khabar.summaries.methods import find_method
 from khabar.summaries.options import Length
 from khabar.types import Corpus
@@ -26,7 +27,13 @@ RESULTS = {"summary": pl.String(), "spans": pl.List(_SPAN), "reason": pl.String(
 
 @dataclass(frozen=True)
 class Summaries:
-    """A `Summary` for each row of `table`, which is what the command writes."""
+    """The summaries of many articles or groups. Iterate over it or index it to get each `Summary`.
+
+    Attributes:
+        table: What `khabar summarize --out` writes: `id`, `summary`, `spans` and `reason`, and then the input's
+            columns, or for groups their count of `articles`.
+        summaries: A `Summary` for each row of `table`.
+    """
 
     table: pl.DataFrame
     summaries: list[Summary]
@@ -37,8 +44,8 @@ class Summaries:
     def __iter__(self) -> Iterator[Summary]:
         return iter(self.summaries)
 
-    def __getitem__(self, place: int) -> Summary:
-        return self.summaries[place]
+    def __getitem__(self, row: int) -> Summary:
+        return self.summaries[row]
 
     def __str__(self) -> str:
         return "\n\n".join(self.summaries)
@@ -47,30 +54,21 @@ class Summaries:
         return repr(self.table.select("id", "summary"))
 
 
+class SummaryKeywords(ReadKeywords, total=False):
+    """The options of `summarize` that have no bearing on the type of its result."""
+
+    ratio: float | None
+    words: int | None
+    sentences: int | None
+    method: str | None
+    model: str | PathLike[str] | None
+
+
 @overload
-def summarize(
-    source: str,
-    *,
-    ratio: float | None = ...,
-    words: int | None = ...,
-    sentences: int | None = ...,
-    group_by: None = ...,
-    method: str | None = ...,
-    model: str | PathLike[str] | None = ...,
-    **options: Any,
-) -> Summary: ...
+def summarize(source: str, *, group_by: None = None, **options: Unpack[SummaryKeywords]) -> Summary: ...
 @overload
-def summarize(
-    source: object,
-    *,
-    ratio: float | None = ...,
-    words: int | None = ...,
-    sentences: int | None = ...,
-    group_by: str | None = ...,
-    method: str | None = ...,
-    model: str | PathLike[str] | None = ...,
-    **options: Any,
-) -> Summaries: ...
+def summarize(source: object, *, group_by: str | None = None, **options: Unpack[SummaryKeywords]) -> Summaries: ...
+@spell_out_keywords
 def summarize(
     source: Any,
     *,
@@ -80,61 +78,81 @@ def summarize(
     group_by: str | None = None,
     method: str | None = None,
     model: str | PathLike[str] | None = None,
-    **options: Any,
+    **reading: Unpack[ReadKeywords],
 ) -> Summary | Summaries:
-    """Summarise one text, given as a string, or each row or group of anything that `topics` takes.
+    """Summarise one text, each article, or each group of articles, in their own sentences.
 
-    A summary has three sentences unless `ratio`, `words` or `sentences` says otherwise. `model` is a folder made by
-    `train_summarizer`. A string is always the text itself, so name a file with a `Path`.
+    A summary has three sentences unless one of `ratio`, `words` and `sentences` says otherwise.
+
+    Args:
+        source: One text as a string, or anything that `topics` takes. A string is always the text itself, so name a
+            file with a `pathlib.Path`.
+        ratio: The share of the body's words to keep, above 0 and up to 1.
+        words: The number of words to come nearest to, in whole sentences.
+        sentences: The number of sentences to keep.
+        group_by: A column of the input. The articles that share a value there get one summary together.
+        method: "overlap" (the default), "lead", "tfidf", "bow", "textrank", "word2vec", "sentence-weight" or "hybrid".
+        model: A folder made by `train_summarizer`, to use in place of `method`.
+
+    Returns:
+        A `Summary` for a string. For anything else, `Summaries` with one for each row or group.
     """
-    length, chosen = Length(ratio, words, sentences), find_method(method, model)
-    reading = for_summaries(ReadOptions.of(options))
+    length = Length(ratio, words, sentences)
+    summariser = find_method(method, model)
+    read_options = for_summaries(ReadOptions(**reading))
     if not isinstance(source, str):
-        return summarise_corpus(read_corpus(source, reading), length, group_by, chosen)
+        return summarise_corpus(read_corpus(source, read_options), length, group_by, summariser)
     if group_by is not None:
         raise InputError(f"One text has no column {group_by!r} to group by: pass a table, or a pathlib.Path.")
     warn_of_file_names([source])
     if not source.strip():
         return Summary.of((), reason="empty")
     text = source.encode(errors="replace").decode()  # half an emoji is not valid Unicode
-    return summarise_groups(pl.DataFrame({"title": "", "text": text, "source": ""}), [[0]], length, None, chosen)[0]
+    documents = analyse_texts(pl.DataFrame({"title": "", "text": text, "source": ""}))
+    return summarise_groups(documents, [[0]], length, summariser)[0]
 
 
 def for_summaries(reading: ReadOptions) -> ReadOptions:
+    """Read a lone text file as one article, and need no dates."""
     return replace(reading, lone_text_is_one_article=True, needs_dates=False)
 
 
 def summarise_corpus(
     corpus: Corpus, length: Length, group_by: str | None, method: Method, analyser: Analyser | None = None
 ) -> Summaries:
-    reasons, ids = corpus.articles["reason"].to_list(), corpus.articles["id"].to_list()
+    """Summarise each article of a corpus, or each group of them.
+
+    Args:
+        corpus: The articles. Those that have a `reason` to be unusable count as empty.
+        length: How long each summary is.
+        group_by: The input's column that names each row's group, or None for a summary of each row.
+        method: What `find_method` gave.
+        analyser: What was learnt from the whole input, if the corpus is only a chunk of it.
+
+    Returns:
+        The summaries, and the table that the command writes.
+    """
     named = None if group_by is None else rows_by(corpus, group_by)
     groups = [[row] for row in range(len(corpus))] if named is None else named["rows"].to_list()
-    usable = corpus.articles.with_columns(
-        pl.when(pl.col("reason").is_null()).then(pl.col("title", "text")).fill_null("")
-    )
+    usable_texts = pl.when(pl.col("reason").is_null()).then(pl.col("title", "text")).fill_null("")
+    articles = corpus.articles.with_columns(usable_texts)
+    documents = analyse_texts(articles) if analyser is None else Documents(articles, analyser)
+    reasons = articles["reason"].to_list()
     summaries = [
-        found or Summary.of((), reason=reasons[group[0]] or found.reason)
-        for group, found in zip(groups, summarise_groups(usable, groups, length, analyser, method), strict=True)
+        summary or Summary.of((), reason=reasons[rows[0]] or summary.reason)
+        for rows, summary in zip(groups, summarise_groups(documents, groups, length, method), strict=True)
     ]
-    spans = [
-        [
-            {"article": ids[row], "field": field, "start": start, "end": end}
-            for row, field, start, end, _ in found.sentences
-        ]
-        for found in summaries
-    ]
-    results = pl.DataFrame(
-        {"summary": map(str, summaries), "spans": spans, "reason": [found.reason for found in summaries]},
-        RESULTS,
-    )
+    ids = articles["id"].to_list()
+    spans = [[quote._asdict() | {"article": ids[quote.row]} for quote in summary.sentences] for summary in summaries]
+    columns = {"summary": map(str, summaries), "spans": spans, "reason": [summary.reason for summary in summaries]}
+    results = pl.DataFrame(columns, RESULTS)
     if named is None:
         return Summaries(with_results(corpus, results), summaries)
     return Summaries(named.select("id", *results, articles=pl.col("rows").list.len()), summaries)
 
 
 def rows_by(corpus: Corpus, column: str) -> pl.DataFrame:
-    """Each value of the column as an `id`, with its `rows`."""
+    """List each value of the column as an `id`, with its `rows`."""
     keys = column_named(corpus, column, "--group-by").str.strip_chars().replace("", None)
     if keys.null_count() == len(keys):
         raise InputError(f"The column {column!r} is empty: give --group-by a column that names each row's group.")
@@ -144,6 +162,7 @@ def rows_by(corpus: Corpus, column: str) -> pl.DataFrame:
 
 
 def column_named(corpus: Corpus, column: str, option: str) -> pl.Series:
+    """Find the input's column of that name, in any case, as text. An error names the `option` to mend."""
     names = corpus.original.columns
     if not (alike := [name for name in names if name.strip().lower() == column.strip().lower()]):
         known = ", ".join(map(repr, names[:30]))

@@ -29,17 +29,24 @@ _DOUBTFUL_END = regex.compile(r"[.!?].*[\p{L}\p{N}]", regex.DOTALL)
 _WORDY = regex.compile(r"[\p{L}\p{N}]")
 
 
-def sentence_spans(text: str, language: str = "en") -> list[Span]:
-    """Each span has a word, unless the text has none, and keeps its closing quote and the space after it."""
-    certain = [0, *(match.end() for match in _CERTAIN_END.finditer(text)), len(text)]
-    ends = [end for span in pairwise(certain) for end in _ends_within(text, span, language)]
-    starts = [start for start, end in pairwise([0, *ends]) if _WORDY.search(text, start, end)]
-    return list(pairwise([0, *starts[1:], len(text)])) if text else []
+def sentence_spans(text: str, language: str = "en", start: int = 0) -> list[Span]:
+    """Split a text into sentences.
 
+    Args:
+        text: Any text.
+        language: Its ISO 639 code, which tells its abbreviations from full stops.
+        start: How many characters to pass over first.
 
-def _ends_within(text: str, span: Span, language: str) -> list[int]:
-    start, end = span
-    if not _DOUBTFUL_END.search(text, start, end):
-        return [end]
-    found = sentencex.get_sentence_boundaries(language, text[start:end].replace("\n", " "))
-    return [*(start + sentence["start_index"] for sentence in found[1:]), end]
+    Returns:
+        The start and end of each sentence, with its closing quote and the space after it. Together they cover the
+        text, and each has a word unless the text has none.
+    """
+    certain_ends = [mark.end() for mark in _CERTAIN_END.finditer(text, start)]
+    edges = [start]
+    for first, end in pairwise([start, *certain_ends, len(text)]):
+        if _DOUBTFUL_END.search(text, first, end):
+            sentences = sentencex.get_sentence_boundaries(language, text[first:end].replace("\n", " "))
+            edges += [first + sentence["start_index"] for sentence in sentences[1:]]
+        edges.append(end)
+    starts = [first for first, end in pairwise(edges) if _WORDY.search(text, first, end)]
+    return list(pairwise([start, *starts[1:], len(text)])) if start < len(text) else []

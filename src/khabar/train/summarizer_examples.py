@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import inf
 
 import numpy as np
 import polars as pl
@@ -12,8 +11,8 @@ import polars as pl
 from khabar.errors import InputError
 from khabar.metrics.rouge import rouge_words, runs
 from khabar.progress import log
-from khabar.summaries.batches import group_batches
 from khabar.summaries.features import sentence_features
+from khabar.summaries.groups import group_sentences
 from khabar.summaries.sentences import Sentences
 from khabar.summaries.tables import column_named, rows_by
 from khabar.text.tagging import CrfTagger
@@ -79,8 +78,7 @@ def read_examples(
         log.warning(
             f"Left out {len(groups) - len(kept):,} of {len(groups):,} articles, which lack a text or a summary."
         )
-    (batch,) = group_batches(articles, [groups[n] for n in kept], most_letters=inf)
-    sentences = batch.sentences()
+    sentences = group_sentences(articles, [groups[n] for n in kept])
     references = [[reference for reference in references[n] if reference.strip()] for n in kept]
     return Examples(sentences, references, label_sentences(sentences, references), tagger)
 

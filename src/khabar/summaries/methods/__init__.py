@@ -1,4 +1,4 @@
-"""The methods that need no training, from Nazir et al.'s study of Urdu summaries, and the way to any method."""
+"""The way from a method's name, or a trained model's folder, to the method."""
 
 from collections.abc import Callable
 from importlib import import_module
@@ -16,6 +16,7 @@ from khabar.summaries.sentences import Sentences
 
 
 def find_method(name: str | None = None, model: str | PathLike[str] | None = None) -> Method:
+    """Find the method that `--method` and `--model` ask for. With neither, it is the default."""
     if model is None and name in (None, DEFAULT_METHOD):
         return ExpectedOverlap
     score = find_scorer(name, model)
@@ -23,7 +24,7 @@ def find_method(name: str | None = None, model: str | PathLike[str] | None = Non
 
 
 def find_scorer(name: str | None, model: str | PathLike[str] | None = None) -> Callable[[Sentences], np.ndarray]:
-    """A function that gives each sentence a score: the higher, the sooner it is taken."""
+    """Find the function that gives each sentence a score: the higher, the sooner it is taken."""
     if model is not None:
         from khabar.summaries.model import load_summarizer
 
@@ -37,4 +38,5 @@ def find_scorer(name: str | None, model: str | PathLike[str] | None = None) -> C
         raise InputError(f"Unknown method {name!r}: give --method {', '.join([DEFAULT_METHOD, *SCORERS])}.")
     if name == "word2vec":  # now, and not after the input is read and segmented
         require("classic", "Word2Vec", "gensim")
-    return import_module(f"{__name__}.{SCORERS[name]}").score
+    module, _, function = SCORERS[name].partition(":")
+    return getattr(import_module(f"{__name__}.{module}"), function or "score")
