@@ -8,8 +8,10 @@ import pytest
 import khabar
 from khabar import KhabarError
 from khabar.analysis import documents
-from khabar.errors import ModelError
+from khabar.analysis.documents import Documents
+from khabar.errors import InputError, ModelError
 from khabar.parallel import map_chunks
+from khabar.parallel.choice import Hardware, choosing, chosen
 from khabar.parallel.hardware import onnx_has_cuda, torch_has_cuda
 
 # Ray reads these on import. The second makes it take 127.0.0.1 as this machine's address.
@@ -48,6 +50,19 @@ def test_cuda_that_cannot_be_had_is_an_error(english):
         khabar.topics(english, device="cuda")
 
 
+def test_an_unknown_device_is_an_error(english):
+    with pytest.raises(InputError, match="Unknown device 'tpu'"):
+        khabar.stories(english, device="tpu")
+
+
+def test_an_inner_block_keeps_what_it_leaves_out_and_ends_with_the_outer_choice():
+    with choosing(Hardware("never-dialled", "cuda")):
+        with khabar.running_on(device="cpu"):
+            assert chosen() == Hardware("never-dialled", "cpu")
+        assert chosen() == Hardware("never-dialled", "cuda")
+    assert chosen() == Hardware()
+
+
 def test_a_cluster_that_does_not_answer_is_an_error(english):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
@@ -75,12 +90,13 @@ def test_a_killed_worker_loses_nothing(cluster, english, tmp_path):
         if chunk["key"][0] == 30 and not marker.exists():
             marker.write_text(str(os.getpid()))
             os.kill(os.getpid(), 9)
-        return assign(chunk)
+        return assign(Documents(chunk))
 
-    model, articles = khabar.topics(english).model, english.with_row_index("key")
+    model = khabar.topics(english).model
+    articles = english.with_row_index("key")
     parts = map_chunks(partial(dying, model.assign, tmp_path / "died"), list(articles.iter_slices(15)), "Placing")
     assert (tmp_path / "died").exists()
-    assert pl.concat(parts).equals(model.assign(articles))
+    assert pl.concat(parts).equals(model.assign(Documents(articles)))
 
 
 def test_a_workers_error_keeps_its_message(cluster):
@@ -93,3 +109,7 @@ def test_a_workers_error_keeps_its_message(cluster):
 
 def test_a_worker_has_onnx_runtimes_telemetry_off(cluster):
     assert map_chunks(lambda chunk: os.getenv("ORT_DISABLE_TELEMETRY"), [[1]], "Asking") == ["1"]
+
+
+def test_a_worker_does_its_chunk_itself(cluster):
+    assert map_chunks(lambda chunk: chosen(), [[1]], "Asking") == [Hardware(ray=None, device="cpu")]

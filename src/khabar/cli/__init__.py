@@ -57,7 +57,7 @@ def _set_up_process() -> None:
     """Change the settings that belong to the whole process, which khabar as a library must leave alone."""
     # Idle BLAS threads spin for 2 ** N clock ticks before they sleep. The usual N costs each core a tenth of a second.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
-    gc.set_threshold(50_000)  # the usual 700 has the collector search the imported modules again and again
+    gc.set_threshold(10_000)  # the usual 700 has the collector search the imported modules again and again
     atexit.register(gc.freeze)  # or it would search them once more, just before the system takes the memory back
     for stream in (sys.stdout, sys.stderr):
         # Windows would write to a file or a pipe in its own code page, which lacks most scripts.
