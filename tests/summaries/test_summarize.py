@@ -6,6 +6,8 @@ import pytest
 
 import khabar
 from khabar.summaries import groups
+from khabar.summaries.options import Length
+from khabar.summaries.overlap import ExpectedOverlap
 
 TEXT = (
     "The port of Gwadar handled a record cargo in March. Customs cleared wheat and fertiliser within a day. "
@@ -49,6 +51,20 @@ def test_batches_change_no_summary(english, monkeypatch):
     together = khabar.summarize(english).summaries
     monkeypatch.setattr(groups, "BATCH_LETTERS", 9000)
     assert khabar.summarize(english).summaries == together
+
+
+def test_a_method_gets_a_few_whole_groups_at_a_time(monkeypatch):
+    monkeypatch.setattr(groups, "BATCH_LETTERS", 3 * len(TEXT))
+    documents = groups.analyse_texts(pl.DataFrame({"title": "", "text": [TEXT] * 7 + [""], "source": ""}))
+    batches = []
+
+    def method(sentences, length):
+        batches.append(sentences.articles["row"].to_list())
+        return ExpectedOverlap(sentences, length)
+
+    summaries = groups.summarise_groups(documents, [[0, 1], [7], [2, 3], [4], [5], [6]], Length(), method)
+    assert sorted(batches) == [[0, 1, 2, 3], [4, 5], [6]]
+    assert [summary.reason for summary in summaries] == [None, "no words", None, None, None, None]
 
 
 def test_the_command_writes_a_row_for_each_group_with_its_spans(command, tmp_path):

@@ -177,8 +177,9 @@ class Documents(Sequence[str]):
         """A row for each sentence of the news, which begins after any caption, share bar and dateline.
 
         A sentence has the number of its `article`, its `order` there from 0, its `language`, and the `field`, `start`
-        and `end` of its `text`. The field is "title" only if the body has no news. The flags `is_clean`, `is_piece`
-        and `opens_line` are those of `Sentence`.
+        and `end` of its `text`. The field is "title" only if the body has no news. A sentence `is_clean` if it is
+        neither boilerplate nor another report's dateline. It `is_piece` if it only continues an endless sentence that
+        was cut, and it `opens_line` if a line break comes just before it.
         """
         return find_sentences(self.articles, self.languages.tolist(), self.boilerplate_passages())
 

@@ -17,6 +17,6 @@ def news_starts(documents: Documents) -> list[int]:
     languages = documents.with_known_languages().languages.tolist()
     starts = []
     for row, text in enumerate(documents.articles["text"]):
-        first = next(news_sentences(text, languages[row], passages.get((row, "text"), ())), None)
-        starts.append(first.start if first else 0)
+        start, *_ = next(news_sentences(text, languages[row], passages.get((row, "text"), ())), [0])
+        starts.append(start)
     return starts

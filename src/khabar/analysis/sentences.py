@@ -1,7 +1,6 @@
 """Where an article's own sentences are, among its datelines, captions and share bars."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import polars as pl
 import regex
@@ -21,38 +20,29 @@ _LATIN = regex.compile(r"\p{Latin}")
 _STRAY_MARKS = regex.compile(r"[\s\p{Cf}•*٭،,|]*")
 _LAST_COMMA = regex.compile(r"(?r)[,،;؛，、；]\s*(?!\d)")
 _LAST_SPACE = regex.compile(r"(?r)\s+")
-
-
-class Sentence(NamedTuple):
-    """A sentence of the news, or a piece of an endless one."""
-
-    start: int
-    text: str
-    is_clean: bool  # it is neither boilerplate nor another report's dateline
-    is_piece: bool  # it only continues the one before
-    opens_line: bool
+_COLUMNS = {"start": int, "text": str, "is_clean": bool, "is_piece": bool, "opens_line": bool}
 
 
 def find_sentences(articles: pl.DataFrame, languages: Sequence[str], passages: Passages) -> pl.DataFrame:
     """Make the table that `Documents.sentences` describes."""
-    sentences: list[Sentence] = []
+    sentences = []
     origins = []
     for article, (title, body) in enumerate(articles.select("title", "text").iter_rows()):
         field = "text"
         news = list(news_sentences(body, languages[article], passages.get((article, field), ())))
-        if not any(sentence.is_clean for sentence in news) and _LETTER.search(title):  # only boilerplate: use the title
-            field = "title"
+        if not any(is_clean for _, _, is_clean, *_ in news) and _LETTER.search(title):
+            field = "title"  # the body is only boilerplate
             news = list(news_sentences(title, languages[article], passages.get((article, field), ())))
         sentences += news
         origins.append((article, field, languages[article], len(news)))
     table = pl.DataFrame(origins, {"article": int, "field": str, "language": str, "count": int}, orient="row")
     table = table.select(pl.exclude("count"), order=pl.int_ranges("count")).explode("order", empty_as_null=False)
-    columns = pl.DataFrame(list(zip(*sentences, strict=True)), Sentence.__annotations__, orient="col")
+    columns = pl.DataFrame(list(zip(*sentences, strict=True)), _COLUMNS, orient="col")
     return table.hstack(columns).with_columns(end=pl.col("start") + pl.col("text").str.len_chars())
 
 
-def news_sentences(text: str, language: str, passages: Sequence[Passage]) -> Iterator[Sentence]:
-    """Split the news of a title or body into sentences. `passages` is its boilerplate."""
+def news_sentences(text: str, language: str, passages: Sequence[Passage]) -> Iterator[tuple]:
+    """Split the news of a title or body into sentences, each a row of `_COLUMNS`. `passages` is its boilerplate."""
     news_start = _after_headers(text, language, passages)
     has_news = bool(_LETTER.search(text, news_start))
     if not has_news:
@@ -71,7 +61,7 @@ def news_sentences(text: str, language: str, passages: Sequence[Passage]) -> Ite
         for piece_start, piece_end in _pieces(text, start, end) if end - start > LONGEST_SENTENCE else [(start, end)]:
             first = _STRAY_MARKS.match(text, piece_start, piece_end).end()
             if trimmed := text[first:piece_end].rstrip():
-                yield Sentence(first, trimmed, is_clean, piece_start > start, text[first - 1] == "\n")
+                yield first, trimmed, is_clean, piece_start > start, text[first - 1] == "\n"
 
 
 def _after_headers(text: str, language: str, passages: Sequence[Passage]) -> int:

@@ -71,7 +71,7 @@ def word_ties(words: Words, table: pl.DataFrame) -> tuple[Ints, Flags]:
     for name, positions in cues.items():
         np.minimum.at(first[name], rows[positions], depths[positions].astype(float))
 
-    has_quote = table["text"].str.contains_any(list(_DOUBLE)).to_numpy()
+    has_quote = table["text"].str.contains(f"[{_DOUBLE}]").to_numpy()
     reports_speech = np.isfinite(first["speech"])
     pronoun_rows = rows[cues["speakers"]]
     gaps = first["speech"][pronoun_rows] - depths[cues["speakers"]]

@@ -108,8 +108,8 @@ def summarise_groups(
         A summary for each group. That of a group without words is empty.
     """
     members = _members(documents, groups)
-    letters_before = (pl.col("letters").cum_sum() - pl.col("letters")).first().over("group")
-    batches = members.with_columns(batch=letters_before // BATCH_LETTERS).partition_by("batch")
+    members = members.with_columns(batch=(pl.col("letters").cum_sum() - pl.col("letters")) // BATCH_LETTERS)
+    batches = members.with_columns(pl.first("batch").over("group")).partition_by("batch")
     summarise = partial(_summarise_batch, length, method)
     parts = map_chunks(summarise, batches, "Summarising", prepare=partial(_take_batch, documents))
     summaries = [Summary.of((), reason="no words")] * len(groups)

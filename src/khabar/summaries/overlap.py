@@ -30,18 +30,20 @@ class ExpectedOverlap:
     def __init__(self, sentences: Sentences, length: Length) -> None:
         words = sentences.words
         self.sentence_of_use = np.repeat(words.rows, 2)
-        order, is_new_ngram, is_real = _sort_ngrams(sentences)
-        owners = self.sentence_of_use[order]
-        ngrams = np.cumsum(is_new_ngram) - 1
-        expected = np.bincount(ngrams, _chances(sentences, length)[owners] * is_real)[ngrams]
-        ranks = _ranks_in_runs(is_new_ngram)
+        order, is_new_ngram = _sort_ngrams(sentences)
+        chances = _chances(sentences, length)[self.sentence_of_use]
+        chances[2 * np.cumsum(words.lengths[words.lengths > 0]) - 1] = 0  # a sentence's last word begins no pair
+        numbers = np.arange(len(order))
+        first_slots = np.maximum.accumulate(numbers * is_new_ngram)
+        expected = np.bincount(first_slots, chances[order])[first_slots]
         self.values = -np.expm1(-expected)  # Poisson's tail from 0, which is far quicker than the general one
-        later = np.flatnonzero(ranks * is_real)
-        self.values[later] = pdtrc(ranks[later], expected[later])
+        later = np.flatnonzero(~is_new_ngram)
+        self.values[later] = pdtrc(later - first_slots[later], expected[later])
         self.first_slots = np.empty_like(order)
-        self.first_slots[order] = np.arange(len(order)) - ranks
-        self.slots = self.first_slots.copy()
-        self.slots[order] += _ranks_in_runs(is_new_ngram | (np.diff(owners, prepend=-1) != 0))
+        self.first_slots[order] = first_slots
+        is_new_in_sentence = is_new_ngram | (np.diff(self.sentence_of_use[order], prepend=-1) != 0)
+        self.slots = np.empty_like(order)
+        self.slots[order] = first_slots + numbers - np.maximum.accumulate(numbers * is_new_in_sentence)
         self.taken = np.zeros_like(order)
         self.gains: dict[int, float] = {}
         self.first_uses = (2 * words.field_starts[::2]).tolist()
@@ -73,13 +75,8 @@ class ExpectedOverlap:
         self.gains.update(zip(measured, gains.tolist(), strict=True))
 
 
-def _sort_ngrams(sentences: Sentences) -> tuple[Ints, Flags, Flags]:
-    """Order the uses by n-gram, group and sentence.
-
-    Returns:
-        That order. Then, in that order, a flag for each n-gram's first use in a group, and a flag for the real uses:
-        a sentence's last word begins no pair.
-    """
+def _sort_ngrams(sentences: Sentences) -> tuple[Ints, Flags]:
+    """Order the uses by n-gram, group and sentence. In that order, flag each n-gram's first use in a group."""
     words = sentences.words
     alone = len(words.terms)  # two numbers that no term has stand in for a second word
     past_the_end = alone + 1
@@ -89,7 +86,7 @@ def _sort_ngrams(sentences: Sentences) -> tuple[Ints, Flags, Flags]:
     seconds[1::2] = np.where(np.diff(words.rows, append=-1) == 0, np.roll(term_ids, -1), past_the_end)
     order = np.lexsort((seconds, firsts))
     keys = (np.repeat(sentences.group_term_ids, 2) * (past_the_end + 1) + seconds)[order]
-    return order, np.diff(keys, prepend=-1) != 0, seconds[order] != past_the_end
+    return order, np.diff(keys, prepend=-1) != 0
 
 
 def _chances(sentences: Sentences, length: Length) -> np.ndarray:
@@ -119,9 +116,3 @@ def _weights(sentences: Sentences) -> np.ndarray:
         * np.sqrt(TUNING.least_recurrence + sentences.share_of_best(recurrence))
         * np.where(is_fit, 1, TUNING.unfit_weight)
     )
-
-
-def _ranks_in_runs(opens_run: Flags) -> Ints:
-    """Count from 0, and start again at each flag."""
-    numbers = np.arange(len(opens_run))
-    return numbers - np.maximum.accumulate(numbers * opens_run)

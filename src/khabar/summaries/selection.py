@@ -7,6 +7,7 @@ not fit to quote, and brings along the context that a sentence needs. Sentences 
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Protocol
 
@@ -49,7 +50,7 @@ def choose(sentences: Sentences, worth: Worth, length: Length) -> Iterator[list[
 
     Args:
         sentences: The candidates.
-        worth: The method's opinion of them. It is told of each sentence that is taken.
+        worth: The method's opinion of them. It is told of each sentence that is taken while the summary has room.
         length: How long each summary is.
 
     Returns:
@@ -61,12 +62,12 @@ def choose(sentences: Sentences, worth: Worth, length: Length) -> Iterator[list[
 
 class _Chooser:
     def __init__(self, sentences: Sentences, worth: Worth, length: Length) -> None:
+        self.sentences = sentences
         self.worth = worth
         self.length = length
         self.sizes = sentences.words.lengths.tolist()
         self.is_fit = sentences.table["is_fit"].to_list()
         self.articles = sentences.table["article"].to_list()
-        self.repeats = _Repeats(sentences)
         self.taken: set[int] = set()
         self.needs: dict[int, list[int]] = defaultdict(list)
         for sentence, needed in sentences.ties.tolist():
@@ -76,7 +77,7 @@ class _Chooser:
         budget = self.length.budget(sum(self.sizes[group.start : group.stop]))
         heap = self._rated(group)
         openings = {self.articles[sentence]: (rating, sentence) for rating, sentence in reversed(heap)}
-        self.repeats.openings = {sentence for _, sentence in openings.values()}
+        repeats = _Repeats(self.sentences, self.articles, {sentence for _, sentence in openings.values()})
         best_opening = None
         if len(openings) > 1:  # several articles have no one order, so their summary begins with the best opening
             _, best_opening = min(openings.values())
@@ -84,14 +85,17 @@ class _Chooser:
         heapq.heapify(heap)
         chosen: list[int] = []
         overlong: list[list[int]] = []
-        while budget > 0 and (passage := self._pop_best(heap, best_opening)):
+        while passage := self._pop_best(heap, best_opening):
             cost = self._cost(passage)
             # A count of words is approached from either side, so half of the last passage may overrun it.
             if (cost if self.length.in_sentences else cost / 2) > budget:
                 overlong.append(passage)
-            elif not self.repeats.are_among(passage):
+            elif not repeats.are_among(passage):
                 budget -= cost
                 chosen += passage
+                if budget <= 0:
+                    break
+                repeats.take(passage)
                 self._take(passage, group, heap)
             if chosen and len(overlong) >= TUNING.most_misses and not self.length.in_sentences:
                 break
@@ -136,30 +140,33 @@ class _Chooser:
         for sentence in passage:
             self.taken.add(sentence)
             self.worth.take(sentence)
-            self.repeats.take(sentence)
         # The sentences that need these as their context now come cheaper.
         following = range(passage[0] + 1, min(group.stop, passage[-1] + TUNING.most_together))
         for entry in self._rated([sentence for sentence in following if sentence in self.needs]):
             heapq.heappush(heap, entry)
 
 
+@dataclass
 class _Repeats:
-    """Finds the sentences that say again what a taken one says, by the content words that they share."""
+    """Finds the sentences of one group that say again what a taken one says, by the content words that they share.
 
-    def __init__(self, sentences: Sentences) -> None:
-        self.sentences = sentences
-        self.articles = sentences.table["article"].to_list()
-        self.first_words = sentences.words.field_starts[::2].tolist()
-        self.openings: set[int] = set()  # the first sentence of each article that can be quoted
-        self.contents: dict[int, set[int]] = {}
-        self.taken_with_term: dict[int, list[int]] = defaultdict(list)
+    Attributes:
+        articles: The article of each sentence.
+        openings: The first sentence that can be quoted of each article.
+        contents: The content terms of each sentence that has been looked at.
+    """
+
+    sentences: Sentences
+    articles: list[int]
+    openings: set[int]
+    contents: dict[int, set[int]] = field(default_factory=dict)
+    taken_with_term: dict[int, list[int]] = field(default_factory=dict)
 
     def are_among(self, passage: list[int]) -> bool:
         """Tell whether any sentence of the passage repeats a taken one, or an earlier one of the passage."""
         for index, sentence in enumerate(passage):
             content = self.contents[sentence] = self._content(sentence)
-            taken_terms = content & self.taken_with_term.keys()
-            shared = Counter(chain.from_iterable(self.taken_with_term[term] for term in taken_terms))
+            shared = Counter(chain.from_iterable(filter(None, map(self.taken_with_term.get, content))))
             for earlier in passage[:index]:
                 shared[earlier] = len(content & self.contents[earlier])
             fewest = max(1, min(len(content), TUNING.few_words) * TUNING.repeat_across_articles)
@@ -167,14 +174,16 @@ class _Repeats:
                 return True
         return False
 
-    def take(self, sentence: int) -> None:
-        for term in self.contents[sentence]:
-            self.taken_with_term[term].append(sentence)
+    def take(self, passage: list[int]) -> None:
+        for sentence in passage:
+            for term in self.contents[sentence]:
+                self.taken_with_term.setdefault(term, []).append(sentence)
 
     def _content(self, sentence: int) -> set[int]:
-        words = slice(self.first_words[sentence], self.first_words[sentence + 1])
-        terms = self.sentences.group_term_ids[words]
-        return set(terms[self.sentences.is_content[words]].tolist() or terms.tolist())
+        words = self.sentences.words
+        positions = slice(words.field_starts[2 * sentence], words.field_starts[2 * sentence + 2])
+        terms = words.term_ids[positions]
+        return set(terms[self.sentences.is_content[positions]].tolist() or terms.tolist())
 
     def _is_repeat(self, sentence: int, other: int, shared_count: int) -> bool:
         share = TUNING.repeat_across_articles
