@@ -120,7 +120,8 @@ def test_class_keywords_weigh_a_words_share_of_its_class_by_its_rarity():
 
 
 def test_k_means_adds_up_on_one_thread_whatever_its_caller_set(monkeypatch):
-    counts, fit = set(), KMeans.fit_predict
+    counts = set()
+    fit = KMeans.fit_predict
     monkeypatch.setattr(
         KMeans,
         "fit_predict",

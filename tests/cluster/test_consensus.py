@@ -7,6 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from khabar.cluster.consensus import consensus
 from khabar.cluster.count import choose_count
+from khabar.cluster.kmeans import settle
 from khabar.metrics.agreement import adjusted_rand
 from khabar.neighbours import nearest
 from khabar.text.weights import unit_rows
@@ -39,11 +40,18 @@ def test_adjusted_rand_agrees_with_scikit_learn(pairs):
     assert adjusted_rand(first, second) == pytest.approx(adjusted_rand_score(first, second))
 
 
-def test_neighbours_are_the_nearest_over_words_and_meaning_together():
+@pytest.mark.parametrize("count", [1, 5, 255, 256, 300])
+def test_a_row_goes_to_the_first_of_its_nearest_centres(count):
+    centres = np.eye(count, dtype=np.float32)
+    assert settle(centres, centres)[0].tolist() == list(range(count))
+    assert settle(centres, np.repeat(centres, 2, axis=0))[0].tolist() == list(range(0, 2 * count, 2))
+
+
+def test_neighbours_are_the_nearest_over_words_and_embeddings_together():
     words = planted([200, 200])[0].words
-    meaning = np.random.default_rng(0).normal(0, 0.1, (400, 8)).astype(np.float32)
-    exact = (words @ words.T).toarray() + meaning @ meaning.T
+    embeddings = np.random.default_rng(0).normal(0, 0.1, (400, 8)).astype(np.float32)
+    exact = (words @ words.T).toarray() + embeddings @ embeddings.T
     np.fill_diagonal(exact, -9)
-    rows, similarities = nearest(words, meaning, 5)
+    rows, similarities = nearest(words, embeddings, 5)
     assert np.allclose(similarities, -np.sort(-exact)[:, :5], atol=1e-5)
     assert np.allclose(np.take_along_axis(exact, rows, axis=1), similarities, atol=1e-5)

@@ -17,20 +17,21 @@ pairs = st.lists(st.tuples(st.integers(0, 3), st.integers(-1, 3)), min_size=4, m
 
 @given(pairs)
 def test_the_matching_is_the_best_one_to_one(rows):
-    truth, found = rows.T
-    best = max((np.array([*order, -1])[found] == truth).sum() for order in permutations(range(4)))
-    assert (matched_categories(truth, found) == truth).sum() == best
+    truth, clusters = rows.T
+    best = max((np.array([*order, -1])[clusters] == truth).sum() for order in permutations(range(4)))
+    assert (matched_categories(truth, clusters) == truth).sum() == best
 
 
 def test_label_scores_agree_with_scikit_learn():
     random = np.random.RandomState(0)
     truth = random.randint(4, size=300)
     guessed = np.where(random.rand(300) < 0.7, truth, random.randint(-1, 4, size=300))
-    found, among = np.array([2, 0, 3, 1, -1])[guessed], {"labels": range(4), "average": "macro"}
+    clusters = np.array([2, 0, 3, 1, -1])[guessed]
+    among = {"labels": range(4), "average": "macro"}
     expected = {
-        "ari": metrics.adjusted_rand_score(truth, found),
-        "nmi": metrics.normalized_mutual_info_score(truth, found),
-        "homogeneity": metrics.homogeneity_score(truth, found),
+        "ari": metrics.adjusted_rand_score(truth, clusters),
+        "nmi": metrics.normalized_mutual_info_score(truth, clusters),
+        "homogeneity": metrics.homogeneity_score(truth, clusters),
         "accuracy": metrics.accuracy_score(truth, guessed),
         "f1": metrics.f1_score(truth, guessed, **among),
         "jaccard": metrics.jaccard_score(truth, guessed, **among),
@@ -38,14 +39,15 @@ def test_label_scores_agree_with_scikit_learn():
         "kappa": metrics.cohen_kappa_score(truth, guessed),
         "mse": np.mean([((truth == label) & (guessed != label)).sum() ** 2 for label in range(4)]),
     }
-    scores = external_scores(truth, found)
+    scores = external_scores(truth, clusters)
     assert {name: scores[name] for name in expected} == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("form", [np.asarray, sp.csr_array])
 def test_internal_scores_agree_with_scikit_learn_on_dense_and_sparse_rows(form):
     random = np.random.RandomState(1)
-    values, labels = random.poisson(0.4, (80, 12)).astype(float), random.choice([-1, 0, 2, 5], 80)
+    values = random.poisson(0.4, (80, 12)).astype(float)
+    labels = random.choice([-1, 0, 2, 5], 80)
     inertia = sum(((values[labels == it] - values[labels == it].mean(axis=0)) ** 2).sum() for it in set(labels))
     assert spread_scores(form(values), labels) == pytest.approx(
         {

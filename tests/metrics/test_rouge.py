@@ -12,9 +12,9 @@ ENGLISH = st.lists(st.sampled_from(["The", "the", "rain's", "fell.", "3.5%", "U.
 
 @given(ENGLISH.map(" ".join), ENGLISH.map(" ".join))
 def test_english_scores_are_rouge_scores(summary, reference):
-    ours = rouge([summary], [reference]).row(0)
-    theirs = RougeScorer(KINDS).score(reference, summary)
-    assert ours == pytest.approx([value for kind in KINDS for value in theirs[kind]])
+    scores = rouge([summary], [reference]).row(0)
+    expected = RougeScorer(KINDS).score(reference, summary)
+    assert scores == pytest.approx([value for kind in KINDS for value in expected[kind]])
 
 
 @pytest.mark.parametrize(

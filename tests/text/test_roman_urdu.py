@@ -80,8 +80,8 @@ def test_headlines_and_articles_are_roman_urdu_with_english_words_or_without(tex
 
 def test_roman_urdu_is_told_from_the_english_and_the_urdu_beside_it(english, urdu):
     english = english.filter(~pl.col("title").str.contains("Kaghaz ki Kashti"))  # a film's name in Roman Urdu
-    found = languages_of([*HEADLINES, *english["title"], *urdu["title"]])
-    assert found == ["ur-Latn"] * len(HEADLINES) + ["en"] * len(english) + ["ur"] * len(urdu)
+    languages = languages_of([*HEADLINES, *english["title"], *urdu["title"]])
+    assert languages == ["ur-Latn"] * len(HEADLINES) + ["en"] * len(english) + ["ur"] * len(urdu)
 
 
 @pytest.mark.parametrize("language", OTHERS)
@@ -90,11 +90,11 @@ def test_a_language_that_shares_its_short_words_is_not_taken_for_it(language):
 
 
 def test_topics_are_named_once_and_without_function_words():
-    found = khabar.topics(HEADLINES + ARTICLES, 3)
-    keywords = set(found.topics["keywords"].explode().str.to_lowercase())
-    assert found.model.analyser.languages == ["ur-Latn"]
-    assert found.model.space.embedder is None
-    assert not found.topics["name"].str.contains("·").any()
+    result = khabar.topics(HEADLINES + ARTICLES, 3)
+    keywords = set(result.topics["keywords"].explode().str.to_lowercase())
+    assert result.model.analyser.languages == ["ur-Latn"]
+    assert result.model.space.embedder is None
+    assert not result.topics["name"].str.contains("·").any()
     assert keywords
     assert keywords.isdisjoint(["ke", "ki", "ka", "hai", "mein", "ne", "se"])
 

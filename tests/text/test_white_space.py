@@ -87,9 +87,9 @@ def test_a_persian_word_keeps_its_non_joiner():
 def test_respaced_articles_have_the_same_topics_and_stories(urdu, english, columns):
     clean = pl.concat([urdu, english]).select("title", "text", "date")
     messy = messy_copy(clean, seed=0)
-    found = [khabar.digest(articles.select(*columns, "date")).articles for articles in (clean, messy)]
+    tables = [khabar.digest(articles.select(*columns, "date")).articles for articles in (clean, messy)]
     results = ["topic", "topic_name", "subtopic", "story"]
-    assert found[0].select(results).equals(found[1].select(results))
+    assert tables[0].select(results).equals(tables[1].select(results))
 
 
 def test_boilerplate_is_cut_whatever_invisible_characters_it_has(english):

@@ -74,7 +74,8 @@ def test_normalising_twice_equals_normalising_once(text):
 def test_an_article_has_the_same_words_alone_or_with_others(texts):
     together = words_of(*texts)
     for row, text in enumerate(texts):
-        taken, alone = together.take(np.array([row])), words_of(text)
+        taken = together.take(np.array([row]))
+        alone = words_of(text)
         assert taken.terms.gather(taken.term_ids).to_list() == terms_of(text)
         assert np.array_equal(taken.run_hashes(2), alone.run_hashes(2))
 
@@ -90,3 +91,11 @@ def test_copies_are_found_and_other_reports_of_the_event_are_not(english):
     texts = english.filter(pl.col("event") == "rate-cut")["text"].to_list()
     groups = copy_groups(signatures(words_of(*texts, "KARACHI (Wire) - " + texts[1][:-120])))
     assert groups.tolist() == [*range(len(texts)), 1]
+
+
+def test_a_word_folds_alike_whether_or_not_it_is_plain_already():
+    letters = pl.Series([chr(code) for code in [*range(0x21, 0x7F), *range(0x600, 0x700)]])
+    words = letters + letters.reverse() + letters.shuffle(seed=0)
+    assert fold(letters).equals(fold(letters + " "))
+    assert fold(words).equals(fold(words + " "))
+    assert fold(letters + letters).equals(fold(letters + letters + " "))

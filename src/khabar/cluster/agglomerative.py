@@ -31,7 +31,14 @@ class Agglomerative(Clusterer):
         return self.cut is None
 
     def tree(self, values: Values) -> np.ndarray:
-        """SciPy's linkage matrix. A sweep builds it once, and gives it to `cut_tree` for each count or distance."""
+        """Build the whole tree of merges. A sweep does so once, and calls `cut_tree` for each count or distance.
+
+        Args:
+            values: A row for each text, dense or sparse.
+
+        Returns:
+            SciPy's linkage matrix, with a row for each merge.
+        """
         from scipy.cluster.hierarchy import linkage
         from scipy.spatial.distance import squareform
 
@@ -46,7 +53,16 @@ class Agglomerative(Clusterer):
 
 
 def cut_tree(tree: np.ndarray, count: int | None = None, distance: float | None = None) -> Ints:
-    """Labels from 0: the groups that are no further apart than `distance`, or else exactly `count` groups."""
+    """Cut the tree of an agglomerative clustering into groups.
+
+    Args:
+        tree: The linkage matrix that `clusterer("agglomerative").tree(values)` gives.
+        count: Exactly how many groups to make. It is used only without `distance`.
+        distance: Groups that are no further apart than this stay merged.
+
+    Returns:
+        A label for each row, counted from 0.
+    """
     from scipy.cluster.hierarchy import fcluster
 
     if not len(tree):

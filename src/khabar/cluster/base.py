@@ -18,19 +18,43 @@ MEMORY_SHARE = 0.7  # the rest is for the texts, their vectors and other program
 
 
 class Clusterer(ABC):
-    bytes_per_pair: ClassVar[int] = 0  # at its peak, for each cell of the rows-by-rows square
+    """A way to group vectors.
+
+    To add one, write a frozen dataclass whose fields are its options, and give it the method `_labels`.
+
+    Attributes:
+        bytes_per_pair: For a method that compares all pairs of rows, the memory that each pair takes at the peak.
+    """
+
+    bytes_per_pair: ClassVar[int] = 0
 
     @property
     def needs_count(self) -> bool:
-        """One that does not finds its own count, and ignores any that it is given."""
+        """Whether it must be told how many groups to make. One that finds its own count ignores any that it gets."""
         return True
 
     def check(self, rows: int) -> None:
-        """Refuse what cannot work. It needs no vectors, so it can be asked before anything is embedded."""
+        """Refuse what cannot work. This needs no vectors, so it can be asked before anything is embedded.
+
+        Args:
+            rows: How many rows there will be.
+
+        Raises:
+            KhabarError: If so many rows would not fit in memory, or the method needs a package that is missing.
+        """
         check_pairs_fit(rows, self.bytes_per_pair)
 
     def cluster(self, values: Values, count: int | None, seed: int) -> Ints:
-        """A label per row, from 0 without gaps, and -1 for noise."""
+        """Put the rows into groups.
+
+        Args:
+            values: A row of float32 for each text, as a NumPy array or a SciPy CSR array.
+            count: How many groups to make. It may be None where `needs_count` is false.
+            seed: The seed of any random choices. The same seed gives the same groups.
+
+        Returns:
+            A label for each row. Groups count from 0 without gaps, and -1 marks noise, which is in no group.
+        """
         rows = values.shape[0]
         self.check(rows)
         if self.needs_count and not (count and 1 <= count <= rows):
@@ -40,10 +64,12 @@ class Clusterer(ABC):
         return labels
 
     @abstractmethod
-    def _labels(self, values: Values, count: int, seed: int) -> Ints: ...
+    def _labels(self, values: Values, count: int, seed: int) -> Ints:
+        """Label each row, with -1 for noise. The arguments have been checked, and labels may have gaps."""
 
 
 def most_rows(bytes_per_pair: int) -> int:
+    """Find how many rows can all be compared with each other in this machine's memory."""
     return int((MEMORY_SHARE * memory() / bytes_per_pair) ** 0.5)
 
 
@@ -56,7 +82,7 @@ def check_pairs_fit(rows: int, bytes_per_pair: int) -> None:
 
 
 def memory() -> int:
-    """The machine's bytes, or its container's if those are fewer."""
+    """Count the bytes of the machine's memory, or of its container's if those are fewer."""
     limits = []
     with suppress(AttributeError, OSError, ValueError):
         limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
@@ -67,7 +93,14 @@ def memory() -> int:
 
 
 def for_scikit_learn(values: Values) -> Values:
-    """It takes sparse rows only with 32-bit indices."""
+    """Give sparse rows the 32-bit indices that scikit-learn demands.
+
+    Args:
+        values: A NumPy array or a SciPy CSR array.
+
+    Returns:
+        The same rows, in a form that any of scikit-learn's clusterers accepts.
+    """
     if isinstance(values, np.ndarray):
         return values
     return type(values)((values.data, values.indices.astype(np.int32), values.indptr.astype(np.int32)), values.shape)

@@ -24,9 +24,7 @@ class Bertopic(Clusterer):
     size: Size = 15
     samples: Count = 5
 
-    @property
-    def needs_count(self) -> bool:
-        return False
+    needs_count = False
 
     def check(self, rows: int) -> None:
         require("bertopic", "The BERTopic pipeline", "umap", "hdbscan")
@@ -41,6 +39,7 @@ class Bertopic(Clusterer):
 
 
 def umap(values: Values, dimensions: int, seed: int, neighbours: int = 15, min_dist: float = 0.0) -> Floats:
+    """Reduce the rows to a few dimensions with UMAP, under cosine distance."""
     require("bertopic", "UMAP", "umap")
     with warnings.catch_warnings(action="ignore"):  # that a seed means one thread, and that TensorFlow is absent
         from umap import UMAP
@@ -51,15 +50,24 @@ def umap(values: Values, dimensions: int, seed: int, neighbours: int = 15, min_d
 
 
 def class_keywords(texts: Sequence[str], labels: Ints, count: int = 10) -> dict[int, list[tuple[str, float]]]:
-    """For each label, noise among them, its best words with their class-based TF-IDF weights."""
+    """Find each group's keywords by BERTopic's class-based TF-IDF.
+
+    Args:
+        texts: The texts that were grouped.
+        labels: The group of each text. Noise, which is -1, is treated as one more group.
+        count: The most keywords to give for a group.
+
+    Returns:
+        For each label, its best words with their weights, heaviest first.
+    """
     words = split_words(pl.Series([""] * len(texts), dtype=pl.String), pl.Series(texts, dtype=pl.String))
-    groups, places = np.unique(labels, return_inverse=True)
-    counts = (membership(places, len(groups)) @ words.counts()).tocsr()
-    rarity = np.log(1 + int(counts.sum() / len(groups)) / np.maximum(counts.sum(axis=0), 1))
+    groups, group_ids = np.unique(labels, return_inverse=True)
+    counts = (membership(group_ids, len(groups)) @ words.counts()).tocsr()
+    idf = np.log(1 + int(counts.sum() / len(groups)) / np.maximum(counts.sum(axis=0), 1))
     keywords = {}
-    for place, group in enumerate(groups.tolist()):
-        row = counts[[place]]
-        weights = row.data / row.data.sum() * rarity[row.indices]
+    for group_id, group in enumerate(groups.tolist()):
+        row = counts[[group_id]]
+        weights = row.data / row.data.sum() * idf[row.indices]
         best = np.lexsort((row.indices, -weights))[:count]
         keywords[group] = list(zip(words.terms.gather(row.indices[best]), weights[best].tolist(), strict=True))
     return keywords

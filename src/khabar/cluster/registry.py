@@ -20,6 +20,18 @@ CLUSTERERS: dict[str, type[Clusterer]] = {
 
 
 def clusterer(spec: str) -> Clusterer:
+    """Make a clusterer from its name and options.
+
+    Args:
+        spec: `kmeans`, `agglomerative`, `hdbscan`, `hdbscan-grid`, `bertopic` or `kmeans-matrix`, with any options
+            after a question mark, as in `agglomerative?linkage=weighted&cut=0.79`.
+
+    Returns:
+        A clusterer, whose method `cluster` labels the rows of a matrix.
+
+    Raises:
+        InputError: If the name or an option is unknown, or an option's value is not allowed.
+    """
     parsed = Spec.parse(spec)
     if parsed.name not in CLUSTERERS:
         raise InputError(f"Unknown clusterer {parsed.name!r}: choose from {', '.join(CLUSTERERS)}.")

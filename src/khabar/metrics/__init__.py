@@ -1,1 +1,1 @@
-"""Scores for groupings."""
+"""Scores for groupings, keywords, summaries and raters, and tests of the differences between scores."""

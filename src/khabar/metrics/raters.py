@@ -6,31 +6,31 @@ from khabar.types import Floats, Ints
 
 
 def vote_counts(ratings: Ints) -> Ints:
-    """From items by raters, with labels from 0, to items by labels."""
+    """Turn a table of items by raters, with labels from 0, into one of items by labels."""
     counts = np.zeros((len(ratings), ratings.max() + 1), int)
     np.add.at(counts, (np.arange(len(ratings))[:, None], ratings), 1)
     return counts
 
 
 def fleiss_kappa(votes: Ints) -> float:
-    """`votes` is items by labels. Each item has as many raters, two or more, and two or more labels are in use."""
+    """Compute kappa from `vote_counts`. Every item has as many raters, two or more, and two or more labels are used."""
     observed, expected = _disagreements(votes)
     return float(1 - observed.sum() / expected.sum())
 
 
 def kappa_by_label(votes: Ints) -> Floats:
-    """Each label against all the others together."""
+    """Compute kappa for each label against all the others together."""
     observed, expected = _disagreements(votes)
     return 1 - observed / expected
 
 
 def pair_agreement(votes: Ints) -> float:
-    """The share of pairs of raters that give an item the same label."""
+    """Find the share of pairs of raters that give an item the same label."""
     return float(1 - _disagreements(votes)[0].sum())
 
 
 def _disagreements(votes: Ints) -> tuple[Floats, Floats]:
-    """For each label, how often one rater gives it and a second does not: as seen, and by chance."""
+    """Find, for each label, how often one rater gives it and a second does not: as seen, and by chance."""
     raters = votes[0].sum()
     shares = votes.mean(axis=0) / raters
     return (votes * (raters - votes)).mean(axis=0) / (raters * (raters - 1)), shares * (1 - shares)

@@ -14,7 +14,7 @@ Doubles = NDArray[np.float64]
 
 
 def holm(p_values: ArrayLike) -> Doubles:
-    """Holm's correction for many comparisons. A NaN, a test that could not be made, stays one and does not count."""
+    """Apply Holm's correction for many comparisons. A NaN, for a test that could not be made, does not count."""
     raw = np.asarray(p_values, float)
     order = np.argsort(raw)[: np.isfinite(raw).sum()]
     corrected = np.full(len(raw), np.nan)
@@ -23,13 +23,13 @@ def holm(p_values: ArrayLike) -> Doubles:
 
 
 def welch(first: Sequence[float], second: Sequence[float]) -> tuple[float, float]:
-    """t and p over repeats; NaN where neither side varies. A side that ran once is one that no seed changes."""
+    """Find t and p over repeats, or NaN if neither side varies. A side that ran once is one that no seed changes."""
     sides = [np.asarray(side if len(side) > 1 else [*side, *side]) for side in (first, second)]
     return _test(lambda: stats.ttest_ind(*sides, equal_var=False), sides)
 
 
 def anova(groups: Sequence[Sequence[float]]) -> tuple[float, float]:
-    """One-way F and p over repeats; NaN where no group varies."""
+    """Find the one-way F and p over repeats, or NaN if no group varies."""
     return _test(lambda: stats.f_oneway(*groups), groups if len(groups) > 1 else [])
 
 
@@ -42,21 +42,28 @@ def _test(run: Callable[[], tuple[float, float]], groups: Sequence[ArrayLike]) -
 
 
 def resampled_scores(methods: Sequence[Sequence[Callable[[Ints], float]]], items: int, seed: int) -> Doubles:
-    """Draws by methods. Each draw takes the same items for every method, and each method's runs afresh.
+    """Bootstrap the methods' scores. Each draw takes the same items for every method, and each method's runs afresh.
 
-    A run is a function from rows to its score on them.
+    Args:
+        methods: The runs of each method. A run is a function from some items' row numbers to its score on them.
+        items: How many items there are.
+        seed: The seed of the draws.
+
+    Returns:
+        A table of draws by methods.
     """
-    random, draws = np.random.RandomState(seed), np.zeros((DRAWS, len(methods)))
+    random = np.random.RandomState(seed)
+    draws = np.zeros((DRAWS, len(methods)))
     for draw in draws:
         rows = random.randint(items, size=items)
-        for place, runs in enumerate(methods):
+        for method, runs in enumerate(methods):
             picks, times = np.unique(random.randint(len(runs), size=len(runs)), return_counts=True)
-            draw[place] = times @ [runs[pick](rows) for pick in picks] / len(runs)
+            draw[method] = times @ [runs[pick](rows) for pick in picks] / len(runs)
     return draws
 
 
 def difference_test(difference: float, resampled: Doubles, items: int) -> tuple[float, float, float]:
-    """The ends of the 95% interval, and the two-sided p, from a difference's bootstrap standard error."""
+    """Find the ends of the 95% interval, and the two-sided p, from a difference's bootstrap standard error."""
     error = float(resampled.std(ddof=1))
     if error < 1e-12:
         return difference, difference, float(abs(difference) < 1e-12)

@@ -1,8 +1,7 @@
 """Text cleaning as the papers do it, for `khabar clean` and for whatever compares methods on cleaned text."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
@@ -12,7 +11,7 @@ from khabar.parallel import thread_map
 from khabar.progress import log
 from khabar.text.cleaning_options import TextOptions
 from khabar.text.identify import language_odds, language_shares, likeliest_languages
-from khabar.text.noise import REMOVERS, single_spaces, standard_characters, urdu_letters, without_html
+from khabar.text.noise import REMOVERS, Change, single_spaces, standard_characters, urdu_letters, without_html
 from khabar.text.normalise import fold
 from khabar.text.stems import lemmatiser, stemmer
 from khabar.text.stopwords import are_stop_words, stop_words
@@ -21,19 +20,28 @@ from khabar.text.tuning import LANGUAGE
 from khabar.types import Ints
 
 BATCH = 2000
-Change = Callable[[pl.Series], pl.Series]
 _REDUCERS = {"stems": stemmer, "lemmas": lemmatiser}
 _DEFAULTS = TextOptions()
 
 
 def clean_text(texts: pl.Series, options: TextOptions = _DEFAULTS) -> pl.Series:
-    """A cleaned text for each text, in order. A null stays null, and a text with nothing left is empty."""
+    """Clean each text with the steps of `khabar clean`.
+
+    Args:
+        texts: A Polars series of texts, in any mix of languages.
+        options: What to remove, and how to change the words. The default removes HTML, invisible marks, links and
+            emoji. `PAPER_CLEANING[n]` in `khabar.text.cleaning_options` holds the steps of paper `n`.
+
+    Returns:
+        A cleaned text for each text, in the same order. A null stays null, and a text with nothing left is empty.
+    """
     languages = languages_of(texts, options)
     note_gaps(languages, options)
     return clean_and_count(texts, options, languages)[0]
 
 
 def languages_of(texts: pl.Series, options: TextOptions = _DEFAULTS) -> NDArray[np.str_]:
+    """Give each text the language that the options name, or else the one that its start is written in."""
     if options.language or texts.is_empty():
         return np.full(len(texts), options.language or "")
     batches = texts.cast(pl.String).fill_null("").to_frame().iter_slices(BATCH)
@@ -43,6 +51,7 @@ def languages_of(texts: pl.Series, options: TextOptions = _DEFAULTS) -> NDArray[
 
 
 def note_gaps(languages: NDArray[np.str_], options: TextOptions) -> None:
+    """Warn of each language that lacks the stop words, stems or lemmas that the options ask for."""
     for language, count in Counter(languages.tolist()).most_common():
         if "stop-words" in options.remove and not stop_words(language):
             log.warning(f"There is no list of stop words for {language!r}: {count:,} of the texts keep theirs.")
@@ -53,14 +62,16 @@ def note_gaps(languages: NDArray[np.str_], options: TextOptions) -> None:
 def clean_and_count(
     texts: pl.Series, options: TextOptions, languages: NDArray[np.str_]
 ) -> tuple[pl.Series, Counter[str]]:
-    """The cleaned texts, and how many of them each step changed."""
+    """Clean each text by the rules of its language, and count how many texts each step changed."""
     texts = texts.cast(pl.String)
 
-    def clean(rows: Ints) -> tuple[pl.Series, dict[str, int]]:
-        batch, changed = texts.gather(rows), {}
+    def clean(rows: Ints) -> tuple[pl.Series, Counter[str]]:
+        batch = texts.gather(rows)
+        changed = Counter[str]()
         for step, change in _steps(options, str(languages[rows[0]])):
-            before, batch = batch, change(batch)
-            changed[step] = int((before != batch).sum())
+            cleaned = change(batch)
+            changed[step] = int((cleaned != batch).sum())
+            batch = cleaned
         return single_spaces(batch), changed
 
     by_language = (np.flatnonzero(languages == language) for language in np.unique(languages))
@@ -78,12 +89,11 @@ def _steps(options: TextOptions, language: str) -> Iterator[tuple[str, Change]]:
         removers["variants"] = lambda texts: urdu_letters(standard_characters(texts))
     yield from ((step, remover) for step, remover in removers.items() if step in options.remove)
     if options.lower:
-        yield "lower case", partial(_lower, language=language)
+        yield "lower case", lambda texts: _lower(texts, language)
     if "stop-words" in options.remove:
-        yield "stop-words", partial(_word_by_word, change=partial(_blank_stop_words, language=language))
+        yield "stop-words", lambda texts: _word_by_word(texts, lambda words: _blank_stop_words(words, language))
     if options.roots in _REDUCERS:
-        reduce = partial(_reduce, options=options, language=language)
-        yield options.roots, partial(_word_by_word, change=reduce)
+        yield options.roots, lambda texts: _word_by_word(texts, lambda words: _reduce(words, options, language))
 
 
 def _lower(texts: pl.Series, language: str) -> pl.Series:

@@ -12,13 +12,22 @@ ROOTS = ("words", "stems", "lemmas")
 
 
 def check_names(given: Collection[object], known: Collection[object], option: str) -> None:
+    """Refuse a name given to an option that is not among the known ones, and list those."""
     if unknown := sorted(repr(name) for name in given if name not in known):
         raise InputError(f"{option} cannot be {unknown[0]}: choose from {', '.join(map(str, known))}.")
 
 
 @dataclass(frozen=True)
 class TextOptions:
-    """The default leaves prose that a person or an encoder can read. Without `language`, each text's is found."""
+    """The steps that `clean_text` takes. The default leaves prose that a person or an encoder can read.
+
+    Attributes:
+        remove: What to take out: any of `html`, `variants` (invisible marks and variant forms of letters), `links`,
+            `emoji`, `diacritics`, `numbers`, `symbols`, `punctuation` and `stop-words`. They go in that order.
+        lower: Whether to put the text in lower case.
+        roots: `words` keeps each word whole, `stems` cuts it to its stem, and `lemmas` gives its dictionary form.
+        language: The code of every text's language, such as `ur` or `en`. Without it, each text's is identified.
+    """
 
     remove: frozenset[str] = frozenset({"html", "variants", "links", "emoji"})
     lower: bool = False

@@ -18,7 +18,8 @@ from khabar.progress import task
 Features = list[list[str]]  # the attributes of each item of a sequence
 
 FORMAT = 1  # raise it whenever the features change: weights mean nothing without them
-_ABOUT, _WEIGHTS = "model.json", "weights.crfsuite"
+_ABOUT = "model.json"
+_WEIGHTS = "weights.crfsuite"
 _MOST_BYTES = 1 << 29
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, KeyError, TypeError, ValueError)
 
@@ -37,7 +38,7 @@ def _crfsuite() -> Any:
 
 class Crf:
     def __init__(self, weights: bytes) -> None:
-        self.weights = weights  # CRFsuite reads these bytes in place, so they must live as long as it does
+        self.weights = weights  # CRFsuite reads these bytes in position, so they must live as long as it does
         self._decoder = _crfsuite().Tagger()
         self._decoder.open_inmemory(weights)
         self._lock = threading.Lock()  # the decoder keeps the last sequence
@@ -46,13 +47,21 @@ class Crf:
         return Crf, (self.weights,)
 
     def label(self, features: Features) -> list[tuple[str, float]]:
-        """The likeliest sequence of labels, each with its marginal probability."""
+        """Find the likeliest sequence of labels, each with its marginal probability."""
         with self._lock:
             labels = self._decoder.tag(features) if features else []
-            return [(label, self._decoder.marginal(label, place)) for place, label in enumerate(labels)]
+            return [(label, self._decoder.marginal(label, position)) for position, label in enumerate(labels)]
 
 
 def fit_crf(examples: Iterable[tuple[Features, list[str]]], l1: float, l2: float, rounds: int) -> Crf:
+    """Train a CRF by L-BFGS.
+
+    Args:
+        examples: Each sequence's features, with a label for each of its items.
+        l1: The strength of the penalty that drops features.
+        l2: The strength of the penalty that shrinks their weights.
+        rounds: The most iterations.
+    """
     base_trainer: Any = _crfsuite().BaseTrainer
     with task("Training", rounds) as advance, tempfile.TemporaryDirectory(prefix="khabar-") as folder:
 
@@ -76,20 +85,24 @@ class ModelFile:
 
     @classmethod
     def inside(cls, folder: str | Path, kind: str) -> "ModelFile":
+        """Name the file that a model of this kind has in a folder."""
         return cls(user_path(folder) / f"{kind}.zip", kind)
 
     @classmethod
     def find(cls, path: str | Path, kind: str) -> "ModelFile":
+        """Take a path that is either the file itself or its folder."""
         given = user_path(path)
         return cls(given, kind) if given.is_file() else cls.inside(given, kind)
 
     def write(self, crf: Crf, **about: Any) -> None:
+        """Save the CRF, with whatever else the keywords give for `model.json`."""
         about = {"format": FORMAT, "kind": self.kind, "checksum": zlib.crc32(crf.weights), **about}
         with zipfile.ZipFile(self.path, "w") as archive:
             for name, content in ((_ABOUT, json.dumps(about).encode()), (_WEIGHTS, crf.weights)):
                 archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)  # undated, so repeatable
 
     def read(self) -> tuple[Crf, dict[str, Any]]:
+        """Load the CRF and the contents of `model.json`, or raise a `ModelError` that says what to do."""
         try:
             with zipfile.ZipFile(self.path) as archive:
                 if sum(entry.file_size for entry in archive.infolist()) > _MOST_BYTES:
@@ -102,9 +115,8 @@ class ModelFile:
                 raise self.damaged()
             return Crf(weights), about
         except OSError as error:
-            raise ModelError(
-                f"{self.path} cannot be read ({error.strerror}): give a folder made by `khabar train {self.kind}`."
-            ) from error
+            advice = f"give a folder made by `khabar train {self.kind}`"
+            raise ModelError(f"{self.path} cannot be read ({error.strerror}): {advice}.") from error
         except _DAMAGE as error:
             raise self.damaged() from error
 

@@ -10,6 +10,8 @@ from khabar.text.languages import word_list
 from khabar.text.normalise import DECORATION, VOWEL_MARKS
 from khabar.text.tokeniser import ENTITY, LINK, TAG
 
+Change = Callable[[pl.Series], pl.Series]
+
 _UNSEEN = r"(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->|<!doctype[^>]*>"
 _BLOCK_TAG = r"(?i)</?(?:p|br|div|li|tr|h[1-6]|blockquote|figcaption)(?:\s[^<>]*)?/?>"
 _INLINE_TAG = r"(?i)</?(?:a|b|i|u|em|strong|span|font)(?:\s[^<>]*=[^<>]*)?>"
@@ -22,6 +24,7 @@ _ONLY_IN_URDU = "[ےںہٹڈڑ]"
 
 
 def without_html(texts: pl.Series) -> pl.Series:
+    """Drop tags, scripts and comments, and decode entities. A block's tag leaves a line break."""
     texts = texts.str.replace_all(_UNSEEN, " ").str.replace_all(_BLOCK_TAG, "\n").str.replace_all(_INLINE_TAG, "")
     texts = texts.str.replace_all(TAG, " ")
     # Only whole entities: `html.unescape` would also turn the "&copy" of "?a=1&copy=2" into ©.
@@ -35,12 +38,12 @@ def standard_characters(texts: pl.Series) -> pl.Series:
 
 
 def urdu_letters(texts: pl.Series) -> pl.Series:
-    """A text with no letter that is Urdu's alone may be Arabic, whatever it was taken for, and is left as it is."""
+    """Put Urdu's letters for Arabic ones, but not in a text that lacks all of Urdu's own, which may be Arabic."""
     return texts.str.replace_many(_URDU_LETTERS).zip_with(texts.str.contains(_ONLY_IN_URDU), texts)
 
 
 def single_spaces(texts: pl.Series) -> pl.Series:
-    """Paragraphs stay apart."""
+    """Reduce white space to single spaces, and keep paragraphs apart."""
     lines = texts.str.replace_all(r"[^\S\n]{2,}|[^\S\n ]", " ").str.replace_all(r" \n ?|\n ", "\n")
     return lines.str.replace_all(r"\n{3,}", "\n\n").str.strip_chars()
 
@@ -52,11 +55,11 @@ def _without_punctuation(texts: pl.Series) -> pl.Series:
     return hidden.str.replace_all(r"\p{P}+", " ").str.replace_many({"\ufdd0": "'", "\ufdd1": "."})
 
 
-def _replacing(pattern: str, replacement: str = " ") -> Callable[[pl.Series], pl.Series]:
+def _replacing(pattern: str, replacement: str = " ") -> Change:
     return lambda texts: texts.str.replace_all(pattern, replacement)
 
 
-REMOVERS: dict[str, Callable[[pl.Series], pl.Series]] = {
+REMOVERS: dict[str, Change] = {
     "html": without_html,
     "variants": standard_characters,
     "links": _replacing(LINK),

@@ -19,11 +19,11 @@ _CLASSES = {
     "n": "n ن ں",
 }
 _SOUND_OF = {spelling: sound.upper() for sound, spellings in _CLASSES.items() for spelling in spellings.split()}
-_SPELLINGS = sorted(_SOUND_OF, key=len, reverse=True)
 
 
 def consonants(terms: pl.Series) -> pl.Series:
-    """For folded words in Latin or Arabic script; empty for others."""
-    sounds = terms.str.replace_many(_SPELLINGS, [_SOUND_OF[spelling] for spelling in _SPELLINGS], leftmost=True)
+    """Reduce folded words in Latin or Arabic script to their consonants. Words in other scripts come out empty."""
+    longest_first = sorted(_SOUND_OF, key=len, reverse=True)
+    sounds = terms.str.replace_many(longest_first, [_SOUND_OF[spelling] for spelling in longest_first], leftmost=True)
     sounds = sounds.str.replace_all("[^A-Z]", "").str.to_lowercase()
     return sounds.str.replace_many({2 * sound: sound for sound in _CLASSES})

@@ -18,14 +18,14 @@ _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
 
 @cache
 def stem_urdu(word: str) -> str:
-    """The word without its inflection, spelt as a dictionary would. It must be in Urdu letters, with no diacritics."""
+    """Spell a word as a dictionary would, without its inflection. It must be in Urdu letters, with no diacritics."""
     if listed := _urdu_forms().get(word):
         return listed
-    return next((found.expand(stem) for affix, stem in _urdu_affixes() if (found := affix.fullmatch(word))), word)
+    return next((match.expand(stem) for affix, stem in _urdu_affixes() if (match := affix.fullmatch(word))), word)
 
 
 def stemmer(language: str) -> Reducer | None:
-    """None where the language has no stemmer. Each thread needs its own: Snowball keeps state."""
+    """Make the language's stemmer, if it has one. Each thread needs its own, since Snowball keeps state."""
     if language == "ur":
         return stem_urdu
     from Stemmer import Stemmer
@@ -37,6 +37,7 @@ def stemmer(language: str) -> Reducer | None:
 
 
 def lemmatiser(language: str) -> Reducer | None:
+    """Make the language's lemmatiser, if it has one."""
     if language == "ur":
         return stem_urdu
     from simplemma import lemmatize
@@ -53,7 +54,7 @@ def _urdu_affixes() -> list[tuple[regex.Pattern, str]]:
 
 @cache
 def _urdu_forms() -> dict[str, str]:
-    """Every form of the listed words, with its stem. Where two words share a form, the later list wins."""
+    """Map every form of the listed words to its stem. Where two words share a form, the later list wins."""
     forms: dict[str, str] = {}
     for verb in reversed(word_list("ur", "verbs")):
         root = _ROOT_BEFORE_ENDING.get(verb, verb)

@@ -14,7 +14,7 @@ ROMAN_URDU = "ur-Latn"  # Urdu in Latin letters, to which no rule for its own sc
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
-    """Folded, and empty for a language that has no list."""
+    """Give the language's stop words, folded. A language that has no list gets an empty set."""
     if not (listed := word_list(language, "stopwords")):
         import stopwordsiso
 
@@ -25,6 +25,7 @@ def stop_words(language: str) -> frozenset[str]:
 
 
 def are_stop_words(terms: pl.Series, languages: Iterable[str]) -> Flags:
+    """Flag each folded term that is a stop word in any of the languages."""
     listed = frozenset().union(*map(stop_words, languages))
     if sum(map(str.isascii, listed)) < len(listed) / 10:
         listed |= stop_words("en")  # what news in another script quotes in Latin letters is mostly English

@@ -1,7 +1,6 @@
 """A tagger that is only data: listed words, then the shapes of other words, then corrections from their neighbours."""
 
 import unicodedata
-from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import regex
@@ -17,26 +16,24 @@ _EDGE = "EDGE"
 
 
 def spelling(word: str) -> str:
-    """Folded. Inside a word ے looks and sounds like ی, and typists use either."""
+    """Fold a word. Inside one, ے looks and sounds like ی, and typists use either."""
     return _MEDIAL_BARI_YE.sub("ی", "".join(map(fold_letter, unicodedata.normalize("NFC", word))))
 
 
-@dataclass(frozen=True)
 class _Condition:
     """Tags and words with commas between them. `!` first means none of them, and `*` anything."""
 
-    choices: frozenset[str]
-    wanted: bool
-
-    @classmethod
-    def parse(cls, text: str) -> "_Condition":
-        return cls(frozenset(text.lstrip("!*").split(",")) - {""}, text[0] not in "!*")
+    def __init__(self, text: str) -> None:
+        self.choices = frozenset(text.lstrip("!*").split(",")) - {""}
+        self.wanted = text[0] not in "!*"
 
     def holds(self, word: str, tag: str) -> bool:
         return (word in self.choices or tag in self.choices) == self.wanted
 
 
 class RuleTagger:
+    """Tags by a language's lists: `tag_words`, then the stems of its words, `tag_shapes` and `tag_contexts`."""
+
     def __init__(self, language: str) -> None:
         self._listed: dict[str, str] = {}
         heading = "X"
@@ -50,21 +47,19 @@ class RuleTagger:
         self._stems = {self._stem(root): tag for root, tag in roots.items()}
         shapes = [*_IN_ANY_LANGUAGE.items(), *(rule.rsplit(">", 1) for rule in word_list(language, "tag_shapes"))]
         self._shapes = [(regex.compile(shape), tag) for shape, tag in shapes]
-        self._corrections = [
-            ([_Condition.parse(part) for part in context.split("/")], tag)
-            for context, tag in (rule.split(">") for rule in word_list(language, "tag_contexts"))
-        ]
+        rules = (rule.split(">") for rule in word_list(language, "tag_contexts"))
+        self._corrections = [(list(map(_Condition, context.split("/"))), tag) for context, tag in rules]
         self._alone = lru_cache(1 << 16)(self._tag_alone)
 
     def tag(self, words: list[str]) -> list[str]:
-        found = [("", _EDGE), *map(self._alone, words), ("", _EDGE)]
-        for place in range(1, len(found) - 1):
-            word, tag = found[place]
+        tagged = [("", _EDGE), *map(self._alone, words), ("", _EDGE)]
+        for at in range(1, len(tagged) - 1):
+            word, tag = tagged[at]
             for (before, this, after), corrected in self._corrections:
-                if this.holds(word, tag) and before.holds(*found[place - 1]) and after.holds(*found[place + 1]):
-                    found[place] = word, corrected
+                if this.holds(word, tag) and before.holds(*tagged[at - 1]) and after.holds(*tagged[at + 1]):
+                    tagged[at] = word, corrected
                     break
-        return [tag for _, tag in found[1:-1]]
+        return [tag for _, tag in tagged[1:-1]]
 
     def _tag_alone(self, written: str) -> tuple[str, str]:
         word = spelling(written)

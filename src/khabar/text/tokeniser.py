@@ -79,10 +79,10 @@ def _tokens_of(pieces: pl.Series) -> pl.DataFrame:
     sizes = table["token"].str.len_chars().to_numpy().astype(np.int64)
     starts = running_total(sizes)[:-1] - running_total(visible.str.len_chars().to_numpy())[piece_ids]
     for piece in (visible != pieces).arg_true():
-        own = slice(*np.searchsorted(piece_ids, np.array([piece, piece + 1], piece_ids.dtype)))
+        tokens = slice(*np.searchsorted(piece_ids, np.array([piece, piece + 1], piece_ids.dtype)))
         origins = _origins(visible[piece], pieces[piece])
-        sizes[own] = origins[starts[own] + sizes[own] - 1] + 1 - origins[starts[own]]
-        starts[own] = origins[starts[own]]
+        sizes[tokens] = origins[starts[tokens] + sizes[tokens] - 1] + 1 - origins[starts[tokens]]
+        starts[tokens] = origins[starts[tokens]]
     table = table.with_columns(start=starts.astype(np.int32), size=sizes.clip(max=255).astype(np.uint8))
     return table.filter(pl.col("token").str.contains(rf"^(?:[\p{{L}}\p{{N}}]|{_PUNCTUATION})"))
 
@@ -111,9 +111,8 @@ def _visible(pieces: pl.Series) -> pl.Series:
 
 
 def _number_pieces(pieces: pl.Series) -> tuple[pl.Series, Ints]:
-    """Number the distinct pieces as they first appear, which takes half the time of sorting them."""
-    firsts = pieces.to_frame("text").with_row_index().select(pl.first("index").over("text")).to_series().to_numpy()
-    distinct = np.flatnonzero(firsts == np.arange(len(firsts), dtype=firsts.dtype))
-    numbers = np.empty(len(firsts), np.int32)
-    numbers[distinct] = np.arange(len(distinct))
-    return pieces.gather(distinct), numbers[firsts]
+    """List the distinct pieces in any order, which is much quicker than sorting them, and number each piece."""
+    numbers = pieces.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy()
+    examples = np.zeros(numbers.max() + 1 if len(numbers) else 0, np.uint32)
+    examples[numbers] = np.arange(len(numbers), dtype=np.uint32)
+    return pieces.gather(examples), numbers

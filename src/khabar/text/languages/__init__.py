@@ -4,7 +4,7 @@ from importlib.resources import files
 
 
 def word_list(language: str, name: str) -> list[str]:
-    """Empty where the language has no such list. Spaces and line breaks part the words; `#` starts a comment."""
+    """Read a list, which is empty if the language lacks it. White space parts the words, and `#` starts a comment."""
     path = files(__name__) / language / f"{name}.txt"
     lines = path.read_text("utf-8").splitlines() if path.is_file() else []
     return [word for line in lines for word in line.partition("#")[0].split()]
