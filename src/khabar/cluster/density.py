@@ -38,7 +38,7 @@ class _Density(Clusterer):
         metric = "euclidean"
         if sp.issparse(values) or rows <= most_rows(SQUARE_BYTES):
             check_pairs_fit(rows, SQUARE_BYTES)
-            values = distances(values, metric)
+            values = distances(values, "euclidean")
             metric = "precomputed"
         for size, samples in settings:
             method = HDBSCAN(size, samples + 1, metric=metric, copy=True)

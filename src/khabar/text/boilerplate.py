@@ -158,7 +158,7 @@ def _widespread(uses: pl.DataFrame, outlets: Ints) -> pl.DataFrame:
     is_habit = pl.len().over("run", pl.Series(outlet)) >= pl.Series(needed)
     is_common = pl.len().over("run") >= BOILERPLATE.corpus_share * len(outlets)
     pairs = pairs.with_columns(is_enough=is_habit | is_common)
-    return pairs.filter(pl.any("is_enough").over("run")).sort("run", "row")
+    return pairs.filter(pl.col("is_enough").any().over("run")).sort("run", "row")
 
 
 def _without_spills(pairs: pl.DataFrame, hashes: Ints, starts: Ints, length: int) -> pl.DataFrame:

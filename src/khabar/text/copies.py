@@ -38,8 +38,7 @@ def alike_pairs(signatures: Ints, share: float) -> Ints:
     """
     by_band = []
     for band in np.split(signatures, COPIES.bands, axis=1):
-        keys = sum(column.astype(np.uint64) << np.uint64(16 * index) for index, column in enumerate(band.T))
-        earliest = _first_equal(keys)
+        earliest = _first_equal(band @ 2 ** (16 * np.arange(COPIES.band_width, dtype=np.uint64)))  # a key for each row
         later = np.flatnonzero(earliest != np.arange(len(signatures)))
         common = (signatures[later] == signatures[earliest[later]]).sum(axis=1)
         by_band.append(np.column_stack([later, earliest[later], common])[common / signatures.shape[1] >= share])

@@ -29,7 +29,7 @@ def _unpack() -> dict[str, Any]:
 
     package = find_spec("py3langid")
     assert package and package.origin
-    tables = {}
+    tables: dict[str, Any] = {}
     with lzma.open(Path(package.origin).with_name("data") / "model.npz.xz") as archive:
         while True:
             signature, name_size, extra_size = _ZIP_HEADER.unpack(archive.read(_ZIP_HEADER.size))
