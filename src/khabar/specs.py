@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import MISSING, Field, dataclass, fields
 from typing import Annotated, Any, Literal, get_args, get_origin
 from urllib.parse import unquote
@@ -17,6 +18,8 @@ _FLAGS = {"true": True, "false": False}
 
 @dataclass(frozen=True)
 class Spec:
+    """A parsed spec. `hf:some/model?tokens=128` has the name `hf`, the model `some/model` and one option."""
+
     name: str
     model: str
     options: dict[str, str]
@@ -29,14 +32,23 @@ class Spec:
         return cls(name, model, {key: unquote(value) for key, _, value in pairs})
 
     def expanded(self, short_names: Mapping[str, str]) -> "Spec":
-        """What a short name stands for, with these options on top of its own."""
+        """Replace a short name by the spec that it stands for, with these options on top of its own."""
         if self.name not in short_names:
             return self
         full = Spec.parse(short_names[self.name])
         return Spec(full.name, self.model or full.model, full.options | self.options)
 
     def build(self, kind: Any, defaults: Mapping[str, Any], shared: tuple[str, ...] = ()) -> Any:
-        """`defaults` fill the options that the method has and the spec lacks. `shared` ones are the caller's job."""
+        """Make the method that this spec describes.
+
+        Args:
+            kind: The method's dataclass. The type of each field says which values its option takes.
+            defaults: Values for options that the method has and the spec leaves out.
+            shared: Options that any method may be given, and that the caller deals with.
+
+        Returns:
+            An instance of `kind`.
+        """
         known = {field.name: field for field in fields(kind)}
         given = {name: value for name, value in defaults.items() if name in known and value is not None}
         model = known.pop("model", None)
@@ -46,30 +58,27 @@ class Spec:
             raise InputError(f"{self.name} needs a model: write {self.name}:MODEL.")
         for name, text in self.options.items():
             if name in known:
-                given[name] = self._value(known[name], text)
+                given[name] = self._convert(known[name], text)
             elif name not in shared:
                 choices = f"choose from {', '.join([*known, *shared])}" if known or shared else "it takes none"
                 raise InputError(f"{self.name} has no option {name!r}: {choices}.")
         return kind(**given, **({"model": self.model} if self.model else {}))
 
-    def _value(self, field: Field, text: str) -> Any:
-        kind: Any = field.type
-        if type(None) in get_args(kind):
-            kind = get_args(kind)[0]
+    def _convert(self, field: Field, text: str) -> Any:
+        """Read an option's text as its field's type: a string, a flag, one of some choices, or a number in a range."""
+        kind: Any = get_args(field.type)[0] if type(None) in get_args(field.type) else field.type
         if kind is str:
             return text
         if kind is bool or get_origin(kind) is Literal:
             choices = _FLAGS if kind is bool else {choice: choice for choice in get_args(kind)}
             if text in choices:
                 return choices[text]
-            wanted = f"choose from {', '.join(choices)}"
+            advice = f"choose from {', '.join(choices)}"
         else:
             number, low, high = get_args(kind) or (kind, -math.inf, math.inf)
-            try:
+            with suppress(ValueError, OverflowError):
                 if low <= number(text) <= high and math.isfinite(number(text)):
                     return number(text)
-            except (ValueError, OverflowError):
-                pass
-            span = f" from {low}" * (low > -math.inf) + f" to {high}" * (high < math.inf)
-            wanted = f"give a {'whole ' * (number is int)}number{span}"
-        raise InputError(f"The {field.name} of {self.name} cannot be {text!r}: {wanted}.")
+            advice = "give a whole number" if number is int else "give a number"
+            advice += "".join(f" {word} {end}" for word, end in [("from", low), ("to", high)] if math.isfinite(end))
+        raise InputError(f"The {field.name} of {self.name} cannot be {text!r}: {advice}.")

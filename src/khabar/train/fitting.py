@@ -18,7 +18,15 @@ FEWEST_SENTENCES = 10
 
 @dataclass(frozen=True)
 class Trained:
-    """`score` is the saved model's, on the held-out sentences, which it never saw."""
+    """A tagger or segmenter that has been trained and saved.
+
+    Attributes:
+        path: The model's file.
+        trained_on: How many sentences it learnt from.
+        held_out: How many sentences, the last tenth of the input, were kept from it for scoring.
+        measure: The name of the score: "accuracy" for a tagger, and "boundary F1" for a segmenter.
+        score: The saved model's score on the held-out sentences, from 0 to 1.
+    """
 
     path: Path
     trained_on: int
@@ -36,14 +44,15 @@ def read_lines(path: Path, encoding: str | None = None) -> list[str]:
 
 
 def hold_out(sentences: Sequence[Sentence], source: Path) -> tuple[Sequence[Sentence], Sequence[Sentence]]:
-    """The last tenth is for scoring: neighbouring sentences share names, so a random tenth would flatter the model."""
+    """Split off the last tenth for scoring. Neighbouring sentences share names, so a random tenth would flatter."""
     if len(sentences) < FEWEST_SENTENCES:
         raise InputError(f"{source} has too few sentences ({len(sentences)}): give at least {FEWEST_SENTENCES}.")
     cut = len(sentences) * 9 // 10
     return sentences[:cut], sentences[cut:]
 
 
-def destination(out: str | Path, kind: str, source: Path) -> ModelFile:
+def model_destination(out: str | Path, kind: str, source: Path) -> ModelFile:
+    """Name the model's file in the folder `out`, and check that it can be written."""
     file = ModelFile.inside(out, kind)
     check_writable(file.path, source)
     return file
@@ -58,7 +67,8 @@ def check_writable(path: Path, *sources: Path) -> None:
         raise OutputError(f"{path} is the input: give --out another folder.")
 
 
-def save(file: ModelFile, crf: Crf, result: Trained, **about: Any) -> Trained:
+def save_model(file: ModelFile, crf: Crf, result: Trained, **about: Any) -> Trained:
+    """Write a CRF with its score and whatever else is known `about` it. An earlier model stays until it is whole."""
     with atomic_path(file.path) as draft:
         ModelFile(draft, file.kind).write(crf, held_out={result.measure: result.score}, **about)
     return result

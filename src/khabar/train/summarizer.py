@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import polars as pl
@@ -13,6 +13,7 @@ from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
 from khabar.corpus.sources import input_paths
 from khabar.errors import InputError
+from khabar.keywords import ReadKeywords, spell_out_keywords
 from khabar.parallel import repeatable_arithmetic
 from khabar.paths import user_path
 from khabar.progress import task
@@ -23,24 +24,36 @@ from khabar.text.crf import ModelFile
 from khabar.text.tagging import CrfTagger
 from khabar.train.fitting import check_writable
 from khabar.train.summarizer_examples import Examples, read_examples
+from khabar.train.tuning import TUNING
 from khabar.types import Flags
 
-KEPT_FEATURES, FEWEST_ARTICLES, VALIDATION_SHARE = 11, 5, 0.2
+FEWEST_ARTICLES = 5
 
 
 @dataclass(frozen=True)
 class TrainedSummarizer:
-    """The `scores` are per sentence, on the `held_out` articles, which also chose the `settings`."""
+    """A summariser that has been trained, with what the training found.
+
+    Attributes:
+        model: The classifier of sentences.
+        trained_on: How many articles it learnt from.
+        held_out: How many articles were kept from it. They chose the `settings`, and gave the `scores`.
+        settings: The settings that the method chose for itself, by name.
+        scores: The `precision`, `recall`, `f1` and `accuracy` of its choice of sentences in the held-out articles.
+        losses: The loss in training and in validation after each epoch, if the method has epochs.
+        rankings: A row for each feature of a sentence, with its worth by each of the four rankings.
+    """
 
     model: Summarizer
     trained_on: int
     held_out: int
     settings: dict[str, Any]
     scores: dict[str, float]
-    losses: list[tuple[float, float]]  # in training and validation, for each epoch of a method that has epochs
+    losses: list[tuple[float, float]]
     rankings: pl.DataFrame
 
 
+@spell_out_keywords
 def train_summarizer(
     source: Any,
     out: str | PathLike[str],
@@ -51,18 +64,36 @@ def train_summarizer(
     ranking: str | None = None,
     tagger: str | Path | None = None,
     seed: int = 0,
-    **options: Any,
+    **reading: Unpack[ReadKeywords],
 ) -> TrainedSummarizer:
-    """Learn from anything that `summarize` takes, and save the model in the folder `out`."""
-    folder, columns = user_path(out), listed(reference_column) or ["summary"]
+    """Train a summariser on your own summaries, and save it for `khabar.summarize`.
+
+    Args:
+        source: Five or more articles with their summaries, in any form that `summarize` takes.
+        out: The folder to save the model in.
+        reference_column: The column with the summaries, which may be extracts or freely written. Several columns are
+            several raters, and a sentence then needs two votes. Where each row is one sentence, a rater's column may
+            hold 1 or 0 for it.
+        group_by: A column whose equal values join rows into one article, with one summary.
+        method: The classifier: logistic, svm, naive-bayes, random-forest, perceptron, cnn-gru, cnn-lstm,
+            cnn-gru-article or cnn-lstm-article.
+        ranking: How to choose the 11 best of a sentence's 15 features: information-gain, gain-ratio,
+            symmetrical-uncertainty or correlation. Without it, all are used.
+        tagger: A tagger from `train_tagger`, or its folder, to use in place of the built-in rules.
+        seed: The seed for holding articles out and for the training.
+
+    Returns:
+        The model, with its settings and its scores on the held-out articles.
+    """
     _check(method, ranking, seed)
-    inputs = input_paths(source)
+    folder = user_path(out)
     for name in (SETTINGS, WEIGHTS):
-        check_writable(folder / name, *inputs)
+        check_writable(folder / name, *input_paths(source))
     crf = None if tagger is None else CrfTagger(ModelFile.find(tagger, "tagger").read()[0])
-    corpus = read_corpus(source, replace(ReadOptions(**options), needs_dates=False))
+    corpus = read_corpus(source, ReadOptions(**reading, needs_dates=False))
     with task("Training"):
-        result = fit_summarizer(read_examples(corpus, columns, group_by, crf), method, ranking, seed)
+        examples = read_examples(corpus, listed(reference_column) or ["summary"], group_by, crf)
+        result = fit_summarizer(examples, method, ranking, seed)
     result.model.save(folder, settings=result.settings, held_out=result.scores, losses=result.losses)
     return result
 
@@ -70,40 +101,50 @@ def train_summarizer(
 def fit_summarizer(
     examples: Examples, method: str, ranking: str | None = None, seed: int = 0, among: Flags | None = None
 ) -> TrainedSummarizer:
-    """Learn from the sentences flagged in `among`, or from all. A `ranking` keeps its 11 best features."""
-    _check(method, ranking, seed)
-    groups, labels, features = examples.sentences.groups, examples.labels, examples.features
-    among = np.ones(len(groups), bool) if among is None else among
-    articles = np.random.default_rng(seed).permutation(np.unique(groups[among]))
+    """Fit a classifier of sentences, with a fifth of the articles held out to choose its settings.
+
+    Args:
+        examples: The labelled sentences.
+        method: The name of the classifier.
+        ranking: The name of the ranking that chooses the features. Without it, all are used.
+        seed: The seed for holding articles out and for the training.
+        among: A flag for each sentence that may be used. Without it, all may.
+
+    Returns:
+        The model, which is not yet saved, with its scores on the held-out articles.
+    """
+    groups = examples.sentences.groups
+    labels = examples.labels
+    articles = np.random.default_rng(seed).permutation(np.unique(groups if among is None else groups[among]))
     if len(articles) < FEWEST_ARTICLES:
         raise InputError(f"Too few articles have a summary ({len(articles)}): give at least {FEWEST_ARTICLES}.")
-    held_out = round(VALIDATION_SHARE * len(articles))
-    validates, trains = np.isin(groups, articles[:held_out]), np.isin(groups, articles[held_out:])
-    if len(np.unique(labels[trains])) < 2:
+    held_out = round(TUNING.validation_share * len(articles))
+    is_held_out = np.isin(groups, articles[:held_out])
+    is_training = np.isin(groups, articles[held_out:])
+    if len(np.unique(labels[is_training])) < 2:
         raise InputError("The summaries choose every sentence or none: check --text-column and --reference-column.")
-    rankings = rank_features(features.filter(trains), labels[trains])
-    kept = rankings.sort(ranking, descending=True, maintain_order=True).head(KEPT_FEATURES) if ranking else rankings
-    values = features.select(kept["feature"].to_list()).filter(trains).to_numpy()
+    rankings = rank_features(examples.features.filter(is_training), labels[is_training])
+    kept = rankings.sort(ranking, descending=True, maintain_order=True)[: TUNING.kept_features] if ranking else rankings
+    values = examples.features.select(kept["feature"].to_list()).filter(is_training).to_numpy()
     scales = {"mean": values.mean(axis=0), "deviation": np.where(np.ptp(values, axis=0), values.std(axis=0), 1)}
     if examples.tagger:
         scales["tagger"] = np.frombuffer(examples.tagger.crf.weights, np.uint8)
     model = Summarizer(method, kept["feature"].to_list(), scales)
-    rows = model.rows(features, groups, labels)
+    rows = model.rows(examples.features, groups, labels)
     with repeatable_arithmetic():
-        fit = learner(method).fit(method, rows.take(trains), rows.take(validates), seed)
-    scores = sentence_measures(labels[validates], learner(method).predict(fit.weights, rows.take(validates)) > 0.5)
+        fit = learner(method).fit(method, rows.take(is_training), rows.take(is_held_out), seed)
+    scores = sentence_measures(labels[is_held_out], learner(method).predict(fit.weights, rows.take(is_held_out)) > 0.5)
     model = replace(model, weights=scales | fit.weights)
     return TrainedSummarizer(model, len(articles) - held_out, held_out, fit.settings, scores, fit.losses, rankings)
 
 
 def sentence_measures(labels: Flags, guesses: Flags) -> dict[str, float]:
-    """Precision, recall and F, each weighted by the size of the classes, and accuracy."""
+    """Measure precision, recall and F, each weighted by the size of the classes, and accuracy."""
     from sklearn.metrics import precision_recall_fscore_support
 
-    weighted = precision_recall_fscore_support(labels, guesses, average="weighted", zero_division=0)[:3]
-    return dict(
-        zip(("precision", "recall", "f1", "accuracy"), map(float, (*weighted, np.mean(labels == guesses))), strict=True)
-    )
+    precision, recall, f1, _ = precision_recall_fscore_support(labels, guesses, average="weighted", zero_division=0)
+    measures = {"precision": precision, "recall": recall, "f1": f1, "accuracy": np.mean(labels == guesses)}
+    return {name: float(value) for name, value in measures.items()}
 
 
 def _check(method: str, ranking: str | None, seed: int) -> None:

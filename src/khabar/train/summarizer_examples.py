@@ -1,9 +1,9 @@
 """Sentences labelled as chosen or not, from extracts, raters' votes or free-written summaries."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import polars as pl
@@ -16,16 +16,23 @@ from khabar.summaries.groups import group_sentences
 from khabar.summaries.sentences import Sentences
 from khabar.summaries.tables import column_named, rows_by
 from khabar.text.tagging import CrfTagger
+from khabar.train.tuning import TUNING
 from khabar.types import Corpus, Flags
 
-COPIED = 0.8  # of a sentence's word pairs are in an extract that holds it, and of an extract is such sentences
-VOTES = 2
-_YES, _NO = ["1", "true", "yes", "y", "x"], ["0", "false", "no", "n", ""]
+_YES = ["1", "true", "yes", "y", "x"]
+_NO = ["0", "false", "no", "n", ""]
 
 
 @dataclass(frozen=True)
 class Examples:
-    """`references` has each group's summaries, and `labels` says whether each sentence is in them."""
+    """Sentences to learn from.
+
+    Attributes:
+        sentences: The sentences, in a group for each article.
+        references: Each group's summaries, one for each rater who gave one.
+        labels: For each sentence, whether the references choose it.
+        tagger: The trained tagger that the features use, if any.
+    """
 
     sentences: Sentences
     references: list[list[str]]
@@ -40,75 +47,79 @@ class Examples:
 def read_examples(
     corpus: Corpus, columns: Sequence[str], group_by: str | None = None, tagger: CrfTagger | None = None
 ) -> Examples:
-    """Each column holds one rater's summaries, or with `group_by` and a sentence in each row, that rater's 1 or 0.
+    """Split a corpus into sentences, and label each by the reference summaries.
 
-    Groups keep the input's order, less those that lack a text or a reference.
+    Args:
+        corpus: The articles, or with `group_by` their parts.
+        columns: A column for each rater, with summaries, or with a 1 or 0 for the sentence in each row.
+        group_by: The column whose equal values join rows into one article.
+        tagger: A trained tagger for the features, in place of the rules.
+
+    Returns:
+        The labelled sentences. Groups keep the input's order, less those that lack a text or a reference.
     """
-    cells = pl.DataFrame(
-        column_named(corpus, name, "--reference-column").fill_null("") for name in dict.fromkeys(columns)
-    )
-    if (text := corpus.columns.get("text")) in cells.columns:
+    names = dict.fromkeys(columns)
+    raters = pl.DataFrame(column_named(corpus, name, "--reference-column").fill_null("") for name in names)
+    if (text := corpus.columns.get("text")) in raters.columns:
         raise InputError(f"The column {text!r} would be both the text and its summary: give --text-column.")
-    # A summary that the reader took for a title would give the answer away.
-    articles = (
-        corpus.articles.with_columns(title=pl.lit(""))
-        if corpus.columns.get("title") in cells.columns
-        else corpus.articles
-    )
+    articles = corpus.articles
+    if corpus.columns.get("title") in raters.columns:  # a summary that was read as a title would give the answer away
+        articles = articles.with_columns(title=pl.lit(""))
     groups = [[row] for row in range(len(corpus))] if group_by is None else rows_by(corpus, group_by)["rows"].to_list()
-    votes = cells.select(pl.all().str.strip_chars().str.to_lowercase())
+    votes = raters.select(pl.all().str.strip_chars().str.to_lowercase())
     if all(column.is_in(_YES + _NO).all() for column in votes) and any(column.is_in(_YES).any() for column in votes):
         if group_by is None:
             raise InputError("The references are votes on sentences: give --group-by the column of their article.")
-        texts, chosen = articles["text"].to_list(), [column.is_in(_YES).to_list() for column in votes]
-        references = [[" ".join(texts[row] for row in rows if own[row]) for own in chosen] for rows in groups]
+        texts = articles["text"].to_list()
+        choices = [column.is_in(_YES).to_list() for column in votes]
+        references = [[" ".join(texts[row] for row in rows if chose[row]) for chose in choices] for rows in groups]
         bodies = pl.Series(["\n\n".join(texts[row] for row in rows) for rows in groups])
-        articles, groups = (
-            articles[[rows[0] for rows in groups]].with_columns(text=bodies),
-            [[n] for n in range(len(groups))],
-        )
+        articles = articles[[rows[0] for rows in groups]].with_columns(text=bodies)
+        groups = [[row] for row in range(len(articles))]
     else:
-        listed = [column.to_list() for column in cells]
-        references = [[next((own[row] for row in rows if own[row].strip()), "") for own in listed] for rows in groups]
+        cells = [column.to_list() for column in raters]
+        references = [[next(filter(str.strip, (rater[row] for row in rows)), "") for rater in cells] for rows in groups]
+    references = [list(filter(str.strip, summaries)) for summaries in references]
     has_text = articles["text"].str.contains(r"\p{L}").to_list()
-    kept = [n for n, rows in enumerate(groups) if "".join(references[n]).strip() and any(has_text[row] for row in rows)]
+    kept = [group for group, rows in enumerate(groups) if references[group] and any(has_text[row] for row in rows)]
     if not kept:
         raise InputError(f"No text has a summary in {', '.join(columns)}: give --reference-column another column.")
-    if len(kept) < len(groups):
-        log.warning(
-            f"Left out {len(groups) - len(kept):,} of {len(groups):,} articles, which lack a text or a summary."
-        )
-    sentences = group_sentences(articles, [groups[n] for n in kept])
-    references = [[reference for reference in references[n] if reference.strip()] for n in kept]
+    if left_out := len(groups) - len(kept):
+        log.warning(f"Left out {left_out:,} of {len(groups):,} articles, which lack a text or a summary.")
+    sentences = group_sentences(articles, [groups[group] for group in kept])
+    references = [references[group] for group in kept]
     return Examples(sentences, references, label_sentences(sentences, references), tagger)
 
 
 def label_sentences(sentences: Sentences, references: Sequence[Sequence[str]]) -> Flags:
-    """A sentence is chosen if two of its group's references hold it, or the only one does."""
-    words, labels = rouge_words(sentences.table["text"]), np.zeros(len(sentences), bool)
-    wanted = iter(rouge_words([reference for own in references for reference in own]))
-    by_group = [[next(wanted) for _ in own] for own in references]
+    """Flag each sentence that two of its group's references hold, or that the only one does."""
+    words = rouge_words(sentences.table["text"])
+    reference_words = iter(rouge_words([summary for summaries in references for summary in summaries]))
+    by_group = [[next(reference_words) for _ in summaries] for summaries in references]
+    labels = np.zeros(len(sentences), bool)
     for start, end in sentences.bounds:
         votes = [_chosen(words[start:end], reference) for reference in by_group[sentences.groups[start]]]
-        labels[start:end] = np.sum(votes, axis=0) >= min(VOTES, len(votes))
+        labels[start:end] = np.sum(votes, axis=0) >= min(TUNING.votes, len(votes))
     return labels
 
 
 def _chosen(sentences: list[list[str]], reference: list[str]) -> list[bool]:
-    """The sentences of an extract; or, for a free-written summary, those that together come nearest to it."""
+    """Flag the sentences of an extract; or, for a freely written summary, those that together come nearest to it."""
     wanted = runs(reference, 1) + runs(reference, 2)
-    own = [runs(words, 2) or runs(words, 1) for words in sentences]
-    copied = [(pairs & wanted).total() > COPIED * pairs.total() for pairs in own]
-    if sum(len(words) for words, is_in in zip(sentences, copied, strict=True) if is_in) >= COPIED * len(reference):
-        return copied
-    offers = {place: runs(words, 1) + runs(words, 2) for place, words in enumerate(sentences)}
-    missing, shared, size = Counter(wanted), 0, wanted.total()
-    while offers:
-        scores = {
-            place: (shared + (offer & missing).total()) / (size + offer.total() or 1) for place, offer in offers.items()
-        }
-        if scores[best := max(scores, key=scores.__getitem__)] <= shared / (size or 1):
+    word_pairs = [runs(words, 2) or runs(words, 1) for words in sentences]
+    is_copied = [(pairs & wanted).total() > TUNING.copied_share * pairs.total() for pairs in word_pairs]
+    if sum(map(len, compress(sentences, is_copied))) >= TUNING.copied_share * len(reference):
+        return is_copied
+    # Take the sentence that most raises the F-measure of words and word pairs, until none raises it.
+    unused = {number: runs(words, 1) + runs(words, 2) for number, words in enumerate(sentences)}
+    shared = 0
+    size = wanted.total()
+    while unused:
+        overlaps = {number: shared + (ngrams & wanted).total() for number, ngrams in unused.items()}
+        best = max(unused, key=lambda number: overlaps[number] / (size + unused[number].total() or 1))
+        if overlaps[best] / (size + unused[best].total() or 1) <= shared / (size or 1):
             break
-        offer = offers.pop(best)
-        missing, shared, size = missing - offer, shared + (offer & missing).total(), size + offer.total()
-    return [place not in offers for place in range(len(sentences))]
+        shared = overlaps[best]
+        size += unused[best].total()
+        wanted -= unused.pop(best)
+    return [number not in unused for number in range(len(sentences))]
