@@ -20,12 +20,13 @@ Scores = tuple[dict[str, float], dict[str, float]]  # khabar's, and the peers'
 
 
 def topics(corpus: pl.DataFrame) -> Scores:
-    truth, given = corpus["label"].to_list(), corpus.select("^(title|text)$")
+    truth = corpus["label"].to_list()
+    given = corpus.select("^(title|text)$")
     count = len(set(truth))
     ours = {"khabar": khabar.topics(given).labels, "khabar, count given": khabar.topics(given, count).labels}
 
-    def scored(found: dict) -> dict[str, float]:
-        return {name: adjusted_rand_score(truth, list(map(str, labels))) for name, labels in found.items()}
+    def scored(labels_by_method: dict) -> dict[str, float]:
+        return {name: adjusted_rand_score(truth, list(map(str, labels))) for name, labels in labels_by_method.items()}
 
     return scored(ours), scored(rivals.topic_labels(given, count))
 
@@ -34,11 +35,11 @@ def stories(corpus: pl.DataFrame) -> Scores:
     truth = corpus["story"].to_list()
     ours = b_cubed(truth, list(map(str, khabar.stories(corpus.select("^(title|text|date)$")).labels)))
     cuts = rivals.story_cuts(corpus.select("^(title|text)$"))
-    return {"khabar": ours}, {name: max(b_cubed(truth, labels) for labels in own) for name, own in cuts.items()}
+    return {"khabar": ours}, {name: max(b_cubed(truth, labels) for labels in cuts[name]) for name in cuts}
 
 
 def summaries(corpus: pl.DataFrame) -> Scores:
-    """At the references' median length: in words for groups of articles, and else as a share of the text."""
+    """Score summaries at the references' median length: in words for groups, and else as a share of the text."""
     is_grouped = "story" in corpus.columns
     tasks = corpus.group_by("story" if is_grouped else pl.int_range(pl.len()), maintain_order=True).agg(
         pl.col("text").str.join("\n\n"), pl.first("summary")
@@ -50,13 +51,14 @@ def summaries(corpus: pl.DataFrame) -> Scores:
         ours = khabar.summarize(given, group_by="story", words=int(budgets[0]))
     else:
         ratio = round(float(np.median(wanted / whole)), 2)
-        budgets, ours = ratio * whole, khabar.summarize(given, ratio=ratio)
+        budgets = ratio * whole
+        ours = khabar.summarize(given, ratio=ratio)
 
-    def score(found: list[str]) -> float:
-        return rouge(found, tasks["summary"]).select("rouge1", "rouge2").to_numpy().mean()
+    def score(extracts: list[str]) -> float:
+        return rouge(extracts, tasks["summary"]).select("rouge1", "rouge2").to_numpy().mean()
 
-    theirs = rivals.extracts(tasks["text"].to_list(), budgets, ours[0].language)
-    return {"khabar": score(ours.table["summary"].to_list())}, {name: score(found) for name, found in theirs.items()}
+    peers = rivals.extracts(tasks["text"].to_list(), budgets, ours[0].language)
+    return {"khabar": score(ours.table["summary"].to_list())}, {name: score(peers[name]) for name in peers}
 
 
 def main() -> int:
@@ -64,10 +66,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("task", choices=tasks)
     parser.add_argument("corpora", nargs="+", type=Path)
-    options, rows = parser.parse_args(), []
+    options = parser.parse_args()
+    rows = []
     for path in options.corpora:
-        ours, theirs = tasks[options.task](pl.read_parquet(path))
-        rows.append(ours | {"best peer": max(theirs.values())} | theirs)
+        ours, peers = tasks[options.task](pl.read_parquet(path))
+        rows.append(ours | {"best peer": max(peers.values())} | peers)
         show(path.stem, rows[-1])
     means = pl.DataFrame(rows).mean().row(0, named=True)
     show("mean", means)

@@ -15,15 +15,17 @@ from timing import KHABAR, timed
 from khabar.corpus.read import read_corpus
 from khabar.text.sentences import sentence_spans
 
-SECONDS, BYTES, RECALL = 60, 3e9, 0.95
+SECONDS = 60
+BYTES = 3e9
+RECALL = 0.95
 COPIES = ("dateline", "last paragraph", "both")
 DECOYS = ("same event", "boilerplate")
 
 
 def sentences_of(corpus: str) -> list[str]:
     texts = read_corpus(corpus).articles["text"].head(5000)
-    found = (" ".join(text[start:end].split()) for text in texts for start, end in sentence_spans(text))
-    return [sentence for sentence in dict.fromkeys(found) if 12 <= len(sentence.split()) <= 60]
+    sentences = (" ".join(text[start:end].split()) for text in texts for start, end in sentence_spans(text))
+    return [sentence for sentence in dict.fromkeys(sentences) if 12 <= len(sentence.split()) <= 60]
 
 
 def invent(sentences: list[str], rows: int) -> Iterator[dict[str, object]]:
@@ -37,7 +39,9 @@ def invent(sentences: list[str], rows: int) -> Iterator[dict[str, object]]:
         return f"{' '.join(dice.choice(sentences).split()[:2])} ({dice.randint(1, 28)}/{dice.randint(1, 12)}/2024): "
 
     boilerplates = ["\n".join(paragraphs(4, 4)) for _ in range(max(1, rows // 250))]
-    body, opening, family = paragraphs(3, 7), dateline(), 0
+    body = paragraphs(3, 7)
+    opening = dateline()
+    family = 0
     for row in range(rows):
         kind = "original" if row % 5 < 4 else dice.choice(DECOYS if row % 10 == 4 else COPIES)
         if kind == "original":
@@ -57,7 +61,8 @@ def invent(sentences: list[str], rows: int) -> Iterator[dict[str, object]]:
 def main() -> int:
     rows = int(sys.argv[2]) if len(sys.argv) > 2 else 100_000
     with tempfile.TemporaryDirectory() as folder:
-        source, out = Path(folder, "articles.csv"), Path(folder, "clean.csv")
+        source = Path(folder, "articles.csv")
+        out = Path(folder, "clean.csv")
         articles = pl.DataFrame(invent(sentences_of(sys.argv[1]), rows)).sample(fraction=1, shuffle=True, seed=0)
         articles.select("id", "title", "text", category=pl.col("id") % 6).write_csv(source)
         articles = articles.drop("title", "text")
@@ -74,7 +79,8 @@ def main() -> int:
     planted = planted.with_columns(found=pl.col("family").is_in(found.implode()))
     for kind, count, share in planted.group_by("kind").agg(pl.len(), pl.col("found").mean()).sort("kind").rows():
         print(f"{kind:16}{share:7.2%} of {count:,} found")
-    recall, wrong = planted["found"].mean(), len(merged) - len(found)
+    recall = planted["found"].mean()
+    wrong = len(merged) - len(found)
     print(f"{recall:.2%} found, {wrong} distinct articles merged, {seconds:.1f} s, {megabytes / 1000:.2f} GB")
     return int(seconds > SECONDS or megabytes * 1e6 > BYTES or recall < RECALL or wrong > 0)
 

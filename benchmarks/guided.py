@@ -11,7 +11,8 @@ import khabar
 from khabar.corpus.read import read_corpus
 
 corpus = read_corpus(sys.argv[1])
-labels, articles = corpus.original["label"], corpus.articles.select("title", "text")
+labels = corpus.original["label"]
+articles = corpus.articles.select("title", "text")
 for count in (None, labels.n_unique()):
     plain, guided = (
         adjusted_rand_score(labels, khabar.topics(articles, count, guide=guide).labels) for guide in (None, sys.argv[2])

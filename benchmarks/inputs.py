@@ -15,10 +15,10 @@ def recombined(corpus: str, label_column: str, rows: int, seed: int = 0) -> pl.D
 
     Half come from one article, so that reports of an event recur. A corpus of headlines is drawn from as it is.
     """
-    read, dice = read_corpus(corpus), np.random.default_rng(seed)
-    real = read.articles.with_columns(label=read.original[label_column].cast(pl.String)).filter(
-        pl.col("reason").is_null()
-    )
+    read = read_corpus(corpus)
+    dice = np.random.default_rng(seed)
+    labelled = read.articles.with_columns(label=read.original[label_column].cast(pl.String))
+    real = labelled.filter(pl.col("reason").is_null())
     if real["text"].str.len_chars().median() < 300:
         made = real.sample(rows, with_replacement=rows > len(real), seed=seed)
     else:
@@ -26,19 +26,17 @@ def recombined(corpus: str, label_column: str, rows: int, seed: int = 0) -> pl.D
             label=pl.col("label") + pl.Series(languages_of(real)),
             part=pl.Series([_paragraphs(text) for text in real["text"]]),
         )
-        pools = {label: own["part"].explode().drop_nulls().to_list() for (label,), own in parts.group_by("label")}
-        bases, labels, own_parts = (
-            dice.integers(len(real), size=rows),
-            parts["label"].to_list(),
-            parts["part"].to_list(),
-        )
+        pools = {label: group["part"].explode().drop_nulls().to_list() for (label,), group in parts.group_by("label")}
+        bases = dice.integers(len(real), size=rows)
+        labels = parts["label"].to_list()
+        parts_by_article = parts["part"].to_list()
         letters = np.array([letter for letter in set(" ".join(real["title"][:50])) if letter.isalpha()] or ["a"])
         letters.sort()
 
         def article(base: int) -> str:
-            own, pool = own_parts[base], pools[labels[base]]
-            kept = [part for part in own if dice.random() < 0.5] or own[:1]
-            borrowed = [pool[place] for place in dice.integers(len(pool), size=len(kept))]
+            pool = pools[labels[base]]
+            kept = [part for part in parts_by_article[base] if dice.random() < 0.5] or parts_by_article[base][:1]
+            borrowed = [pool[index] for index in dice.integers(len(pool), size=len(kept))]
             return "\n\n".join([*kept, *borrowed]) + " " + "".join(dice.choice(letters, 7))
 
         made = real[bases].with_columns(text=pl.Series([article(base) for base in bases]))
@@ -51,14 +49,14 @@ def languages_of(articles: pl.DataFrame) -> np.ndarray:
 
 
 def thinned(articles: pl.DataFrame, label: str, share: float) -> pl.DataFrame:
-    """With only so many of one label as make up that share."""
+    """Keep only so many articles of one label as make up that share."""
     is_rare = articles["label"] == label
     kept = share / (1 - share) * (~is_rare).sum() / is_rare.sum()
     return articles.filter(~is_rare | pl.Series(np.random.default_rng(0).random(len(articles)) < kept))
 
 
 def as_news(articles: pl.DataFrame) -> pl.DataFrame:
-    """In random order, with outlets, and dates at a steady rate."""
+    """Shuffle the articles, and give them outlets, and dates at a steady rate."""
     row = pl.int_range(pl.len())
     moment = pl.datetime(2025, 1, 1) + pl.duration(seconds=row * (86_400 // DAY_ROWS))
     return articles.sample(fraction=1, shuffle=True, seed=0).with_columns(

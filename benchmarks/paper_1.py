@@ -45,7 +45,8 @@ def plain(file: str) -> None:
 
 
 def timed(name: str, *command: object, **environment: str) -> None:
-    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    start = time.perf_counter()
     subprocess.run(list(map(str, command)), check=True, env=os.environ | environment, stdout=sys.stderr)
     spent = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
     print(f"{name}: {time.perf_counter() - start:.0f} s, {spent:.0f} s of CPU", flush=True)
@@ -58,7 +59,8 @@ def race(source: str, peer: str, size: str = "1000") -> None:
 
     study = Study.of_categories(read_corpus(source), "label", Grid(cleaning=1, size=int(size)))
     with tempfile.TemporaryDirectory() as folder:
-        grid, texts = Path(folder, "grid.toml"), Path(folder, "texts.json")
+        grid = Path(folder, "grid.toml")
+        texts = Path(folder, "texts.json")
         texts.write_text(json.dumps([study.texts, study.truth.tolist()]))
         specs = json.dumps([f"hf:{name}?tokens=128" for name in MODELS])
         grid.write_text(f'embedders = {specs}\nclusterers = ["kmeans", "hdbscan", "bertopic"]\ncleaning = 1')

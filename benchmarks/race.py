@@ -68,8 +68,10 @@ def read_articles(path: str, label_column: str | None) -> tuple[pl.DataFrame, np
 
 
 def peers_environment() -> str:
-    folder, wanted = HERE.parent / ".venv-peers", HERE / "requirements.txt"
-    python, installed = str(folder / "bin" / "python"), folder / "requirements.txt"
+    folder = HERE.parent / ".venv-peers"
+    wanted = HERE / "requirements.txt"
+    python = str(folder / "bin" / "python")
+    installed = folder / "requirements.txt"
     if not installed.exists() or installed.read_text() != wanted.read_text():
         print(f"Installing the peers into {folder}, once. With PyTorch they take several GB.", flush=True)
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
@@ -86,7 +88,8 @@ def prepare(python: str, code: str) -> None:
 
 
 def run(name: str, articles: pl.DataFrame, folder: Path, peers: str) -> Result | None:
-    source, saved = folder / "articles.parquet", folder / "result.npz"
+    source = folder / "articles.parquet"
+    saved = folder / "result.npz"
     articles.write_parquet(source)
     commands: dict[str, list[str | Path]] = {
         "help": [KHABAR, "--help"],

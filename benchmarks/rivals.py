@@ -28,35 +28,35 @@ def topic_labels(articles: pl.DataFrame, count: int) -> dict[str, np.ndarray]:
     texts, vectors = _texts_and_vectors(articles)
     model = BERTopic(language="multilingual")
     model.umap_model.set_params(random_state=0)
-    found = {"BERTopic": np.array(model.fit_transform(texts, vectors)[0])}
+    labels = {"BERTopic": np.array(model.fit_transform(texts, vectors)[0])}
     words = TfidfVectorizer(sublinear_tf=True, min_df=2, max_df=0.5).fit_transform(texts)
     spaces = {"UMAP": model.umap_model.embedding_, "encoder": vectors, "TF-IDF": words}
-    return found | {name: KMeans(count, n_init=10, random_state=0).fit_predict(own) for name, own in spaces.items()}
+    return labels | {name: KMeans(count, n_init=10, random_state=0).fit_predict(spaces[name]) for name in spaces}
 
 
 def story_cuts(articles: pl.DataFrame) -> dict[str, list[np.ndarray]]:
     """Average linkage cut at every height, so that the labels can choose the best."""
     texts, vectors = _texts_and_vectors(articles)
     words = TfidfVectorizer(sublinear_tf=True, analyzer=list).fit_transform(rouge_words(texts))
-    found = {}
-    for name, own in {"encoder": vectors, "TF-IDF": words}.items():
-        tree = hierarchy.average(squareform(cosine_distances(own), checks=False))
-        found[name] = [hierarchy.fcluster(tree, cut, "distance") for cut in CUTS]
-    return found
+    cuts = {}
+    for name, space in {"encoder": vectors, "TF-IDF": words}.items():
+        tree = hierarchy.average(squareform(cosine_distances(space), checks=False))
+        cuts[name] = [hierarchy.fcluster(tree, cut, "distance") for cut in CUTS]
+    return cuts
 
 
 def extracts(texts: list[str], budgets: np.ndarray, language: str) -> dict[str, list[str]]:
     """The opening sentences, and those of four of sumy's methods, each as near to its budget of words as may be."""
-    found: dict[str, list[str]] = {}
+    summaries: dict[str, list[str]] = {}
     for text, budget in zip(texts, budgets, strict=True):
         pieces = [text[start:end].strip() for start, end in sentence_spans(text, language)]
-        sentences = {place: words for place, words in enumerate(rouge_words(pieces)) if words}
+        sentences = {position: words for position, words in enumerate(rouge_words(pieces)) if words}
         for name, order in _orders(list(sentences.values())).items():
             ranked = np.array(list(sentences))[order]
-            lengths = np.cumsum([len(sentences[place]) for place in ranked])
+            lengths = np.cumsum([len(sentences[position]) for position in ranked])
             taken = np.sort(ranked[: np.abs(lengths - budget).argmin() + 1])
-            found.setdefault(name, []).append(" ".join(pieces[place] for place in taken))
-    return found
+            summaries.setdefault(name, []).append(" ".join(pieces[position] for position in taken))
+    return summaries
 
 
 def _orders(sentences: list[list[str]]) -> dict[str, list[int]]:
@@ -72,7 +72,7 @@ def _orders(sentences: list[list[str]]) -> dict[str, list[int]]:
     orders = {"lead": list(range(len(sentences)))}
     for method in (LexRankSummarizer, LsaSummarizer, LuhnSummarizer, TextRankSummarizer):
         order = orders[method.__name__.removesuffix("Summarizer")] = []
-        # In place of a count, sumy takes a function, which sees every sentence with the best first.
+        # In position of a count, sumy takes a function, which sees every sentence with the best first.
         method()(
             dom.ObjectDocumentModel([paragraph]), lambda rated, to=order: to.extend(it.order for it in rated) or []
         )

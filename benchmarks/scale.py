@@ -5,6 +5,7 @@ Several corpora are mixed in equal parts. Exits with 1 if a target is missed.
 
 import argparse
 import itertools
+import math
 import shutil
 import sys
 import tempfile
@@ -18,7 +19,8 @@ from sklearn.metrics import adjusted_rand_score
 from timing import KHABAR, timed
 from verdict import Result, announce, is_short
 
-ADDED, PEER_SAMPLE = 200, 1000
+ADDED = 200
+PEER_SAMPLE = 1000
 # Each job as a command and as a Python call. `add` and `report` work on what `digest` leaves.
 JOBS = {
     "topics": ("topics {} --out topics.parquet", "topics('{}').articles"),
@@ -53,21 +55,24 @@ def main() -> int:
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the inputs and outputs there")
     options = parser.parse_args()
     results: dict[tuple[str, str], dict[int, Result]] = {}
-    scores, verdicts, embedding = {}, [], 0.0
+    scores = {}
+    verdicts = []
+    embedding = 0.0
     print(f"{'rows':>9} {'job':10} {'way':8} {'seconds':>8} {'peak MB':>8} {'ARI':>6}")
     for rows in sorted(options.rows):
         with tempfile.TemporaryDirectory() as name:
-            folder, source = Path(name), f"in.{options.format}"
+            folder = Path(name)
+            source = f"in.{options.format}"
             labels, some = write_inputs(folder / source, rows, options)
             is_plain = np.unique_counts(languages_of(some)).counts.max() > 0.95 * len(some) and not is_short(some)
             for job, way in itertools.product(options.only, options.ways):
                 result = results.setdefault((job, way), {})[rows] = run(job, way, folder, source)
                 score = ""
                 if (job, way) == ("topics", "command"):
-                    found = pl.read_parquet(folder / "topics.parquet", columns=["topic", "subtopic"]).fill_null(-1)
-                    scores[rows] = adjusted_rand_score(labels, found["topic"])
+                    topics = pl.read_parquet(folder / "topics.parquet", columns=["topic", "subtopic"]).fill_null(-1)
+                    scores[rows] = adjusted_rand_score(labels, topics["topic"])
                     score = f"{scores[rows]:.3f}"
-                    verdicts += rare_topic(found, labels == options.rare) if options.rare else []
+                    verdicts += rare_topic(topics, labels == options.rare) if options.rare else []
                     if options.bertopic and rows >= 50_000:
                         embedding = embedding or embedding_seconds(some, folder)
                         verdicts += against_bertopic(rows, embedding * rows / result.seconds, is_plain)
@@ -82,7 +87,7 @@ def main() -> int:
 
 def write_inputs(path: Path, rows: int, options: argparse.Namespace) -> tuple[pl.Series, pl.DataFrame]:
     """Return the labels, which khabar does not see, and a sample of the articles."""
-    each = -(-(rows + ADDED) * (2 if options.rare else 1) // len(options.corpora))
+    each = math.ceil((rows + ADDED) * (2 if options.rare else 1) / len(options.corpora))
     articles = as_news(pl.concat(recombined(corpus, options.label_column, each) for corpus in options.corpora))
     if options.rare:
         articles = thinned(articles, options.rare, 0.01)
@@ -124,11 +129,11 @@ def within_limits(job: str, rows: int, result: Result) -> Verdicts:
         yield holds, f"{job} on {rows:,} rows within (seconds, MB) {limits}"
 
 
-def rare_topic(found: pl.DataFrame, is_rare: pl.Series) -> Verdicts:
+def rare_topic(topics: pl.DataFrame, is_rare: pl.Series) -> Verdicts:
     """It is found if one topic or subtopic has an F1 of a half with it."""
     f1 = 2 * pl.sum("is_rare") / (pl.len() + is_rare.sum())
-    best = max(found.with_columns(is_rare=is_rare).group_by(level).agg(f1=f1)["f1"].max() for level in found.columns)
-    yield best >= 0.5, f"{is_rare.sum():,} articles among {len(found):,} are a topic or subtopic: F1 {best:.2f}"
+    best = max(topics.with_columns(is_rare=is_rare).group_by(level).agg(f1=f1)["f1"].max() for level in topics.columns)
+    yield best >= 0.5, f"{is_rare.sum():,} articles among {len(topics):,} are a topic or subtopic: F1 {best:.2f}"
 
 
 def growth(results: dict[tuple[str, str], dict[int, Result]], scores: dict[int, float]) -> Verdicts:

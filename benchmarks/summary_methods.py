@@ -29,17 +29,19 @@ def main() -> int:
     options = parser.parse_args()
 
     examples = read_examples(read_corpus(options.corpus), ["summary"])
-    sentences, references = examples.sentences, [own[0] for own in examples.references]
+    sentences = examples.sentences
+    references = [summaries[0] for summaries in examples.references]
     sizes = np.array([len(words) for words in rouge_words(references)])
     bodies = np.bincount(sentences.groups, sentences.words.lengths)
     length = Length(ratio=round(float(np.median((sizes / bodies)[: options.train])), 2))
-    trains, tested = sentences.groups < options.train, range(options.train, len(references))
+    trains = sentences.groups < options.train
+    tested = range(options.train, len(references))
     print(f"{len(tested)} test articles at ratio {length.ratio}; {examples.labels.mean():.0%} of sentences are chosen")
     print(f"{'':18}{'ROUGE-1':>8}{'-2':>7}{'-L':>7}{'length':>7}{'sd':>7}{'F':>7}{'acc':>7}{'CPU s':>7}")
 
     def measure(worth: Worth) -> list[float]:
-        found = summarise_sentences(sentences, worth, length)
-        summaries = [str(found[group]) for group in tested]
+        by_group = summarise_sentences(sentences, worth, length)
+        summaries = [str(by_group[group]) for group in tested]
         share = sum(map(len, rouge_words(summaries))) / bodies[options.train :].sum()
         return [*rouge(summaries, references[options.train :]).select(KINDS).mean().row(0), share]
 
@@ -51,13 +53,15 @@ def main() -> int:
     show("the raters' choice", *measure(Scores(examples.labels.astype(float))))
     trained = []
     for name in options.only:
-        runs, start = [], time.process_time()
+        runs = []
+        start = time.process_time()
         for seed in range(options.seeds):
             model = fit_summarizer(examples, name, options.ranking, seed, among=trains).model
-            chances = model.score_features(examples.features, sentences.groups)
-            per_sentence = sentence_measures(examples.labels[~trains], chances[~trains] > 0.5)
-            runs.append([*measure(Scores(chances)), per_sentence["f1"], per_sentence["accuracy"]])
-        means, seconds = np.mean(runs, axis=0), (time.process_time() - start) / options.seeds
+            probabilities = model.score_features(examples.features, sentences.groups)
+            per_sentence = sentence_measures(examples.labels[~trains], probabilities[~trains] > 0.5)
+            runs.append([*measure(Scores(probabilities)), per_sentence["f1"], per_sentence["accuracy"]])
+        means = np.mean(runs, axis=0)
+        seconds = (time.process_time() - start) / options.seeds
         trained.append(show(name, *means[:4], np.std(runs, axis=0)[0], *means[4:], seconds))
     return int(max(trained) <= max(plain[name] for name in SCORERS))
 

@@ -15,7 +15,10 @@ from timing import KHABAR, timed
 
 from khabar.text.sentences import sentence_spans
 
-RATIO, LONG_TEXT, TIMES_SUMY, LONG_SECONDS = 0.2, 5000, 5, 2
+RATIO = 0.2
+LONG_TEXT = 5000
+TIMES_SUMY = 5
+LONG_SECONDS = 2
 # sumy has no tokeniser for Urdu, so it is handed the sentences, and spared the work of finding them.
 LEXRANK = f"""
 import json, re, sys, types

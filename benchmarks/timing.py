@@ -7,7 +7,8 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-KHABAR, STOPWATCH = Path(sys.executable).with_name("khabar"), Path(__file__).resolve().with_name("stopwatch.py")
+KHABAR = Path(sys.executable).with_name("khabar")
+STOPWATCH = Path(__file__).resolve().with_name("stopwatch.py")
 
 
 def timed(command: Sequence[str | Path], folder: Path | None = None, **variables: str) -> tuple[float, float]:

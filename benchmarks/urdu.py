@@ -25,14 +25,17 @@ MERGED = {"PROPN": "NOUN", "AUX": "VERB"}
 def mistyped(line: str, dice: random.Random) -> str:
     """Where a space hardly shows, one in five is dropped, and one is added in one place in fifty."""
 
-    def slip(found: regex.Match) -> str:
-        return found[1] + " " * ((dice.random() >= 0.2) if found[2] else (dice.random() < 0.02))
+    def slip(match: regex.Match) -> str:
+        letter, space = match.groups()
+        has_space = dice.random() >= 0.2 if space else dice.random() < 0.02
+        return letter + " " if has_space else letter
 
     return regex.sub(rf"({UNSEEN_GAP})( ?)(?=\p{{L}})", slip, line.replace(JOINER, ""))
 
 
 def score_segmenter(path: Path) -> None:
-    truths, dice = hold_out(read_spaced(path), path)[1], random.Random(0)
+    _, truths = hold_out(read_spaced(path), path)
+    dice = random.Random(0)
     inputs = {
         "no spaces": [without_spaces(line) for line in truths],
         "no spaces or vowel marks": [without_spaces(regex.sub(r"\p{M}", "", line)) for line in truths],
@@ -43,9 +46,11 @@ def score_segmenter(path: Path) -> None:
     print(f"{f'{len(truths)} held-out lines':26} F1 before  F1 after  words/CPU s  wall s")
     for name, lines in inputs.items():
         wanted = [regex.sub(r"\p{M}", "", line) for line in truths] if "marks" in name else truths
-        cpu, wall = time.process_time(), time.perf_counter()
+        cpu = time.process_time()
+        wall = time.perf_counter()
         guesses = [segment(line) for line in lines]
-        cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
+        cpu = time.process_time() - cpu
+        wall = time.perf_counter() - wall
         scores = f"{boundary_f1(lines, wanted):9.4f} {boundary_f1(guesses, wanted):9.4f}"
         print(f"{name:26} {scores} {sum(len(line.split()) for line in truths) / cpu:12,.0f} {wall:7.2f}")
 

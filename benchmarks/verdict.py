@@ -11,7 +11,8 @@ from khabar.analysis.documents import SHORT_WORDS
 from khabar.embed.encoder.processor import has_vnni
 
 RIVALS = {"topics": ["bertopic", "topeax"], "digest": ["bertopic", "topeax"], "encoder": ["sentence-transformers"]}
-TIMES_BERTOPIC, TIMES_ON_HEADLINES = {"topics": 30, "digest": 8}, {"topics": 4}
+TIMES_BERTOPIC = {"topics": 30, "digest": 8}
+TIMES_ON_HEADLINES = {"topics": 4}
 
 
 @dataclass
@@ -66,7 +67,8 @@ def targets(results: dict[str, Result], on_headlines: bool) -> Iterator[tuple[bo
 def _encoder_targets(ours: Result, theirs: Result) -> Iterator[tuple[bool, str]]:
     assert ours.encoding_seconds and theirs.encoding_seconds
     times = 3 if has_dot_products() else 1.5
-    whole, alone = theirs.seconds / ours.seconds, theirs.encoding_seconds / ours.encoding_seconds
+    whole = theirs.seconds / ours.seconds
+    alone = theirs.encoding_seconds / ours.encoding_seconds
     yield whole >= times, f"encoder {times} times as fast as sentence-transformers, whole process: {whole:.1f}"
     yield alone >= times, f"encoder {times} times as fast as sentence-transformers, once loaded: {alone:.1f}"
     assert ours.vectors is not None and theirs.vectors is not None
