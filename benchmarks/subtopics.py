@@ -38,25 +38,26 @@ def main() -> int:
     parser.add_argument("--peers", metavar="PYTHON", help="a Python that has the peers (default: make .venv-peers)")
     options = parser.parse_args()
 
-    found = khabar.topics(options.corpus)
-    texts = Documents(found.corpus.articles.filter(pl.col("reason").is_null()), found.model.analyser)
-    words, terms = texts.words, texts.words.terms
-    content = words.without((texts.is_stop_term | ~terms.str.contains(r"\p{L}.").to_numpy())[words.term_ids])
+    topics = khabar.topics(options.corpus)
+    documents = Documents(topics.corpus.articles.filter(pl.col("reason").is_null()), topics.model.analyser)
+    words = documents.words
+    terms = words.terms
+    content = words.without((documents.is_stop_term | ~terms.str.contains(r"\p{L}.").to_numpy())[words.term_ids])
     tokens = [" ".join(f"t{term}" for term in row) for row in np.split(content.term_ids, content.field_starts[2:-1:2])]
     with tempfile.TemporaryDirectory() as folder:
-        whole = tidy(texts.articles["title"] + " " + texts.articles["text"]).to_list()
+        whole = tidy(documents.articles["title"] + " " + documents.articles["text"]).to_list()
         np.save(Path(folder, "vectors.npy"), Encoder(MULTILINGUAL).encode(whole).values)
         Path(folder, "tokens.json").write_text(json.dumps(tokens))
         printed = subprocess.check_output([options.peers or peers_environment(), "-c", BERTOPIC], cwd=folder)
-    theirs, outliers = json.loads(printed)
+    peer_keywords, outliers = json.loads(printed)
 
-    lines = found.subtopics["keywords"].list.head(10).list.join(" ")
+    lines = topics.subtopics["keywords"].list.head(10).list.join(" ")
     said = split_words(lines, pl.Series([""] * len(lines)))
     columns = terms.search_sorted(said.terms).to_numpy()[said.term_ids]
     ours = [row.tolist() for row in np.split(columns, said.field_starts[2:-1:2])]
     scores = {}
     print(f"{'':10}{'topics':>8}{'NPMI':>8}{'diversity':>11}{'outliers':>10}")
-    for name, keywords, unplaced in (("khabar", ours, 0), ("BERTopic", theirs, outliers)):
+    for name, keywords, unplaced in (("khabar", ours, 0), ("BERTopic", peer_keywords, outliers)):
         scores[name] = npmi_coherence(words.counts(), keywords), diversity(keywords)
         print(f"{name:10}{len(keywords):8}{scores[name][0]:8.3f}{scores[name][1]:11.3f}{unplaced:10.0%}")
     return int(np.less(scores["khabar"], scores["BERTopic"]).any())
