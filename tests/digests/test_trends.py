@@ -22,13 +22,14 @@ def test_a_day_without_data_is_a_gap_and_a_day_without_the_topic_is_zero():
 
 
 def test_one_stray_date_does_not_stretch_the_axis():
-    found = trends((datetime(1970, 1, 1), 0, 1), (datetime(2062, 3, 2), 0, 1), *((day, 0, 3) for day in range(1, 8)))
-    assert (found.period, found.axis["period"][0], len(found.axis), len(found.strays)) == (
+    trend = trends((datetime(1970, 1, 1), 0, 1), (datetime(2062, 3, 2), 0, 1), *((day, 0, 3) for day in range(1, 8)))
+    assert (trend.period, trend.axis["period"][0], len(trend.axis), len(trend.dated)) == (
         "day",
         date(2026, 3, 1),
         7,
-        2,
+        21,
     )
+    assert trend.days == (date(2026, 3, 1), date(2026, 3, 7))
 
 
 def test_rising_is_by_share_so_a_busy_day_raises_nothing():

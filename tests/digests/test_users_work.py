@@ -188,7 +188,7 @@ def test_a_digest_opens_though_its_uri_names_a_host(folder, monkeypatch):
 
 READER = """
 import os, sys, khabar
-from khabar.report import brief, page
+from khabar.report import page
 folder, out = sys.argv[1:]
 khabar.load(folder).report(out + "/warm.md")  # loads every module while its files can still be read
 os.chmod(folder + "/.khabar-lock", 0o444)

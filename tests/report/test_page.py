@@ -141,6 +141,36 @@ def test_a_page_that_cannot_hold_everything_says_so(visit, folder, monkeypatch, 
     assert "text is left out" in page.inner_text("#view")
 
 
+def test_an_editors_summary_shows_as_their_own_words(visit, folder, everything_in):
+    topics = pl.read_csv(folder / "topics.csv", infer_schema=False)
+    edited, other = topics["topic"][:2]
+    hidden = topics["topic"][-1]
+    summary = "Watch <b>this</b> *closely*: https://example.org/memo"
+    summaries = {edited: f"{summary}?token=s3cret", hidden: "Not for readers."}
+    topics.with_columns(
+        summary=pl.col("topic").replace_strict(summaries, default=pl.col("summary")),
+        hide=pl.when(pl.col("topic") == hidden).then(pl.lit("yes")),
+    ).write_csv(folder / "topics.csv")
+    digest = khabar.load(folder)
+    report = digest.report()
+    page = visit(report)
+    section = page.locator(".sections section", has=page.locator(".editors"))
+    assert section.locator("h2 a").get_attribute("href") == f"#/topic/{edited}"
+    assert section.locator(".editors > *").all_inner_texts() == ["From the editor", summary]
+    turn_to(page, f"topic/{edited}")
+    assert page.locator("#view .editors > *").all_inner_texts() == ["From the editor", summary]
+    assert page.locator(".editors :is(a, b)").count() == 0
+    turn_to(page, f"topic/{other}")
+    assert page.locator("#view .editors").count() == 0
+
+    brief = digest.report(folder / "brief.md").read_text("utf-8")
+    assert brief.count("From the editor") == 1
+    assert r"  - **From the editor:** Watch \<b\>this\</b\> \*closely\*: https://example.org/memo" + "\n" in brief
+    for text in (brief, everything_in(report)):
+        assert "s3cret" not in text
+        assert "Not for readers" not in text
+
+
 def test_it_works_by_keyboard_and_follows_the_dark_scheme(visit, paper):
     page = visit(paper)
     page.keyboard.press("/")

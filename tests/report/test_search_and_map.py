@@ -100,20 +100,22 @@ def test_the_map_is_labelled_zooms_and_opens_an_article(visit, both, paper):
     spots, box = np.array([data["map"]["x"], data["map"]["y"]]).T, page.locator("canvas").bounding_box()
     size = np.array([box["width"], box["height"]])
     offsets = (spots - (spots.min(0) + spots.max(0)) / 2) * min(size / (np.ptp(spots, axis=0) + 8))
-    place = int(np.linalg.norm(offsets, axis=1).argmin())
+    position = int(np.linalg.norm(offsets, axis=1).argmin())
     page.get_by_label("Zoom in").click()
-    x, y = size / 2 + 1.7 * offsets[place]
+    x, y = size / 2 + 1.7 * offsets[position]
     page.mouse.click(box["x"] + x, box["y"] + y)
-    expect(page.locator("#view h1")).to_have_text(data["articles"]["headline"][place])
+    expect(page.locator("#view h1")).to_have_text(data["articles"]["headline"][position])
     page.go_back()
     page.locator("canvas").press("Enter")
-    expect(page.locator("#view h1")).to_have_text(data["articles"]["headline"][place])
+    expect(page.locator("#view h1")).to_have_text(data["articles"]["headline"][position])
 
 
 def test_the_map_keeps_a_topic_together_across_languages(both):
-    articles = Selection(both.tables.edition).articles
+    edition = both.tables.edition
+    articles = Selection(edition).articles
     articles = articles.with_columns(topic=pl.col("story") % 3, subtopic=pl.col("story") % 7)
-    points, topics = lay_out(articles), articles["topic"].to_numpy()
+    points = lay_out(articles, edition.analysis.documents(articles, edition.analyser).tokens)
+    topics = articles["topic"].to_numpy()
     distances = np.abs(points[:, None] - points) + np.diag(np.full(len(points), np.inf))
     assert distances.min() > 1.5
     other_language = articles["language"].to_numpy()[:, None] != articles["language"].to_numpy()

@@ -17,7 +17,7 @@ _PAIRS = ["ی\u0654", "i\u0307"]
 
 
 def searchable(texts: pl.Series) -> pl.Series:
-    """Folded words with a space on each side, so that a phrase is found by plain search. Han letters count as words."""
+    """Fold the words and put a space on each side, so that plain search finds a phrase. A Han letter is a word."""
     spaced = (" " + fold(texts) + " ").str.replace_all(UNSPACED, " $0 ")
     return spaced.str.replace_all(_BETWEEN_WORDS, " ")
 
@@ -32,7 +32,7 @@ def keys(texts: list[str]) -> list[str]:
 
 @cache
 def browser_rules() -> dict[str, object]:
-    """What a browser must add to NFKC and lower case to get `searchable`, found by trying `fold` on each letter."""
+    """Work out what a browser must add to NFKC and lower case to get `searchable`, by folding each letter."""
     letters = pl.Series([*map(chr, [*range(0x80, 0x2100), *range(0xFE00, 0x10000)]), *_PAIRS])
     padded = "0" + letters + "0"
     tried = pl.DataFrame({"letter": letters, "folded": fold(padded).str.slice(1).str.strip_suffix("0")})
@@ -68,14 +68,15 @@ class Aliases:
 
     @classmethod
     def parse(cls, text: str) -> "Aliases":
-        """A group on each line, parted by commas. Lines that share a spelling are one group."""
+        """Read a group from each line, with commas between its spellings. Lines that share a spelling are one group."""
         groups: list[dict[str, str]] = []
-        for line in text.splitlines():
-            spellings = [part.strip() for part in regex.split(r"[,،，=\t]", line.partition("#")[0])]
-            own = {key: spelling for key, spelling in zip(keys(spellings), spellings, strict=True) if key.strip()}
-            kin = [group for group in groups if group.keys() & own.keys()]
-            groups = [group for group in groups if group not in kin]
-            groups.append({key: spelling for group in [*kin, own] for key, spelling in group.items()})
+        without_comments = (line.partition("#")[0] for line in text.splitlines())
+        for line in filter(None, without_comments):
+            spellings = [part.strip() for part in regex.split(r"[,،，=\t]", line)]
+            on_line = {key: spelling for key, spelling in zip(keys(spellings), spellings, strict=True) if key.strip()}
+            overlapping = [group for group in groups if group.keys() & on_line.keys()]
+            groups = [group for group in groups if group not in overlapping]
+            groups.append({key: spelling for group in [*overlapping, on_line] for key, spelling in group.items()})
         return cls(tuple(tuple(group.values()) for group in groups if len(group) > 1))
 
     @cached_property
@@ -87,18 +88,18 @@ class Aliases:
         return {key: number for number, group in enumerate(self.keys) for key in group}
 
     def used_in(self, articles: pl.DataFrame) -> "Aliases":
-        """The file may name people whom these articles do not, and a report gets forwarded."""
+        """Keep the groups that these articles use. The rest may name other people, and a report gets forwarded."""
         if not self.groups:
             return self
-        found = searchable_articles(articles).str.extract_many(list(self.group_of), overlapping=True)
-        used = {self.group_of[key] for key in found.explode().drop_nulls().unique()}
+        matches = searchable_articles(articles).str.extract_many(list(self.group_of), overlapping=True)
+        used = {self.group_of[key] for key in matches.explode().drop_nulls().unique()}
         return Aliases(tuple(self.groups[number] for number in sorted(used)))
 
     def query(self, typed: str) -> Query:
         """Read a search. Quotes hold a phrase together, `*` leaves an end open, and a leading `-` excludes."""
         query = Query([], [])
-        for minus, found in groupby(_PIECES.findall(typed), key=lambda piece: piece[0]):
-            pieces = [phrase or word for _, phrase, word in found]
+        for minus, run in groupby(_PIECES.findall(typed), key=lambda piece: piece[0]):
+            pieces = [phrase or word for _, phrase, word in run]
             ends = zip(keys(pieces), pieces, strict=True)
             words = [key.rstrip() if piece.endswith("*") else key for key, piece in ends if key.strip()]
             if minus:

@@ -5,14 +5,15 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
 import polars as pl
 
 from khabar.corpus.sample import text_keys
-from khabar.digests.state import VERSIONS, Edit, Layer, State
+from khabar.digests.state import Edit, Layer, State
 from khabar.errors import InputError
 from khabar.topic_model.saved import pack, unpack
 from khabar.types import Corpus
@@ -27,6 +28,11 @@ _SCHEMA = f"""
     CREATE TABLE layers (place INTEGER PRIMARY KEY, ids TEXT NOT NULL, settings TEXT NOT NULL, weights BLOB NOT NULL);
     CREATE TABLE frames (name TEXT, part INTEGER, crc INTEGER, parquet BLOB NOT NULL, PRIMARY KEY (name, part));
 """
+# The file's own keys. They never change, so `_FIELD_NAMES` has each one that the code calls something else.
+_STATE_KEYS = ("options", "timezone", "next_topic", "fitted_rows", "has_grown", "replaced")
+_STAMP_KEYS = ("revision", "checksums", "has_users_work", "found", "is_fresh_start", "offered")
+_EDIT_KEYS = ("name", "merge_into", "hide", "notes", "written")
+_FIELD_NAMES = {"replaced": "replaced_texts", "found": "old_checksums"}
 
 
 @dataclass(frozen=True)
@@ -34,109 +40,72 @@ class Stamp:
     """What tells whether a folder has changed since it was read or written."""
 
     revision: str
-    checksums: dict[str, str]  # of the tables as khabar wrote them
+    checksums: dict[str, str]  # of the files as khabar wrote them
     has_users_work: bool
-    found: dict[str, str] = field(default_factory=dict)  # the checksums of the files that this revision replaces
+    old_checksums: dict[str, str] = field(default_factory=dict)  # of the files that this revision replaces
     is_fresh_start: bool = False  # those files were another digest's, with other topics
     offered: dict[str, list[str]] = field(default_factory=dict)  # khabar's own latest cells in topics.csv, by topic
 
 
 def write_state(state: State, stamp: Stamp, path: Path) -> None:
-    corpus = state.corpus
-    facts = {
-        "stamp": _stamp_facts(stamp),
-        "options": state.options,
-        "timezone": state.timezone,
-        "next_topic": state.next_topic,
-        "fitted_rows": state.fitted_rows,
-        "has_grown": state.has_grown,
-        "replaced": state.replaced,
-        "columns": dict(corpus.columns),
-        "date_order": corpus.date_order,
-        "edits": {topic: _edit_facts(edit) for topic, edit in state.edits.items()},
+    facts = _stored(state, _STATE_KEYS) | {
+        "stamp": _stored(stamp, _STAMP_KEYS),
+        "columns": dict(state.corpus.columns),
+        "date_order": state.corpus.date_order,
+        "edits": {topic: _stored(edit, _EDIT_KEYS) for topic, edit in state.edits.items()},
     }
     frames = {
-        "articles": corpus.articles,
-        "original": corpus.original,
-        "placed": state.placed,
+        "articles": state.corpus.articles,
+        "original": state.corpus.original,
+        "placed": state.assignments.rename({"confidence": "sureness"}),
         "quotes": state.quotes,
         "versions": state.versions,
     }
     with closing(sqlite3.connect(path)) as database, database:
         database.executescript(_SCHEMA)
-        database.executemany(
-            "INSERT INTO facts VALUES (?, ?)", [(name, json.dumps(fact, default=int)) for name, fact in facts.items()]
-        )
-        for place, layer in enumerate(state.layers):
+        for name, fact in facts.items():
+            database.execute("INSERT INTO facts VALUES (?, ?)", (name, json.dumps(fact, default=int)))
+        for number, layer in enumerate(state.layers):
             ids = json.dumps([layer.topic_ids, layer.first_subtopic, layer.typical_rows])
-            database.execute("INSERT INTO layers VALUES (?, ?, ?, ?)", (place, ids, *pack(layer.model)))
+            database.execute("INSERT INTO layers VALUES (?, ?, ?, ?)", (number, ids, *pack(layer.model)))
         for name, frame in frames.items():
             for start in range(0, max(len(frame), 1), PART_ROWS):
-                frame.slice(start, PART_ROWS).write_parquet(part := io.BytesIO(), compression_level=1, statistics=False)
-                database.execute(
-                    "INSERT INTO frames VALUES (?, ?, ?, ?)", (name, start, crc32(part.getbuffer()), part.getbuffer())
-                )
+                part = io.BytesIO()
+                frame.slice(start, PART_ROWS).write_parquet(part, compression_level=1, statistics=False)
+                parquet = part.getbuffer()
+                database.execute("INSERT INTO frames VALUES (?, ?, ?, ?)", (name, start, crc32(parquet), parquet))
 
 
 def read_stamp(path: Path) -> Stamp:
     with _reading(path) as database:
         facts = json.loads(database.execute("SELECT json FROM facts WHERE name = 'stamp'").fetchone()[0])
-        return Stamp(
-            facts["revision"],
-            facts["checksums"],
-            facts["has_users_work"],
-            facts.get("found", {}),
-            facts.get("is_fresh_start", False),
-            facts.get("offered", {}),
-        )
+        return Stamp(**_fields(facts, _STAMP_KEYS))
 
 
 def read_state(path: Path) -> State:
     with _reading(path) as database:
         facts = {name: json.loads(text) for name, text in database.execute("SELECT name, json FROM facts")}
-        stored = database.execute("SELECT ids, settings, weights FROM layers ORDER BY place")
-        articles = _frame(database, "articles")
-        placed = _frame(database, "placed")
-        is_format_1 = _format(database) == 1  # its keys count white space, and it has no versions
-        return State(
-            Corpus(articles, _frame(database, "original"), facts["columns"], facts["date_order"]),
-            placed.with_columns(text_keys(articles)) if is_format_1 else placed,
-            [Layer(unpack(settings, [weights], str(path)), *json.loads(ids)) for ids, settings, weights in stored],
+        layers = database.execute("SELECT ids, settings, weights FROM layers ORDER BY place")
+        state = State(
+            Corpus(_frame(database, "articles"), _frame(database, "original"), facts["columns"], facts["date_order"]),
+            _frame(database, "placed").rename({"sureness": "confidence"}),
+            [Layer(unpack(settings, [weights], str(path)), *json.loads(ids)) for ids, settings, weights in layers],
             _frame(database, "quotes"),
-            options=facts["options"],
-            timezone=facts["timezone"],
-            edits={int(topic): _edit(edit) for topic, edit in facts["edits"].items()},
-            replaced=[(url, key) for url, key in facts["replaced"]],
-            next_topic=facts["next_topic"],
-            fitted_rows=facts["fitted_rows"],
-            has_grown=facts["has_grown"],
-            versions=VERSIONS.to_frame() if is_format_1 else _frame(database, "versions"),
+            edits={int(topic): Edit(**_fields(edit, _EDIT_KEYS)) for topic, edit in facts["edits"].items()},
+            **_fields(facts, _STATE_KEYS),
         )
+        if _format(database) == 1:  # its keys count white space, and it has no versions
+            return replace(state, assignments=state.assignments.with_columns(text_keys(state.corpus.articles)))
+        return replace(state, versions=_frame(database, "versions"))
 
 
-def _stamp_facts(stamp: Stamp) -> dict:
-    return {
-        "revision": stamp.revision,
-        "checksums": stamp.checksums,
-        "has_users_work": stamp.has_users_work,
-        "found": stamp.found,
-        "is_fresh_start": stamp.is_fresh_start,
-        "offered": stamp.offered,
-    }
+def _stored(record: object, keys: tuple[str, ...]) -> dict[str, Any]:
+    return {key: getattr(record, _FIELD_NAMES.get(key, key)) for key in keys}
 
 
-def _edit_facts(edit: Edit) -> dict:
-    return {
-        "name": edit.name,
-        "merge_into": edit.merge_into,
-        "hide": edit.hide,
-        "notes": edit.notes,
-        "written": edit.written,
-    }
-
-
-def _edit(facts: dict) -> Edit:
-    return Edit(facts["name"], facts["merge_into"], facts["hide"], facts["notes"], facts.get("written", {}))
+def _fields(facts: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
+    """Name stored facts as the code does. One that an earlier format lacks is left to its field's default."""
+    return {_FIELD_NAMES.get(key, key): facts[key] for key in keys if key in facts}
 
 
 def _format(database: sqlite3.Connection) -> int:

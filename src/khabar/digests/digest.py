@@ -4,41 +4,53 @@ import secrets
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import polars as pl
 
 from khabar import progress
-from khabar.corpus.files import DIGEST_TABLES
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.write import write_table
 from khabar.corpus.read import read_corpus
 from khabar.corpus.sources import input_paths
 from khabar.digests import folder as files
 from khabar.digests import publish
-from khabar.digests.add import Changes, add_articles
+from khabar.digests.adding import Changes, add_articles
 from khabar.digests.build import build_state
 from khabar.digests.database import Stamp, read_stamp, read_state, write_state
-from khabar.digests.edits import editable_topics, flat, offered_cells, read_edits
+from khabar.digests.edits import editable_topics, offered_cells, read_edits
 from khabar.digests.state import State
 from khabar.digests.tables import Tables
+from khabar.editions.edition import with_joined_lists
 from khabar.editions.scope import Day, Scope
 from khabar.errors import InputError, NoRows, OutputError
+from khabar.keywords import ReadKeywords, spell_out_keywords
 from khabar.paths import user_path
+from khabar.report.words import page_words
 from khabar.topic_model.options import TopicOptions
 
 
 class Digest:
-    """Topics, stories and summaries. The tables are Polars frames; `changes` says what the last `add` did."""
+    """The topics, stories and summaries of some news, which can be read, added to and saved.
+
+    `khabar.digest` makes one, and `khabar.load` opens one that was saved. Its tables are Polars frames.
+
+    Attributes:
+        folder: The folder that it was loaded from or last saved to, or None.
+        changes: What the last `add` did, or None before the first.
+    """
 
     def __init__(self, state: State, folder: Path | None = None, revision: str | None = None) -> None:
-        self.tables, self.folder, self._revision = Tables(state), folder, revision
+        self.tables = Tables(state)
+        self.folder = folder
+        self._revision = revision
         self.changes: Changes | None = None
         self._language: str | None = None  # of the report's own words, where `report` was told one
         self._saved = state  # as the folder has it: an edit to topics.csv refers to these topics
 
     @classmethod
     def build(cls, source: Any, method: TopicOptions, reading: ReadOptions, out: Path | None, overwrite: bool) -> Self:
+        """Do the work of `khabar.digest`, whose arguments these are."""
         if out is not None:
             files.check_apart(out, input_paths(source), "an input")
             files.check_apart(out, [user_path(method.save_model)] if method.save_model else [], "for the model")
@@ -53,6 +65,7 @@ class Digest:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
+        """Do the work of `khabar.load`: open a digest's folder, and take up the edits in its `topics.csv`."""
         files.require_digest(folder)
         with files.locked(folder):
             stamp = read_stamp(folder / files.STATE)
@@ -63,62 +76,103 @@ class Digest:
 
     @property
     def articles(self) -> pl.DataFrame:
+        """A row for each input row: its id, topic, subtopic, story, any reason for none, and your own columns."""
         return self.tables.articles
 
     @property
     def topics(self) -> pl.DataFrame:
+        """A row for each topic, largest first, with its name, size, summary, trend, keywords and any edits."""
         return self.tables.topics
 
     @property
     def subtopics(self) -> pl.DataFrame:
+        """A row for each subtopic, largest first, with its name, size, keywords, topic and theme."""
         return self.tables.everything.subtopics
 
     @property
     def stories(self) -> pl.DataFrame:
+        """A row for each story, most widely reported first, with its headline, outlets, dates and summary."""
         return self.tables.everything.stories
 
     def trends(self, level: str = "topic") -> pl.DataFrame:
-        """Each topic's or story's articles and share in each period; null where a period has no articles at all."""
+        """Count the articles of each topic or story over time.
+
+        A period is a day, a week, a month or a year, by how long a time the articles span.
+
+        Args:
+            level: Either "topic" or "story".
+
+        Returns:
+            A row for each topic or story in each `period`, with its `articles` and its `share` of that period's
+            news. Both are null where a period has no articles at all.
+        """
         if level not in ("topic", "story"):
             raise InputError(f"There are no trends for {level!r}: ask for topic or story.")
         return self.tables.everything.trends.shares(level)
 
-    def add(self, source: Any = None, refit: bool = False, **options: Any) -> Self:
-        """Take in more articles, as `khabar add` does, and return this digest. `save` then writes it."""
+    @spell_out_keywords
+    def add(self, source: Any = None, refit: bool = False, **reading: Unpack[ReadKeywords]) -> Self:
+        """Take in more articles, as `khabar add` does. Nothing is written until you call `save`.
+
+        Repeats are skipped, and a revised article replaces its earlier version. Without a refit, the digest's
+        articles keep their ids, topics and stories. `changes` then says what was done.
+
+        Args:
+            source: The articles, in any form that `khabar.digest` takes. Leave it out to refit alone.
+            refit: Whether to find the topics again on all the articles. Their ids, names and edits are kept.
+
+        Returns:
+            This digest, so that calls can be chained.
+        """
         state = self.tables.state
-        if options.get("timezone") not in (None, zone := state.timezone or "UTC"):
+        zone = state.timezone or "UTC"
+        if reading.get("timezone") not in (None, zone):
             raise InputError(f"This digest's days end in {zone}: leave out --timezone, or make a new digest.")
-        reading = ReadOptions.of(options).after(state.corpus.columns, state.corpus.date_order, state.timezone)
+        options = ReadOptions(**reading).after(state.corpus.columns, state.corpus.date_order, state.timezone)
         try:
-            incoming = None if source is None else read_corpus(source, reading)
+            incoming = None if source is None else read_corpus(source, options)
         except NoRows:  # a day without news
             incoming = None
-        if incoming is not None and not reading.date_order:  # one odd batch does not change what is remembered
+        if incoming is not None and not options.date_order:  # one odd batch does not change what is remembered
             incoming = replace(incoming, date_order=state.corpus.date_order or incoming.date_order)
         grown, self.changes = add_articles(state, incoming, refit)
         self.tables = self.tables if grown is state else Tables(grown)
         return self
 
     def save(self, folder: str | PathLike[str] | None = None, overwrite: bool = False) -> Path:
-        """Write the state, tables and report, to the digest's own folder unless told. Returns the report's path."""
-        if (target := self.folder if folder is None else user_path(folder)) is None:
+        """Write the digest's folder: its tables, its report and `digest.sqlite`. All change together, or none does.
+
+        Args:
+            folder: Where to write. Without it, the digest's own folder is used.
+            overwrite: Whether to replace another digest there, even if its articles or edits would be lost.
+
+        Returns:
+            The path of the report.
+        """
+        target = self.folder if folder is None else user_path(folder)
+        if target is None:
             raise OutputError("This digest has no folder yet: give `save` one.")
+        is_own_folder = self.folder is not None and self.folder.resolve() == target.resolve()
         files.check_folder(target, overwrite=True)
         with progress.task("Writing the report"), files.locked(target), files.replacing_files(target) as draft:
             stamp = read_stamp(target / files.STATE) if files.is_digest(target) and not overwrite else None
-            found = files.checksums(target, [*DIGEST_TABLES, files.REPORT])
+            old_checksums = files.checksums(target, files.CHECKED)
             if stamp and stamp.revision == self._revision:
-                self._keep_users_work(target, files.changed(found, stamp), stamp)
-            elif stamp and self.folder and self.folder.resolve() == target.resolve():
+                for name in files.changed(old_checksums, stamp):
+                    if name != files.TOPICS or not self._take_edits(target, stamp):
+                        files.keep_copy(target / name)
+            elif stamp and is_own_folder:
                 raise OutputError(f"The digest in {target} has changed since it was loaded: load it again.")
             elif not overwrite:
                 files.check_folder(target, overwrite)
                 files.check_no_loss(target, self.tables.state.corpus)
                 stamp = None
-            if self._has_newly_hidden and self.folder and self.folder.resolve() == target.resolve():
+            if self._has_newly_hidden and is_own_folder:
                 publish.redraw_briefs(self.tables.edition, target)
-            revision = self._write(draft, found, stamp)
-        self.folder, self._revision, self._saved = target, revision, self.tables.state
+            revision = self._write(draft, old_checksums, stamp)
+        self.folder = target
+        self._revision = revision
+        self._saved = self.tables.state
         return target / files.REPORT
 
     def bring_up_to_date(self, folder: Path) -> Path:
@@ -137,12 +191,26 @@ class Digest:
         language: str | None = None,
         overwrite: bool = False,
     ) -> Path:
-        """Draw the report again, or write it or a part of it as .html, .md or .xlsx. Returns the file's path."""
-        path, scope = None if out is None else user_path(out), Scope.of(self.tables.edition, since, until, match)
-        language = publish.checked_language(language)
-        if scope or not publish.is_own_report(path, self.folder):
+        """Draw the report again, or write it or a part of it to a file of its own.
+
+        Args:
+            out: A file that ends in .html, .md or .xlsx. Without it, the report goes in the digest's folder.
+            since: The first day to cover, as a date or as "2026-03-01". "7d" means the last seven days.
+            until: The last day to cover, which is included.
+            match: Words that each article must have. Quotes hold a phrase together, and a leading minus excludes.
+            language: The language of the report's own words, "ur" or "en". Without it, the articles decide.
+            overwrite: Whether to replace a file that khabar did not write, or that was edited.
+
+        Returns:
+            The path of the file.
+        """
+        path = None if out is None else user_path(out)
+        is_own_report = path is None or (self.folder and path.resolve() == (self.folder / files.REPORT).resolve())
+        scope = Scope.of(self.tables.edition, since, until, match)
+        language = language and page_words(language.lower()).language
+        if scope or not is_own_report:
             # What is hidden leaves the folder's other reports at once, unless that would save an `add` unasked.
-            is_only_edited = self.tables.state.placed is self._saved.placed
+            is_only_edited = self.tables.state.assignments is self._saved.assignments
             if self.folder and self._has_newly_hidden and is_only_edited and files.is_writable(self.folder):
                 self.save()
             return publish.write_copy(self.tables.edition, self.folder, path, scope, language, overwrite)
@@ -160,38 +228,29 @@ class Digest:
     def _has_newly_hidden(self) -> bool:
         return bool(set(self.tables.state.hidden) - set(self._saved.hidden))
 
-    def _keep_users_work(self, folder: Path, changed: list[str], stamp: Stamp) -> None:
-        """Take up the edits to topics.csv, and keep a copy of each file whose edits cannot be taken up."""
-        for name in changed:
-            if name != files.TOPICS or not self._take_edits(folder, stamp):
-                files.keep_copy(folder / name)
-
     def _take_edits(self, folder: Path, stamp: Stamp) -> bool:
         """Apply the edits in topics.csv, and say whether all its rows were taken up."""
         state = self.tables.state
-        edits, is_whole = read_edits(folder / files.TOPICS, Tables(self._saved), stamp.offered)
-        if lost := {*edits, *(edit.merge_into for edit in edits.values())} - {None, *state.topic_ids}:
+        edits, is_whole = read_edits(folder / files.TOPICS, self._saved, stamp.offered)
+        edited = {*edits, *(edit.merge_into for edit in edits.values())}
+        if lost := edited - {None, *state.topic_names}:
             raise OutputError(f"Topic {lost.pop()} was edited during the refit, which dropped it: refit again.")
         self.tables = Tables(replace(state, edits=edits))
         return is_whole
 
-    def _write(self, draft: Path, found: dict[str, str], last: Stamp | None) -> str:
+    def _write(self, draft: Path, old_checksums: dict[str, str], last: Stamp | None) -> str:
         """Write every file. `last` is the stamp of the folder's digest, if this one goes on from it."""
         state = self.tables.state
-        tables = {
-            "articles.csv": self.articles,
-            files.TOPICS: editable_topics(self.tables),
-            "subtopics.csv": flat(self.subtopics),
-            "stories.csv": flat(self.stories),
-        }
-        for name, table in tables.items():
-            write_table(table, draft / name)
+        write_table(self.articles, draft / "articles.csv")
+        write_table(editable_topics(self.tables), draft / files.TOPICS)
+        write_table(with_joined_lists(self.subtopics), draft / "subtopics.csv")
+        write_table(with_joined_lists(self.stories), draft / "stories.csv")
         publish.write_own_report(self.tables.edition, draft, self.folder, self._language)
         stamp = Stamp(
             revision=secrets.token_hex(8),
-            checksums=files.checksums(draft, [*tables, files.REPORT]),
+            checksums=files.checksums(draft, files.CHECKED),
             has_users_work=state.has_grown or bool(state.edits),
-            found=found,
+            old_checksums=old_checksums,
             is_fresh_start=last is None,
             offered=offered_cells(self.tables, last.offered if last else {}),
         )

@@ -1,6 +1,7 @@
 """An editor's changes to `topics.csv`: names, merges, hidden topics, summaries, keywords and notes."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,30 +11,29 @@ from khabar.corpus.decoding import is_utf8
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.sources import tables_of
 from khabar.corpus.table import BROKEN, stack
-from khabar.digests.state import Edit
-from khabar.digests.tables import BETWEEN_TERMS, Tables
+from khabar.digests.state import Edit, State
+from khabar.digests.tables import Tables
+from khabar.editions.edition import BETWEEN_TERMS, with_joined_lists
 from khabar.errors import InputError
 from khabar.progress import log
 
-_YES, _NO = {"yes", "y", "true", "1", "x", "hide", "ہاں", "جی"}, {"", "no", "n", "false", "0", "نہیں"}
+_YES = {"yes", "y", "true", "1", "x", "hide", "ہاں", "جی"}
+_NO = {"", "no", "n", "false", "0", "نہیں"}
 _START_OVER = "or delete the file to keep the last edits."
-_OURS = {"articles", "share", "stories", "summary", "trend", "typical", "keywords", "phrases"}
+_REQUIRED = {"topic", "name", "merge_into", "hide"}
 _PROSE = ("summary", "keywords", "phrases")
+_KHABARS_COLUMNS = {*_REQUIRED, *_PROSE, "articles", "share", "stories", "trend", "typical"}
 REMEMBERED_CELLS = 60  # for each topic: a file may stand open in a spreadsheet through many an `add`
-# A real question mark ends a word, and in a plain CSV file that is a word in Latin letters.
+# A real question mark opens a link's query or ends a word, which in a plain CSV file is in Latin letters.
 _LOST_LETTERS = re.compile(r"(?<![\w?])\?\?|^[?\s]+$")
-_LOST_IN_PLAIN_CSV = re.compile(r"""(?<![0-9A-Za-zÀ-ɏ)'"’”])\?|\?[\w?]""")
-
-
-def flat(table: pl.DataFrame) -> pl.DataFrame:
-    return table.with_columns(pl.col(pl.List(pl.String)).list.join(BETWEEN_TERMS))
+_LOST_IN_PLAIN_CSV = re.compile(r"""(?!\?[\w.-]+=)(?:(?<![0-9A-Za-zÀ-ɏ)'"’”])\?|\?[\w?])""")
 
 
 def offered_cells(tables: Tables, earlier: dict[str, list[str]]) -> dict[str, list[str]]:
     """List the summaries and keywords that khabar has lately written for each topic. Any other is an editor's."""
     offered = {}
-    for row in flat(tables.topics).rows(named=True):
-        written = tables.state.edits.get(row["topic"], Edit()).written
+    for row in with_joined_lists(tables.topics).rows(named=True):
+        written = tables.state.edit(row["topic"]).written
         cells = [row[column] for column in _PROSE if row[column] and column not in written]
         older = [cell for cell in earlier.get(str(row["topic"]), []) if cell not in cells]
         offered[str(row["topic"])] = (cells + older)[:REMEMBERED_CELLS]
@@ -41,79 +41,90 @@ def offered_cells(tables: Tables, earlier: dict[str, list[str]]) -> dict[str, li
 
 
 def editable_topics(tables: Tables) -> pl.DataFrame:
-    edits = [tables.state.edits.get(topic, Edit()) for topic in tables.topics["topic"]]
+    """Give the table that `topics.csv` holds, with the editor's own columns after khabar's."""
+    edits = [tables.state.edit(topic) for topic in tables.topics["topic"]]
     notes = {column: [edit.notes.get(column) for edit in edits] for edit in edits for column in edit.notes}
-    table = flat(tables.topics).with_columns(hide=pl.when("hide").then(pl.lit("yes")))
+    table = with_joined_lists(tables.topics).with_columns(hide=pl.when("hide").then(pl.lit("yes")))
     return table.with_columns(pl.Series(column, cells, pl.String) for column, cells in notes.items())
 
 
-def read_edits(path: Path, tables: Tables, offered: dict[str, list[str]]) -> tuple[dict[int, Edit], bool]:
-    """Give the edits, and whether they are all that the file has. `offered` is from `offered_cells`."""
+def read_edits(path: Path, state: State, offered: dict[str, list[str]]) -> tuple[dict[int, Edit], bool]:
+    """Read an editor's changes to `topics.csv`.
+
+    Args:
+        path: The file.
+        state: The digest as it was when khabar last wrote the file.
+        offered: The result of `offered_cells` at that time. Format 1 has none.
+
+    Returns:
+        The edits by topic, and whether every row of the file was taken up.
+    """
     is_format_1 = not offered
-    offered = offered or offered_cells(tables, {})
+    offered = offered or offered_cells(Tables(state), {})
     content = path.read_bytes()
     lost_letters = _LOST_LETTERS if is_utf8(content) and not content.isascii() else _LOST_IN_PLAIN_CSV
+    model_names = dict(sorted(state.topic_names.items()))
     is_whole = True
-    found_names = dict(tables.catalogue.select("topic", "name").rows())
     edits: dict[int, Edit] = {}
-    for row in _rows(path):
-        ours = {
-            name.strip().lower(): row.pop(name)
-            for name in list(row)
-            if name.strip().lower() in {"topic", "name", "merge_into", "hide", *_OURS}
-        }
-        if not {"topic", "name", "merge_into", "hide"} <= ours.keys():
-            raise InputError(
-                f"{path} lacks one of the columns topic, name, merge_into and hide: put it back, {_START_OVER}"
-            )
-        if (cell := ours["topic"]).isdecimal() and int(cell) < tables.state.next_topic and int(cell) not in found_names:
-            log.warning(f"{path.name} has a row for topic {cell}, which a refit replaced. That row is left out.")
+    for cells, notes in _rows(path):
+        number = cells["topic"]
+        if number.isdecimal() and int(number) < state.next_topic and int(number) not in model_names:
+            log.warning(f"{path.name} has a row for topic {number}, which a refit replaced. That row is left out.")
             is_whole = False
             continue
-        topic = _topic(ours["topic"], found_names, path, "topic")
+        topic = _topic(number, model_names, path, "topic")
         if topic in edits:
             raise InputError(f"{path} has two rows for topic {topic}: delete one.")
-        last, hide = tables.state.edits.get(topic, Edit()), ours["hide"].lower()
-        name = _restored(ours["name"], last.name or found_names[topic])
-        notes = {column: _restored(cell, last.notes.get(column, "")) for column, cell in row.items() if cell}
-        written = _written(ours, last, offered.get(str(topic), []))
-        if is_format_1 and _is_quoted(written.get("summary", ""), tables):
+        last = state.edit(topic)
+        name = _restored(cells["name"], last.name or model_names[topic])
+        written = _written(cells, last, offered.get(str(topic), []))
+        if is_format_1 and "summary" in written and _is_quoted(written["summary"], state.corpus.articles):
             del written["summary"]
         for column, cell in {"name": name, **written}.items():
-            is_new = cell not in (found_names[topic], last.name, last.written.get(column))
+            is_new = cell not in (model_names[topic], last.name, last.written.get(column))
             if is_new and lost_letters.search(cell):
                 raise InputError(
                     f"{path} has question marks in the new {column} of topic {topic}, as its encoding lacks those "
                     "letters: type it again, and save the file as CSV UTF-8."
                 )
-        if hide not in _YES | _NO:
-            raise InputError(f"{path} has {ours['hide']!r} under hide for topic {topic}: write yes, or leave it empty.")
-        into = _topic(ours["merge_into"], found_names, path, "merge_into") if ours["merge_into"] else topic
+        hide = cells["hide"]
+        if hide.lower() not in _YES | _NO:
+            raise InputError(f"{path} has {hide!r} under hide for topic {topic}: write yes, or leave it empty.")
+        into = _topic(cells["merge_into"], model_names, path, "merge_into") if cells["merge_into"] else topic
         edits[topic] = Edit(
-            name if name not in ("", found_names[topic]) else None,
-            into if into != topic else None,
-            hide in _YES,
-            notes,
-            written,
+            name=None if name in ("", model_names[topic]) else name,
+            merge_into=None if into == topic else into,
+            hide=hide.lower() in _YES,
+            notes={column: _restored(cell, last.notes.get(column, "")) for column, cell in notes.items()},
+            written=written,
         )
     # The file may have stood open in a spreadsheet while `add` found new topics.
-    for topic in sorted(found_names.keys() - edits.keys()):
+    for topic in sorted(model_names.keys() - edits.keys()):
         log.warning(
             f"{path.name} has no row for topic {topic}, so it stays as it was. To hide it, write yes under hide."
         )
-        edits[topic] = tables.state.edits.get(topic, Edit())
-    _merge_namesakes(edits, found_names)
+        edits[topic] = state.edit(topic)
+    _merge_namesakes(edits, model_names)
     _refuse_circles(edits, path)
     return {topic: edit for topic, edit in edits.items() if edit != Edit()}, is_whole
 
 
-def _rows(path: Path) -> list[dict[str, str]]:
+def _rows(path: Path) -> Iterator[tuple[dict[str, str], dict[str, str]]]:
+    """Yield each row that is not blank as its cells in khabar's columns, and its notes in the editor's own."""
     batches = [batch for table in tables_of(path, ReadOptions()) for batch in table.batches()]
     table = stack(batches) if batches else pl.DataFrame()
     if table.is_empty() or table.get_column(BROKEN, default=pl.Series([False])).any():
         raise InputError(f"{path} is empty or has a broken row: mend it, {_START_OVER}")
-    cells = pl.all().cast(pl.String).fill_null("").str.strip_chars().str.replace(r"^'([=+@-])", "${1}")
-    return [row for row in table.drop(BROKEN, strict=False).select(cells).rows(named=True) if any(row.values())]
+    tidied = pl.all().cast(pl.String).fill_null("").str.strip_chars().str.replace(r"^'([=+@-])", "${1}")
+    table = table.drop(BROKEN, strict=False).select(tidied)
+    names = {column: column.strip().lower() for column in table.columns if column.strip().lower() in _KHABARS_COLUMNS}
+    if not _REQUIRED.issubset(names.values()):
+        raise InputError(
+            f"{path} lacks one of the columns topic, name, merge_into and hide: put it back, {_START_OVER}"
+        )
+    for row in table.filter(pl.any_horizontal(pl.all() != "")).rows(named=True):
+        notes = {column: cell for column, cell in row.items() if cell and column not in names}
+        yield {name: row[column] for column, name in names.items()}, notes
 
 
 def _written(cells: dict[str, str], last: Edit, offered: list[str]) -> dict[str, str]:
@@ -122,7 +133,7 @@ def _written(cells: dict[str, str], last: Edit, offered: list[str]) -> dict[str,
     for column in _PROSE:
         kept = last.written.get(column, "")
         cell = _restored(cells.get(column, kept), kept)
-        if any(_is_copy(cell, ours) for ours in offered):
+        if any(_is_copy(cell, offer) for offer in offered):
             continue
         if column != "summary":
             cell = BETWEEN_TERMS.join(filter(None, map(str.strip, re.split(r"[;,،؛\n]", cell))))
@@ -131,33 +142,31 @@ def _written(cells: dict[str, str], last: Edit, offered: list[str]) -> dict[str,
     return written
 
 
-def _is_quoted(summary: str, tables: Tables) -> bool:
-    """Format 1 does not record the summaries that it wrote, but their every sentence is in an article."""
-    if not summary:
-        return False
-    articles = tables.state.corpus.articles
+def _is_quoted(summary: str, articles: pl.DataFrame) -> bool:
+    """Say whether an article has each sentence. That is how to know khabar's summaries, which format 1 did not keep."""
     texts = (articles["title"] + articles["text"]).str.replace_all(r"[\W_]+", "")
     sentences = pl.Series(re.split(r"[.!۔؟।。…\n]", summary)).str.replace_all(r"[\W_]+", "")
     return all(texts.str.contains(sentence, literal=True).any() for sentence in sentences)
 
 
 def _restored(cell: str, written: str) -> str:
+    """Give back what khabar wrote, if the cell is only a spreadsheet's damaged copy of it."""
     return written if _is_copy(cell, written) else cell
 
 
 def _is_copy(cell: str, written: str) -> bool:
     """Say whether `cell` is `written` as Excel's plain CSV keeps it: with ? or a stand-in for what it lacks."""
-    theirs = " ".join(cell.split())
-    ours = " ".join(written.split())
-    if len(theirs) > len(ours):
-        ours = re.sub("[\U00010000-\U0010ffff]", "\ufffd\ufffd", ours)  # an emoji is two characters to Excel
-    return len(theirs) == len(ours) and all(map(_stands_for, theirs, ours))
+    saved = " ".join(cell.split())
+    original = " ".join(written.split())
+    if len(saved) > len(original):
+        original = re.sub("[\U00010000-\U0010ffff]", "\ufffd\ufffd", original)  # an emoji is two characters to Excel
+    return len(saved) == len(original) and all(map(_stands_for, saved, original))
 
 
-def _stands_for(theirs: str, ours: str) -> bool:
-    if theirs == ours or (theirs, ours) == ("ي", "ی"):
+def _stands_for(saved: str, original: str) -> bool:
+    if saved == original or (saved, original) == ("ي", "ی"):
         return True
-    return not ours.isascii() and (theirs == "?" or (theirs.isascii() and not ours.isalpha()))
+    return not original.isascii() and (saved == "?" or (saved.isascii() and not original.isalpha()))
 
 
 def _topic(cell: str, names: dict[int, str], path: Path, column: str) -> int:
@@ -167,12 +176,12 @@ def _topic(cell: str, names: dict[int, str], path: Path, column: str) -> int:
     return known[cell.removesuffix(".0")]
 
 
-def _merge_namesakes(edits: dict[int, Edit], found_names: dict[int, str]) -> None:
-    """Giving a topic the name of another is a way to merge them."""
+def _merge_namesakes(edits: dict[int, Edit], model_names: dict[int, str]) -> None:
+    """Merge a topic into another whose name the editor gave it."""
     owners: dict[str, int] = {}
     for topic, edit in sorted(edits.items(), key=lambda item: (item[1].name is not None, item[0])):
         if edit.merge_into is None and not edit.hide:
-            owner = owners.setdefault((edit.name or found_names[topic]).casefold(), topic)
+            owner = owners.setdefault((edit.name or model_names[topic]).casefold(), topic)
             if owner != topic and edit.name:
                 edits[topic] = replace(edit, merge_into=owner)
 

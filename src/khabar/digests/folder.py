@@ -10,20 +10,24 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from khabar.corpus.files import DIGEST_STATE, DOCUMENTS, TABLES, matches
+from khabar.corpus.files import DIGEST_STATE, DIGEST_TABLES, DOCUMENTS, TABLES, matches
 from khabar.corpus.output.own_tables import checksum
 from khabar.corpus.output.write import Unwritable, flush_file, flush_folder
 from khabar.corpus.table import free_name
+from khabar.digests.adding.arrivals import count_missing
 from khabar.digests.database import Stamp, read_stamp, read_state
-from khabar.digests.repeats import count_missing
 from khabar.errors import InputError, OutputError
 from khabar.progress import log
 from khabar.types import Corpus
 
-STATE, REPORT, TOPICS = DIGEST_STATE, "report.html", "topics.csv"
+STATE = DIGEST_STATE
+REPORT = "report.html"
+TOPICS = "topics.csv"
+CHECKED = (*DIGEST_TABLES, REPORT)  # the files whose checksums show an edit
 ALIASES = "aliases.txt"
-# New files are written in DRAFT. Renaming it to READY commits them; whoever next holds the lock moves them in.
-LOCK, DRAFT, READY = ".khabar-lock", ".khabar-draft", ".khabar-ready"
+LOCK = ".khabar-lock"
+DRAFT = ".khabar-draft"  # new files are written here
+READY = ".khabar-ready"  # renaming the draft to this commits it; whoever next holds the lock moves its files in
 
 
 def is_digest(folder: Path) -> bool:
@@ -31,6 +35,7 @@ def is_digest(folder: Path) -> bool:
 
 
 def require_digest(folder: Path) -> None:
+    """Refuse a path that is not a digest's folder."""
     if folder.is_file():
         hint = folder.parent if is_digest(folder.parent) else "the digest's folder before any file"
         raise InputError(f"{folder} is a file, not a digest: give {hint}.")
@@ -49,7 +54,7 @@ def check_folder(folder: Path, overwrite: bool) -> None:
         elif not overwrite:
             with locked(folder):
                 stamp = read_stamp(folder / STATE)
-                if stamp.has_users_work or changed_tables(folder, stamp):
+                if stamp.has_users_work or changed(checksums(folder, stamp.checksums), stamp):
                     raise OutputError(
                         f"The digest in {folder} was added to or edited: "
                         "use `khabar add` to keep that, or give --overwrite to replace it."
@@ -66,6 +71,7 @@ def check_no_loss(folder: Path, corpus: Corpus) -> None:
 
 
 def check_apart(folder: Path, paths: list[Path], role: str) -> None:
+    """Refuse any path that lies in the digest's folder. `role` says in the message what it is for."""
     for path in (match for given in paths for match in matches(given)):
         if path.resolve().is_relative_to(folder.resolve()):
             raise OutputError(f"{path} is {role}, so it cannot be in the digest {folder}: give --out another folder.")
@@ -84,9 +90,9 @@ def is_writable(folder: Path) -> bool:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """One process at a time; a second waits. The system frees the lock of one that is killed.
+    """Let one process at a time use a folder, while any other waits.
 
-    A folder that this user can only read is read without the lock.
+    The system frees the lock of a process that is killed. A folder that this user can only read needs no lock.
     """
     with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
@@ -111,7 +117,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def replacing_files(folder: Path) -> Iterator[Path]:
-    """A folder to write in, whose files all take the place of `folder`'s if the block ends well. Hold the lock."""
+    """Give a draft folder, whose files all replace `folder`'s if the block ends well. The caller holds the lock."""
     draft = folder / DRAFT
     with _writing(folder):
         if not is_writable(folder):
@@ -134,12 +140,9 @@ def checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:
     return {name: checksum(folder / name) for name in names if (folder / name).is_file()}
 
 
-def changed_tables(folder: Path, stamp: Stamp) -> list[str]:
-    return changed(checksums(folder, stamp.checksums), stamp)
-
-
-def changed(found: dict[str, str], stamp: Stamp) -> list[str]:
-    return [name for name, written in stamp.checksums.items() if found.get(name, written) != written]
+def changed(current: dict[str, str], stamp: Stamp) -> list[str]:
+    """Name the files whose `current` checksums are not those that khabar wrote them with."""
+    return [name for name, written in stamp.checksums.items() if current.get(name, written) != written]
 
 
 def copy_aside(path: Path, word: str) -> Path:
@@ -157,8 +160,9 @@ def keep_copy(path: Path) -> None:
 
 
 def warn_of_workbook(folder: Path) -> None:
-    """Excel urges whoever saves a CSV file to make it a workbook."""
-    book, table = (folder / TOPICS).with_suffix(".xlsx"), folder / TOPICS
+    """Warn if the topics were saved as a workbook, which Excel urges on whoever saves a CSV file."""
+    table = folder / TOPICS
+    book = table.with_suffix(".xlsx")
     if book.exists() and table.exists() and book.stat().st_mtime >= table.stat().st_mtime:
         log.warning(f"Edits in {book.name} are not taken up: save it over {TOPICS} as CSV UTF-8, and run this again.")
 
@@ -171,7 +175,7 @@ def _move_in(folder: Path) -> None:
     for path in sorted(ready.iterdir(), key=lambda path: path.stat().st_size):
         old = folder / path.name
         if old.exists():
-            is_edited = old.name in stamp.checksums and checksum(old) != stamp.found.get(old.name)
+            is_edited = old.name in stamp.checksums and checksum(old) != stamp.old_checksums.get(old.name)
             if old.name == ALIASES or (is_edited and old.name == TOPICS and not stamp.is_fresh_start):
                 path.unlink()  # the editor's file stays, and whoever loads the digest takes its edits up
                 continue

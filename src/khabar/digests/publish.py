@@ -1,24 +1,20 @@
 """A digest's reports as files: the folder's own, and those to forward."""
 
 import html
-import zipfile
 from pathlib import Path
 
 from khabar.analysis.search import Aliases
 from khabar.corpus.decoding import decode
-from khabar.corpus.output.own_tables import is_as_created
 from khabar.corpus.output.write import Unwritable, atomic_path, check_destination
-from khabar.digests import folder as files
-from khabar.digests.folder import ALIASES
-from khabar.digests.seal import is_sealed, seal, unbroken_seal
+from khabar.digests.folder import ALIASES, REPORT, copy_aside, is_digest
+from khabar.digests.seal import ends_as_written, is_sealed, is_signed, seal, unbroken_seal
+from khabar.editions.contents import Contents
 from khabar.editions.edition import Edition
 from khabar.editions.naming import with_aliases
 from khabar.editions.scope import Scope
 from khabar.errors import InputError, OutputError
 from khabar.progress import log
-from khabar.report.brief import render_brief
-from khabar.report.page import render_report
-from khabar.report.words import LANGUAGES, page_words
+from khabar.report.page import render_brief, render_report
 
 LANGUAGE = ".khabar-language"
 FORMATS = (".html", ".md", ".xlsx")
@@ -33,59 +29,55 @@ _STARTER = """\
 
 
 def write_own_report(edition: Edition, draft: Path, last_folder: Path | None, language: str | None) -> None:
-    """Draw report.html in a folder's draft. The aliases and the language last asked for go where the digest goes."""
+    """Draw report.html in a folder's draft. The aliases and the language last options for go where the digest goes."""
     folder = draft.parent
     if not (folder / ALIASES).exists():
         (draft / ALIASES).write_text(_text(last_folder, ALIASES) or _STARTER, "utf-8-sig")
     if language := language or _language(last_folder):
         (draft / LANGUAGE).write_text(language, "utf-8")
     aliases = Aliases.parse(_text(folder, ALIASES) or _text(draft, ALIASES))
-    page = render_report(with_aliases(edition, aliases), aliases, language or _language(folder))
-    (draft / files.REPORT).write_text(page, "utf-8")
-
-
-def checked_language(language: str | None) -> str | None:
-    return language and page_words(language.lower()).language
-
-
-def is_own_report(out: Path | None, folder: Path | None) -> bool:
-    return out is None or (folder is not None and out.resolve() == (folder / files.REPORT).resolve())
+    (draft / REPORT).write_text(_page(edition, aliases, language or _language(folder)), "utf-8")
 
 
 def write_copy(
     edition: Edition, folder: Path | None, out: Path | None, scope: Scope, language: str | None, overwrite: bool
 ) -> Path:
-    """Without `out`, the file is named after its scope and goes beside the full report."""
+    """Write a report to forward. Without `out`, it is named after its scope and goes beside the full report."""
     if out is None:
         if folder is None:
             raise OutputError("This digest has no folder yet: give `report` a file to write, or `save` it first.")
         out = folder / f"{scope.file_stem}.html"
-    _check(out)
-    aliases = Aliases.parse(_text(folder, ALIASES))
+    check_destination(out, [], is_table=False)
+    if out.suffix.lower() not in FORMATS:
+        raise OutputError(f"{out} has no extension that a report comes in: end it with {', '.join(FORMATS)}.")
+    target = out.resolve()
+    if is_digest(target.parent) and (target.name.lower() == REPORT or target.suffix.lower() not in FORMATS):
+        raise OutputError(f"{out} is one of a digest's own files: give --out another name.")
+    aliases = _aliases(folder)
     narrowed = scope.narrow(edition, aliases)
     if not overwrite and out.exists() and out.stat().st_size:
         _make_way(out)
-    _draw(with_aliases(narrowed, aliases), out, scope, aliases, language or _language(folder))
+    _draw(narrowed, out, scope, aliases, language or _language(folder))
     return out
 
 
 def redraw_briefs(edition: Edition, folder: Path) -> None:
     """Take what was just hidden out of the briefs in a digest's folder, and name those that cannot be drawn again."""
-    aliases = Aliases.parse(_text(folder, ALIASES))
+    aliases = _aliases(folder)
     for path in _briefs_in(folder):
-        content = path.read_bytes()
-        if (asked := unbroken_seal(content)) is None:
-            if is_sealed(content) or _is_signed(path):
+        options = unbroken_seal(path.read_bytes())
+        if options is None:
+            if is_signed(path):
                 log.warning(f"{path} may have been edited by hand, so it stays, and may show the hidden topics.")
             continue
         try:
-            scope = Scope.of(edition, asked.get("since"), asked.get("until"), asked.get("match"))
+            scope = Scope.of(edition, options.get("since"), options.get("until"), options.get("match"))
             narrowed = scope.narrow(edition, aliases)
         except InputError:
             path.unlink()
             log.warning(f"{path} had nothing but hidden topics, and is deleted.")
             continue
-        _draw(with_aliases(narrowed, aliases), path, scope, aliases, asked.get("language"))
+        _draw(narrowed, path, scope, aliases, options.get("language"))
         log.info(f"{path} is drawn again without the hidden topics.")
 
 
@@ -93,41 +85,30 @@ def _briefs_in(folder: Path) -> list[Path]:
     """List the files that may be briefs, in folders within too, unless those are digests of their own."""
     paths = [path for path in folder.iterdir() if not path.name.startswith((".", "~$")) and not path.is_symlink()]
     briefs = [path for path in paths if path.is_file() and path.suffix.lower() in FORMATS]
-    inner = [brief for path in paths if path.is_dir() and not files.is_digest(path) for brief in _briefs_in(path)]
-    return [path for path in briefs if not (path.name == files.REPORT and files.is_digest(folder))] + inner
+    inner = [brief for path in paths if path.is_dir() and not is_digest(path) for brief in _briefs_in(path)]
+    return [path for path in briefs if not (path.name == REPORT and is_digest(folder))] + inner
 
 
 def _draw(edition: Edition, out: Path, scope: Scope, aliases: Aliases, language: str | None) -> None:
-    asked = {"since": scope.since, "until": scope.until, "match": scope.match, "language": language}
+    options = {"since": scope.since, "until": scope.until, "match": scope.match, "language": language}
     with atomic_path(out) as draft:
         if out.suffix.lower() == ".xlsx":
             from khabar.report.workbook import write_workbook
 
-            write_workbook(edition, draft, language)
+            write_workbook(with_aliases(edition, aliases), draft, language)
         elif out.suffix.lower() == ".md":
-            draft.write_text(render_brief(edition, language, scope.match), "utf-8")
+            draft.write_text(render_brief(Contents(with_aliases(edition, aliases)), language, scope.match), "utf-8")
         else:
-            draft.write_text(render_report(edition, aliases, language, scope.match), "utf-8")
-        seal(draft, {name: str(value) for name, value in asked.items() if value is not None})
+            draft.write_text(_page(edition, aliases, language, scope.match), "utf-8")
+        seal(draft, {name: str(value) for name, value in options.items() if value is not None})
 
 
 def notebook_frame(edition: Edition, folder: Path | None) -> str:
-    """In a frame of its own, so that neither its styles nor its scripts reach the notebook."""
-    aliases = Aliases.parse(_text(folder, ALIASES))
-    page = html.escape(render_report(with_aliases(edition, aliases), aliases, _language(folder)))
+    """Put the report in a frame of its own, so that neither its styles nor its scripts reach the notebook."""
+    page = html.escape(_page(edition, _aliases(folder), _language(folder)))
     sandbox = "allow-scripts allow-popups allow-popups-to-escape-sandbox"
-    return (
-        f'<iframe title="khabar" sandbox="{sandbox}" style="width:100%;height:720px;border:0" srcdoc="{page}"></iframe>'
-    )
-
-
-def _check(out: Path) -> None:
-    check_destination(out, [], is_table=False)
-    if out.suffix.lower() not in FORMATS:
-        raise OutputError(f"{out} has no extension that a report comes in: end it with {', '.join(FORMATS)}.")
-    target = out.resolve()
-    if files.is_digest(target.parent) and (target.name.lower() == files.REPORT or target.suffix.lower() not in FORMATS):
-        raise OutputError(f"{out} is one of a digest's own files: give --out another name.")
+    style = "width:100%;height:720px;border:0"
+    return f'<iframe title="khabar" sandbox="{sandbox}" style="{style}" srcdoc="{page}"></iframe>'
 
 
 def _make_way(out: Path) -> None:
@@ -137,36 +118,23 @@ def _make_way(out: Path) -> None:
         content = out.read_bytes()
         if unbroken_seal(content) is not None:
             return
-        if not is_sealed(content) and not _is_signed(out):
+        if not is_signed(out):
             raise OutputError(f"{out} is not a report that khabar wrote: {way_out}")
-        if is_sealed(content) or not _ends_as_written(out):
+        if is_sealed(content) or not ends_as_written(out):
             raise OutputError(f"{out} was edited by hand: {way_out}")
         if out.suffix.lower() != ".xlsx":
-            copy = files.copy_aside(out, "earlier")
+            copy = copy_aside(out, "earlier")
             log.warning(f"{out.name} has no checksum to show whether it was edited, so it is kept as {copy.name}.")
     except OSError as error:
         raise Unwritable(out, error) from error
 
 
-def _is_signed(path: Path) -> bool:
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as book:
-            about = "docProps/core.xml"
-            return about in book.namelist() and b">khabar</dc:creator>" in book.read(about)
-    text = path.read_text("utf-8", "replace")
-    return any(signature in text for signature in ['<meta name="generator" content="khabar">', *_last_lines()])
+def _page(edition: Edition, aliases: Aliases, language: str | None, match: str | None = None) -> str:
+    return render_report(Contents(with_aliases(edition, aliases)), aliases, language, match)
 
 
-def _ends_as_written(path: Path) -> bool:
-    """Tell as much as can be told of a brief that has no seal."""
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as book:
-            return is_as_created(book)
-    return path.read_text("utf-8", "replace").rstrip().endswith(("</html>", *_last_lines()))
-
-
-def _last_lines() -> list[str]:
-    return [page_words(code)("made_with") for code in LANGUAGES]
+def _aliases(folder: Path | None) -> Aliases:
+    return Aliases.parse(_text(folder, ALIASES))
 
 
 def _language(folder: Path | None) -> str | None:

@@ -1,4 +1,7 @@
-"""The mark at the end of a brief, which shows whether it was edited and how to draw it again."""
+"""The mark at the end of a brief, which shows whether it was edited and how to draw it again.
+
+A brief from khabar 0.1.0 has no seal, and is known by khabar's signature in it.
+"""
 
 import hashlib
 import re
@@ -6,13 +9,16 @@ import zipfile
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
+from khabar.corpus.output.own_tables import is_as_created
+from khabar.report.words import LANGUAGES, page_words
+
 _BLANK = b"0" * 12
 _SEAL = re.compile(rb"<!-- khabar ([0-9a-f]{12}) ([\w%=&+.~-]*) ?-->")
 
 
-def seal(path: Path, asked: dict[str, str]) -> None:
+def seal(path: Path, options: dict[str, str]) -> None:
     """Add a comment with the file's checksum, and with the options that it was drawn with."""
-    comment = b"<!-- khabar %s %s -->" % (_BLANK, urlencode(asked).encode())
+    comment = b"<!-- khabar %s %s -->" % (_BLANK, urlencode(options).encode())
     if path.suffix.lower() == ".xlsx":
         with zipfile.ZipFile(path, "a") as book:
             book.comment = comment
@@ -29,10 +35,34 @@ def is_sealed(content: bytes) -> bool:
 
 def unbroken_seal(content: bytes) -> dict[str, str] | None:
     """Give the options that a brief was drawn with, or None unless it is just as khabar wrote it."""
-    for found in _SEAL.finditer(content):
-        if found[1] == _checksum(content[: found.start(1)] + _BLANK + content[found.end(1) :]):
-            return dict(parse_qsl(found[2].decode()))
+    for mark in _SEAL.finditer(content):
+        if mark[1] == _checksum(content[: mark.start(1)] + _BLANK + content[mark.end(1) :]):
+            return dict(parse_qsl(mark[2].decode()))
     return None
+
+
+def is_signed(path: Path) -> bool:
+    """Say whether khabar wrote the file, whatever was done to it since."""
+    if is_sealed(path.read_bytes()):
+        return True
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as book:
+            about = "docProps/core.xml"
+            return about in book.namelist() and b">khabar</dc:creator>" in book.read(about)
+    text = path.read_text("utf-8", "replace")
+    return any(signature in text for signature in ['<meta name="generator" content="khabar">', *_last_lines()])
+
+
+def ends_as_written(path: Path) -> bool:
+    """Tell as much as can be told of a brief that has no seal."""
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as book:
+            return is_as_created(book)
+    return path.read_text("utf-8", "replace").rstrip().endswith(("</html>", *_last_lines()))
+
+
+def _last_lines() -> list[str]:
+    return [page_words(code)("made_with") for code in LANGUAGES]
 
 
 def _checksum(content: bytes) -> bytes:

@@ -5,28 +5,26 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
+from khabar.analysis.cache import AnalysisCache
 from khabar.analysis.documents import STRAY_SHARE, Analyser, Documents
 from khabar.topic_model.model import Model
 from khabar.topic_model.result import Topics
 from khabar.types import Corpus, Ints
 
-# Versions of the article at `row` that are not shown: those that were replaced, and teasers.
-VERSIONS = pl.Schema(
-    {
-        "row": pl.UInt32(),
-        "id": pl.String(),
-        "title": pl.String(),
-        "text": pl.String(),
-        "date": pl.Datetime("us"),
-        "source": pl.String(),
-        "url": pl.String(),
-    }
-)
+_VERSION_COLUMNS = ("row", "id", "title", "text", "date", "source", "url")
+VERSIONS = pl.Schema(dict.fromkeys(_VERSION_COLUMNS, pl.String) | {"row": pl.UInt32, "date": pl.Datetime("us")})
 
 
 @dataclass(frozen=True)
 class Layer:
-    """A model, and the digest's ids for its topics. A layer after the first speaks only for some of them."""
+    """A topic model within a digest. Topics that `add` finds later come as further layers.
+
+    Attributes:
+        model: The fitted model.
+        topic_ids: For each of the model's topics, its id in the digest, or None if the digest does not use it.
+        first_subtopic: The digest's id for the model's first subtopic.
+        typical_rows: For each of the model's topics, the digest's rows of its most typical articles.
+    """
 
     model: Model
     topic_ids: list[int | None]
@@ -34,22 +32,18 @@ class Layer:
     typical_rows: list[list[int]]
 
     @classmethod
-    def of(cls, found: Topics, rows: Ints, topic_ids: list[int | None], first_subtopic: int) -> "Layer":
-        """`rows` has the digest's row for each article of `found`."""
-        return cls(found.model, topic_ids, first_subtopic, [rows[own].tolist() for own in found.typical_rows])
-
-    @property
-    def next_subtopic(self) -> int:
-        return self.first_subtopic + len(self.model.subtopics.descriptions)
+    def of(cls, topics: Topics, rows: Ints, topic_ids: list[int | None], first_subtopic: int) -> "Layer":
+        """Make a layer of the topics that were found in those rows of the digest."""
+        return cls(topics.model, topic_ids, first_subtopic, [rows[typical].tolist() for typical in topics.typical_rows])
 
     def in_digest_terms(self, assignments: pl.DataFrame) -> pl.DataFrame:
-        """Topic (null where this layer has no say), subtopic, language, and how sure the model is."""
+        """Turn the model's assignments into topic (null where it is not used), subtopic, language and confidence."""
         log_shares = np.log(np.nan_to_num(assignments["shares"].to_numpy(), nan=1).clip(1e-30))
         return assignments.select(
             topic=pl.Series(self.topic_ids, dtype=pl.Int64).gather(assignments["topic"]),
             subtopic=pl.col("subtopic").cast(pl.Int64) + self.first_subtopic,
             language="language",
-            sureness=pl.Series(log_shares.max(axis=1) - log_shares.mean(axis=1), dtype=pl.Float32),
+            confidence=pl.Series(log_shares.max(axis=1) - log_shares.mean(axis=1), dtype=pl.Float32),
         )
 
 
@@ -66,64 +60,88 @@ class Edit:
 
 @dataclass(frozen=True)
 class State:
-    """`placed` has a row for each article: key, topic, subtopic, language, sureness, story, follows, copy_of and
-    typicality, all but the key null where it is unusable. `quotes` has the sentences of each story's summary.
+    """A digest's articles, its results and an editor's changes.
+
+    Attributes:
+        corpus: Every row that was read, usable or not.
+        assignments: For each row its key, topic, subtopic, language, confidence, story, follows, copy_of and
+            typicality. All but the key are null where the row is unusable.
+        layers: The topic models, the first one first.
+        quotes: The sentences of each story's summary.
+        options: The `TopicOptions` that a refit repeats.
+        timezone: Where the digest's days end.
+        next_topic: The id that a new topic will get. No id is ever used twice.
+        fitted_rows: How many rows there were when the topics were last found.
+        edits: The editor's changes, by topic.
+        has_grown: Whether articles were added after the first run.
+        versions: The versions of the article at `row` that are not shown: those that were replaced, and teasers.
+        replaced_texts: All that format 1 kept of a replaced text, which is its URL and its key in that format.
+        analysis: The texts that this run has analysed. It is never stored.
     """
 
     corpus: Corpus
-    placed: pl.DataFrame
+    assignments: pl.DataFrame
     layers: list[Layer]
     quotes: pl.DataFrame
-    options: dict  # the TopicOptions that a refit repeats
+    options: dict
     timezone: str | None
-    edits: dict[int, Edit]
-    replaced: list[tuple[str, int]]  # all that format 1 kept of a replaced text: its URL and its key in that format
     next_topic: int
-    fitted_rows: int  # how many rows there were when the topics were last found
+    fitted_rows: int
+    edits: dict[int, Edit] = field(default_factory=dict)
     has_grown: bool = False
     versions: pl.DataFrame = field(default_factory=VERSIONS.to_frame)
-    analysis: Documents | None = None  # of the corpus, where this run has made it; it is never stored
+    replaced_texts: list[list] = field(default_factory=list)
+    analysis: AnalysisCache = field(default_factory=AnalysisCache)
 
-    @property
-    def documents(self) -> Documents:
-        """`articles` with their analysis. A digest that was loaded makes it only for the slices that are taken."""
-        documents = Documents(self.articles) if self.analysis is None else self.analysis.with_articles(self.articles)
-        return documents.with_analyser(self.analyser)
+    def documents(self, articles: pl.DataFrame) -> Documents:
+        """Give some of the articles with their analysis. Each text is tokenised once, when it is first needed."""
+        return self.analysis.documents(articles, self.analyser)
 
     @property
     def analyser(self) -> Analyser:
-        """The first model's, with the languages that came later."""
+        """The first model's analyser, with the languages that came later."""
         first = self.layers[0].model.analyser
-        later = {code: STRAY_SHARE for layer in self.layers for code in layer.model.analyser.languages}
-        return replace(
-            first,
-            language_shares=first.language_shares
-            | {code: share for code, share in later.items() if code not in first.languages},
-        )
+        codes = [code for layer in self.layers for code in layer.model.analyser.languages]
+        later_shares = {code: STRAY_SHARE for code in codes if code not in first.languages}
+        return replace(first, language_shares=first.language_shares | later_shares)
 
     @property
     def articles(self) -> pl.DataFrame:
-        """The corpus's articles beside their assignments, with the topic that the model gave and a `row` number."""
-        return self.corpus.articles.hstack(self.placed).with_row_index("row")
+        """The corpus's articles beside their assignments, with a `row` number. No edit is applied."""
+        return self.corpus.articles.hstack(self.assignments).with_row_index("row")
 
     @property
-    def topic_ids(self) -> list[int]:
-        return sorted(topic for layer in self.layers for topic in layer.topic_ids if topic is not None)
+    def usable(self) -> pl.DataFrame:
+        """Those of `articles` that have text to work on."""
+        return self.articles.filter(pl.col("reason").is_null())
 
-    def merged(self, topic: int) -> int:
-        """The topic that this one is shown under."""
-        while (into := self.edits.get(topic, Edit()).merge_into) is not None:
-            topic = into
-        return topic
+    @property
+    def topic_names(self) -> dict[int, str]:
+        """The name that its model gave to each topic, by id."""
+        pairs = (pair for layer in self.layers for pair in zip(layer.topic_ids, layer.model.descriptions, strict=True))
+        return {topic: description.name for topic, description in pairs if topic is not None}
+
+    @property
+    def next_subtopic(self) -> int:
+        return max(layer.first_subtopic + len(layer.model.subtopics.descriptions) for layer in self.layers)
 
     @property
     def hidden(self) -> list[int]:
-        asked = {topic for topic, edit in self.edits.items() if edit.hide}
-        return [topic for topic in self.topic_ids if topic in asked or self.merged(topic) in asked]
+        """The topics that an editor hid, and those that are merged into one of them."""
+        return [topic for topic in self.topic_names if self.edit(topic).hide or self.edit(self.merged(topic)).hide]
+
+    def edit(self, topic: int) -> Edit:
+        return self.edits.get(topic, Edit())
+
+    def merged(self, topic: int) -> int:
+        """Follow the merges to the topic that this one is shown under."""
+        while (into := self.edit(topic).merge_into) is not None:
+            topic = into
+        return topic
 
 
-def updated(table: pl.DataFrame, rows: pl.Series, cells: pl.DataFrame, include_nulls: bool = False) -> pl.DataFrame:
-    """`table` with `cells` written over those rows. A null cell changes nothing, unless `include_nulls`."""
-    place = "\0row"  # the user's columns may have any other name
-    changes = cells.with_columns(rows.alias(place))
-    return table.with_row_index(place).update(changes, on=place, include_nulls=include_nulls).drop(place)
+def with_cells(table: pl.DataFrame, rows: pl.Series, cells: pl.DataFrame, with_nulls: bool = False) -> pl.DataFrame:
+    """Write `cells` over those rows of a table. A null cell changes nothing, unless `with_nulls` is set."""
+    index = "\0row"  # the user's columns may have any other name
+    changes = cells.with_columns(rows.alias(index))
+    return table.with_row_index(index).update(changes, on=index, include_nulls=with_nulls).drop(index)

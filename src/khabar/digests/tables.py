@@ -1,4 +1,4 @@
-"""A digest's state as tables, with the editor's names and merges applied."""
+"""A digest's state as tables and as an edition, with the editor's names and merges applied."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,14 +6,14 @@ from functools import cached_property
 import polars as pl
 
 from khabar.corpus.output.write import with_results
-from khabar.digests.state import Edit, State
-from khabar.editions.edition import Edition
+from khabar.digests.state import State
+from khabar.editions.edition import BETWEEN_TERMS, Edition, with_name
+from khabar.story_model.table import one_spelling
+from khabar.story_model.timing import with_timing
 from khabar.topic_model.result import described, reason_under, subtopic_table
 
-BETWEEN_TERMS = "; "
-_WRITTEN = pl.Schema(
-    {"topic": pl.Int64(), "summary": pl.String(), "keywords": pl.List(pl.String), "phrases": pl.List(pl.String)}
-)
+_TERMS = pl.List(pl.String)
+_WRITTEN = pl.Schema({"topic": pl.Int64(), "summary": pl.String(), "keywords": _TERMS, "phrases": _TERMS})
 _NO_LABELS = pl.Series(dtype=pl.Int64)
 
 
@@ -23,71 +23,45 @@ class Tables:
 
     @cached_property
     def everything(self) -> Edition:
-        """Hidden topics too: the tables are the editor's own, unlike the report."""
+        """All the articles, with those in hidden topics: the tables are the editor's own, unlike the report."""
         state = self.state
-        merged = pl.col("topic").replace({topic: state.merged(topic) for topic in state.topic_ids})
-        articles = state.articles.with_columns(merged, is_hidden=pl.col("topic").is_in(state.hidden).fill_null(False))
-        catalogue = self.catalogue.with_columns(self._edited("name", pl.String).fill_null(self.catalogue["name"]))
-        finer = self._subtopic_catalogue().with_columns(merged)
-        return Edition(articles, catalogue, finer, state.quotes, state.analyser, self._written)
+        merged = pl.col("topic").replace({topic: state.merged(topic) for topic in state.topic_names})
+        is_hidden = pl.col("topic").is_in(state.hidden).fill_null(False)
+        outlets = one_spelling(state.articles["source"])
+        articles = with_timing(state.articles.with_columns(merged, outlets, is_hidden=is_hidden))
+        subtopics = self._subtopic_catalogue().with_columns(merged)
+        topics = self._topic_catalogue()
+        return Edition(articles, topics, subtopics, state.quotes, self._written(), state.analyser, state.analysis)
 
     @cached_property
     def edition(self) -> Edition:
+        """What a report may show."""
         return self.everything.only(~pl.col("is_hidden"))
 
     @cached_property
-    def catalogue(self) -> pl.DataFrame:
-        """Each topic as the method found it."""
-        parts = [
-            described("topic", layer.model.descriptions, _NO_LABELS).with_columns(
-                topic=pl.Series(layer.topic_ids, dtype=pl.Int64),
-                wordings=pl.Series(
-                    [[vars(w) for w in found.wordings] for found in layer.model.descriptions], dtype=Edition.WORDINGS
-                ),
-                typical_rows=pl.Series(layer.typical_rows, dtype=pl.List(pl.UInt32)),
-            )
-            for layer in self.state.layers
-        ]
-        return pl.concat(parts).drop("articles", "share").drop_nulls("topic").sort("topic")
-
-    @cached_property
     def topics(self) -> pl.DataFrame:
-        """Merged and empty topics are listed too, so that an edit can be undone."""
-        edits = self.catalogue.select(
-            "topic",
-            self._edited("name", pl.String).fill_null(self.catalogue["name"]),
-            self._edited("merge_into", pl.Int64),
-            self._edited("hide", pl.Boolean),
-        )
-        listed = edits.join(
-            self.everything.topics.drop("name", "wordings", "typical_rows", "keywords", "phrases"),
-            on="topic",
-            how="left",
-        )
-        listed = listed.join(self.catalogue.select("topic", "keywords", "phrases"), on="topic")
-        listed = listed.update(self._written, on="topic")
-        return listed.with_columns(pl.col("articles", "share", "stories").fill_null(0)).sort(
-            "articles", "topic", descending=[True, False]
-        )
+        """Every topic, even one that is merged or empty, so that an edit can be undone."""
+        catalogue = self.everything.topic_catalogue
+        edits = [self.state.edit(topic) for topic in catalogue["topic"]]
+        merge_into = pl.Series("merge_into", [edit.merge_into for edit in edits], pl.Int64)
+        hide = pl.Series("hide", [edit.hide for edit in edits], pl.Boolean)
+        results = self.everything.topics.select("topic", "articles", "share", "stories", "summary", "trend", "typical")
+        table = catalogue.select("topic", "name", merge_into, hide).join(results, on="topic", how="left")
+        table = table.join(catalogue.select("topic", "keywords", "phrases"), on="topic")
+        table = table.update(self.everything.written, on="topic")
+        table = table.with_columns(pl.col("articles", "share", "stories").fill_null(0))
+        return table.sort("articles", "topic", descending=[True, False])
 
     @cached_property
     def articles(self) -> pl.DataFrame:
-        articles, names = self.everything.articles, self.everything.topic_catalogue
-        finer = self.everything.subtopic_catalogue
-        results = articles.select(
-            "topic",
-            pl.col("topic").replace_strict(names["topic"], names["name"], default=None).alias("topic_name"),
-            "subtopic",
-            pl.col("subtopic").replace_strict(finer["subtopic"], finer["name"], default=None).alias("subtopic_name"),
-            "story",
-            "copy_of",
-            reason_under(self.state.layers[0].model),
-        )
-        return with_results(self.state.corpus, results)
+        edition = self.everything
+        topic = with_name("topic", edition.topic_catalogue)
+        subtopic = with_name("subtopic", edition.subtopic_catalogue)
+        reason = reason_under(self.state.layers[0].model)
+        return with_results(self.state.corpus, edition.articles.select(*topic, *subtopic, "story", "copy_of", reason))
 
-    @cached_property
     def _written(self) -> pl.DataFrame:
-        """An editor's keywords take the place of khabar's phrases too, as a report shows both in one list."""
+        """List the editor's own words. Their keywords replace khabar's phrases too, as a report shows both as one."""
         rows = []
         for topic, edit in self.state.edits.items():
             terms = {name: cell.split(BETWEEN_TERMS) for name, cell in edit.written.items() if name != "summary"}
@@ -95,14 +69,25 @@ class Tables:
             rows.append((topic, edit.written.get("summary"), terms.get("keywords"), phrases))
         return pl.DataFrame(rows, _WRITTEN, orient="row")
 
-    def _edited(self, field: str, kind: type[pl.DataType]) -> pl.Series:
-        edits = (self.state.edits.get(topic, Edit()) for topic in self.catalogue["topic"])
-        return pl.Series(field, [getattr(edit, field) for edit in edits], kind)
+    def _topic_catalogue(self) -> pl.DataFrame:
+        parts = []
+        for layer in self.state.layers:
+            descriptions = layer.model.descriptions
+            model_names = [[wording.name for wording in description.wordings] for description in descriptions]
+            part = described("topic", descriptions, _NO_LABELS).with_columns(
+                topic=pl.Series(layer.topic_ids, dtype=pl.Int64),
+                model_names=pl.Series(model_names, dtype=_TERMS),
+                typical_rows=pl.Series(layer.typical_rows, dtype=pl.List(pl.UInt32)),
+            )
+            parts.append(part.drop("articles", "share"))
+        catalogue = pl.concat(parts).drop_nulls("topic").sort("topic")
+        edited_names = pl.Series("name", [self.state.edit(topic).name for topic in catalogue["topic"]], pl.String)
+        return catalogue.with_columns(edited_names.fill_null(catalogue["name"]))
 
     def _subtopic_catalogue(self) -> pl.DataFrame:
         parts = []
         for layer in self.state.layers:
-            own = subtopic_table(layer.model, _NO_LABELS).drop("articles", "share")
-            topics = pl.Series("topic", layer.topic_ids, pl.Int64).gather(own["topic"])
-            parts.append(own.with_columns(pl.col("subtopic", "theme") + layer.first_subtopic, topics))
+            part = subtopic_table(layer.model, _NO_LABELS).drop("articles", "share")
+            topics = pl.Series("topic", layer.topic_ids, pl.Int64).gather(part["topic"])
+            parts.append(part.with_columns(pl.col("subtopic", "theme") + layer.first_subtopic, topics))
         return pl.concat(parts).drop_nulls("topic")

@@ -3,26 +3,33 @@
 import polars as pl
 
 RIGHT_TO_LEFT = ("ur", "ar", "fa", "ps", "sd", "ug", "ckb", "pnb", "he", "yi", "dv")
-_THEIR_LETTERS = r"[\p{Arabic}\p{Hebrew}\p{Thaana}\p{Syriac}\p{Nko}]"
+_RTL_LETTER = r"[\p{Arabic}\p{Hebrew}\p{Thaana}\p{Syriac}\p{Nko}]"
 _JUDGED_LETTERS = 80
 
 
-def tongue(text: pl.Expr, language: pl.Expr, corpus_languages: list[str]) -> pl.Expr:
-    """`language`, unless the script says otherwise. A browser goes by the first letter, but headlines open with T20."""
-    words = text.str.head(_JUDGED_LETTERS)
-    theirs, others = (words.str.count_matches(f"{run}+") for run in (_THEIR_LETTERS, rf"[\p{{L}}--{_THEIR_LETTERS}]"))
-    leftward = next((code for code in corpus_languages if code in RIGHT_TO_LEFT), "ur")
-    rightward = next((code for code in corpus_languages if code not in RIGHT_TO_LEFT), "en")
-    is_leftward = (theirs > 0) & (2 * theirs >= others)  # such text quotes Latin names; the reverse is rare
-    fits = language.is_in(RIGHT_TO_LEFT) == is_leftward
-    return pl.when(fits).then(language).when(is_leftward).then(pl.lit(leftward)).otherwise(pl.lit(rightward))
+def display_language(text: pl.Expr, language: pl.Expr, corpus_languages: list[str]) -> pl.Expr:
+    """Give `language`, unless the text's script runs the other way. Then give the corpus's commonest that fits.
+
+    A browser would go by the first letter, but an Urdu headline may open with "T20".
+    """
+    opening = text.str.head(_JUDGED_LETTERS)
+    rtl_words = opening.str.count_matches(f"{_RTL_LETTER}+")
+    ltr_words = opening.str.count_matches(rf"[\p{{L}}--{_RTL_LETTER}]+")
+    is_rtl = (rtl_words > 0) & (2 * rtl_words >= ltr_words)  # such text quotes Latin names; the reverse is rare
+    rtl_language = next((code for code in corpus_languages if code in RIGHT_TO_LEFT), "ur")
+    ltr_language = next((code for code in corpus_languages if code not in RIGHT_TO_LEFT), "en")
+    fits = language.is_in(RIGHT_TO_LEFT) == is_rtl
+    return pl.when(fits).then(language).when(is_rtl).then(pl.lit(rtl_language)).otherwise(pl.lit(ltr_language))
 
 
-def tongues(texts: list[str], corpus_languages: list[str]) -> list[str]:
-    """For names and keywords, whose language nobody has identified."""
-    table = pl.DataFrame({"text": texts}, {"text": pl.String})
-    return table.select(tongue(pl.col("text"), pl.lit(None, pl.String), corpus_languages)).to_series().to_list()
+def display_languages(texts: list[str], corpus_languages: list[str]) -> list[str]:
+    """Give the display language of names and keywords, whose own language nobody has identified."""
+    languages = display_language(pl.lit(pl.Series(texts, dtype=pl.String)), pl.lit(None, pl.String), corpus_languages)
+    return pl.select(languages).to_series().to_list()
 
 
 def direction(language: str) -> str:
     return "rtl" if language in RIGHT_TO_LEFT else "ltr"
+
+
+tongues = display_languages

@@ -2,61 +2,62 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
 
 import polars as pl
 
+from khabar.analysis.cache import AnalysisCache
 from khabar.analysis.documents import Analyser, Documents
 from khabar.editions.trends import Trends
-from khabar.story_model.table import one_spelling, story_table
-from khabar.story_model.timing import with_timing
-from khabar.summaries.quotes import story_quotes, summary_texts, topic_quotes
+from khabar.story_model.table import story_table
+from khabar.summaries.quotes import TOPIC_STORIES, story_quotes, summary_texts, topic_quotes
 
-_WORDS = pl.List(pl.String)
+BETWEEN_TERMS = "; "
 
 
 @dataclass(frozen=True)
 class Edition:
-    """`articles` has the corpus's own columns, and row, key, language, topic, subtopic, story, follows, copy_of and
-    typicality. A quote has story, row, field, start, end and text; `row` is always the whole digest's number.
+    """A filtered view of a digest's state, with the editor's changes applied.
 
-    The edition adds `is_first` and `stated_date`, and leaves `date` empty where it is stray.
+    Attributes:
+        articles: The corpus's own columns, the assignments, `is_first`, and `row`, which is always the number in the
+            whole digest. `date` is empty where it is stray, and `stated_date` has what the input said.
+        topic_catalogue: Each topic's name, keywords, phrases and `typical_rows`, and as `model_names` what its model
+            called it in each language.
+        subtopic_catalogue: Each subtopic's name, keywords, phrases, topic and theme.
+        story_quotes: The sentences of each story's summary: story, row, field, start, end and text.
+        written: By topic, an editor's own summary, keywords and phrases, each null where there is none.
+        analyser: What finds the articles' boilerplate and languages.
+        analysis: The texts that this run has analysed, shared with the state.
     """
-
-    WORDINGS: ClassVar = pl.List(
-        pl.Struct({"language": pl.String, "name": pl.String, "keywords": _WORDS, "phrases": _WORDS})
-    )
 
     articles: pl.DataFrame
     topic_catalogue: pl.DataFrame
     subtopic_catalogue: pl.DataFrame
     story_quotes: pl.DataFrame
+    written: pl.DataFrame
     analyser: Analyser
-    written: pl.DataFrame | None = None  # by topic, an editor's summary, keywords and phrases; null where none
+    analysis: AnalysisCache
 
-    def __post_init__(self) -> None:
-        articles = self.articles.with_columns(one_spelling(self.articles["source"]))
-        object.__setattr__(self, "articles", with_timing(articles))
+    def documents(self, wanted: pl.Expr) -> Documents:
+        """Give the wanted articles with their analysis. Each text is tokenised once, when it is first needed."""
+        return self.analysis.documents(self.articles.filter(wanted), self.analyser)
 
-    def only(self, wanted: pl.Expr | pl.Series) -> "Edition":
-        """A story that loses the source of a sentence is summarised again from what is left."""
+    def only(self, wanted: pl.Expr) -> "Edition":
+        """Keep the wanted articles. A story that loses the source of a sentence is summarised again from the rest."""
         articles = self.articles.filter(wanted)
         if len(articles) == len(self.articles):
             return self
-        cut = self.story_quotes.filter(~pl.col("row").is_in(articles["row"].implode()))["story"]
-        part = replace(self, articles=articles).summarised_again(cut)
-        articles = articles.with_columns(
-            pl.when(pl.col("follows").is_in(articles["story"].implode())).then("follows"),
-            pl.when(pl.col("copy_of").is_in(articles["id"].implode())).then("copy_of"),
-        )
-        quotes = part.story_quotes.join(articles, on="story", how="semi", maintain_order="left")
-        return replace(self, articles=articles, story_quotes=quotes)
+        cut_stories = self.story_quotes.filter(~pl.col("row").is_in(articles["row"].implode()))["story"]
+        quotes = replace(self, articles=articles).summarised_again(cut_stories).story_quotes
+        follows = pl.when(pl.col("follows").is_in(articles["story"].implode())).then("follows")
+        copy_of = pl.when(pl.col("copy_of").is_in(articles["id"].implode())).then("copy_of")
+        return replace(self, articles=articles.with_columns(follows, copy_of), story_quotes=quotes)
 
     def summarised_again(self, stories: pl.Series) -> "Edition":
         """Draw the summaries of these stories afresh from their articles."""
         is_stale = pl.col("story").is_in(stories.drop_nulls().implode())
-        fresh = story_quotes(Documents(self.articles.filter(is_stale), self.analyser))
-        return replace(self, story_quotes=pl.concat([self.story_quotes.filter(~is_stale), fresh]))
+        new_quotes = story_quotes(self.documents(is_stale))
+        return replace(self, story_quotes=pl.concat([self.story_quotes.filter(~is_stale), new_quotes]))
 
     @cached_property
     def trends(self) -> Trends:
@@ -64,60 +65,60 @@ class Edition:
 
     @cached_property
     def stories(self) -> pl.DataFrame:
-        """Most widely reported first, each under the topic that most of its articles have."""
-        votes = self.articles.drop_nulls("topic").group_by("story", "topic").agg(pl.len(), pl.max("typicality"))
-        topics = votes.sort("len", "typicality", "topic").group_by("story").agg(pl.last("topic"))
-        return _beside(
-            story_table(self.articles),
-            "story",
-            topics,
-            summary_texts(self.story_quotes, "story"),
-            self.trends.verdicts("story"),
-        )
-
-    @cached_property
-    def topic_quotes(self) -> pl.DataFrame:
-        """A topic that leads in no story, having only the odd report of each, is summarised from those reports."""
-        sizes = (
-            self.articles.drop_nulls("topic")
-            .group_by("story", "topic")
-            .len()
-            .sort("len", "story", descending=[True, False])
-        )
-        minor = sizes.join(self.stories, on="topic", how="anti", maintain_order="left")
-        ranked = pl.concat([part.select("story", "topic") for part in (self.stories, minor)])
-        return topic_quotes(Documents(self.articles, self.analyser), ranked)
+        """The stories, most widely reported first, each under the topic that most of its articles have."""
+        topics = self._story_topics.sort("len", "typicality", "topic").group_by("story").agg(pl.last("topic"))
+        summaries = summary_texts(self.story_quotes, "story")
+        return beside(story_table(self.articles), "story", topics, summaries, self.trends.verdicts("story"))
 
     @cached_property
     def topics(self) -> pl.DataFrame:
         """The topics that have articles, largest first."""
+        sizes = _counted(self.topic_catalogue.drop("typical_rows"), self.articles["topic"])
+        story_counts = self.stories.group_by("topic").agg(stories=pl.len().cast(pl.Int64))
         typical = self.topic_catalogue.select("topic", row="typical_rows").explode("row")
         typical = typical.join(self.articles, on=["topic", "row"], maintain_order="left")
-        listed = _counted(self.topic_catalogue.drop("typical_rows"), self.articles["topic"])
-        found = _beside(
-            listed,
-            "topic",
-            self.stories.group_by("topic").agg(stories=pl.len().cast(pl.Int64)),
-            summary_texts(self.topic_quotes, "topic"),
-            self.trends.verdicts("topic"),
-            typical.group_by("topic").agg(typical="id", typical_rows="row"),
-        ).with_columns(pl.col("stories").fill_null(0))
-        return found if self.written is None else found.update(self.written, on="topic")
+        typical = typical.group_by("topic").agg(typical="id")
+        table = beside(sizes, "topic", story_counts, self._topic_summaries(), self.trends.verdicts("topic"), typical)
+        return table.with_columns(pl.col("stories").fill_null(0)).update(self.written, on="topic")
 
     @cached_property
     def subtopics(self) -> pl.DataFrame:
         return _counted(self.subtopic_catalogue, self.articles["subtopic"])
 
+    @cached_property
+    def _story_topics(self) -> pl.DataFrame:
+        """How many articles each story has in each topic, and the most typical one's typicality."""
+        return self.articles.drop_nulls("topic").group_by("story", "topic").agg(pl.len(), pl.max("typicality"))
 
-def _counted(catalogue: pl.DataFrame, labels: pl.Series) -> pl.DataFrame:
-    sizes = labels.drop_nulls().value_counts(name="articles").cast({"articles": pl.Int64})
-    listed = catalogue.join(
-        sizes.with_columns(share=(pl.col("articles") / pl.sum("articles")).round(4)), on=labels.name
-    )
-    return listed.sort("articles", labels.name, descending=[True, False])
+    def _topic_summaries(self) -> pl.DataFrame:
+        """Summarise each topic from its biggest stories or, if it leads in none, from those that it has a part of."""
+        minor = self._story_topics.join(self.stories, on="topic", how="anti")
+        minor = minor.sort("len", "story", descending=[True, False])
+        ranked = pl.concat([self.stories.select("story", "topic"), minor.select("story", "topic")])
+        leading = ranked.filter(pl.int_range(pl.len()).over("topic") < TOPIC_STORIES)
+        documents = self.documents(pl.col("story").is_in(leading["story"].implode()))
+        return summary_texts(topic_quotes(documents, leading), "topic")
 
 
-def _beside(table: pl.DataFrame, key: str, *others: pl.DataFrame) -> pl.DataFrame:
+def with_name(level: str, catalogue: pl.DataFrame) -> list[pl.Expr]:
+    """Select the column `topic` or `subtopic`, and beside it `topic_name` or `subtopic_name`."""
+    ids = pl.col(level)
+    return [ids, ids.replace_strict(catalogue[level], catalogue["name"], default=None).alias(f"{level}_name")]
+
+
+def with_joined_lists(table: pl.DataFrame) -> pl.DataFrame:
+    """Write each list of terms as one cell, as a spreadsheet needs."""
+    return table.with_columns(pl.col(pl.List(pl.String)).list.join(BETWEEN_TERMS))
+
+
+def beside(table: pl.DataFrame, key: str, *others: pl.DataFrame) -> pl.DataFrame:
+    """Add the columns of other tables, matched by `key`."""
     for other in others:
         table = table.join(other, on=key, how="left", maintain_order="left")
     return table
+
+
+def _counted(catalogue: pl.DataFrame, labels: pl.Series) -> pl.DataFrame:
+    sizes = labels.drop_nulls().value_counts(name="articles").cast({"articles": pl.Int64})
+    sizes = sizes.with_columns(share=(pl.col("articles") / pl.sum("articles")).round(4))
+    return catalogue.join(sizes, on=labels.name).sort("articles", labels.name, descending=[True, False])

@@ -51,11 +51,12 @@ def fit_to_forward(edition: Edition) -> Edition:
         source.set(source.str.contains(_ROOTED_PATH).fill_null(False), None),
     )
     topics = edition.topic_catalogue.with_columns(_safe_texts(edition.topic_catalogue["name"]))
-    if articles.equals(given) and topics.equals(edition.topic_catalogue):
+    written = edition.written.with_columns(_safe_texts(edition.written["summary"]))
+    if articles.equals(given) and topics.equals(edition.topic_catalogue) and written.equals(edition.written):
         return edition
-    # A summary is kept as places in the texts, and these have moved.
+    # A summary is kept as offsets in the texts, and these have moved.
     moved = given.filter((articles["title"] != given["title"]) | (articles["text"] != given["text"]))
-    return replace(edition, articles=articles, topic_catalogue=topics).summarised_again(moved["story"])
+    return replace(edition, articles=articles, topic_catalogue=topics, written=written).summarised_again(moved["story"])
 
 
 def with_safe_ids(articles: pl.DataFrame) -> pl.DataFrame:

@@ -10,7 +10,7 @@ from khabar.analysis.search import Aliases, keys, searchable_articles
 from khabar.editions.edition import Edition
 from khabar.topic_model.keywords import NAME_PARTS
 
-SIDES = " · "  # parts a name's languages
+BETWEEN_LANGUAGES = " · "  # in a name that is given in several
 _COMMA = regex.compile(r"[,،] ")
 _ARABIC = regex.compile(r"\p{Arabic}")
 
@@ -18,32 +18,32 @@ Rewording = Callable[[int, list[str]], list[str]]  # a topic and some of its ter
 
 
 def with_aliases(edition: Edition, aliases: Aliases) -> Edition:
-    """Each term is shown once, by its first spelling in the same script, and without the scraps of its spellings."""
+    """Show each term once, by its first spelling in the same script, and without the scraps of its spellings."""
     if not aliases.groups:
         return edition
     key_of = _keys_of_terms(edition)
 
     def reword(_: int, terms: list[str]) -> list[str]:
         groups = {term: aliases.group_of.get(key_of[term]) for term in terms}
-        spelt = "".join(key for group in set(groups.values()) if group is not None for key in aliases.keys[group])
+        alias_keys = "".join(key for group in set(groups.values()) if group is not None for key in aliases.keys[group])
         shown: dict[int | str, str] = {}
         for term, group in groups.items():
             if group is not None:
                 spellings = aliases.groups[group]
                 shown.setdefault(group, min(spellings, key=lambda other: _is_arabic(other) != _is_arabic(term)))
-            elif key_of[term] not in spelt:
+            elif key_of[term] not in alias_keys:
                 shown[term] = term
         return list(shown.values())
 
     return _reworded(edition, reword)
 
 
-def with_own_words(edition: Edition) -> Edition:
-    """For a part of a digest, whose keywords were drawn from all of it."""
+def without_unused_terms(edition: Edition) -> Edition:
+    """Drop the terms that no article of a part of a digest uses, since they were drawn from all of it."""
     key_of = _keys_of_terms(edition)
     wanted = [key for key in set(key_of.values()) if key.strip()]
-    found = searchable_articles(edition.articles).str.extract_many(wanted, overlapping=True).list.unique()
-    used = set(edition.articles.select("topic", key=found).explode("key").unique().rows())
+    keys_used = searchable_articles(edition.articles).str.extract_many(wanted, overlapping=True).list.unique()
+    used = set(edition.articles.select("topic", key=keys_used).explode("key").unique().rows())
     return _reworded(edition, lambda topic, terms: [term for term in terms if (topic, key_of[term]) in used])
 
 
@@ -52,7 +52,7 @@ def _is_arabic(text: str) -> bool:
 
 
 def _parts(name: str) -> list[str]:
-    return [part for side in name.split(SIDES) for part in _COMMA.split(side)]
+    return [part for wording in name.split(BETWEEN_LANGUAGES) for part in _COMMA.split(wording)]
 
 
 def _keys_of_terms(edition: Edition) -> dict[str, str]:
@@ -64,28 +64,32 @@ def _keys_of_terms(edition: Edition) -> dict[str, str]:
 
 
 def _reworded(edition: Edition, reword: Rewording) -> Edition:
-    def renamed(name: str, topic: int, spare: list[str]) -> str:
-        sides = [terms for side in name.split(SIDES) if (terms := reword(topic, _COMMA.split(side)))]
-        spare = [term for term in spare if _is_arabic(term) == _is_arabic(spare[0])][:NAME_PARTS]
-        listed = (("، " if _is_arabic("".join(terms)) else ", ").join(terms) for terms in sides or [spare])
-        return SIDES.join(dict.fromkeys(listed))
+    topics = [_reworded_row(row, reword) for row in edition.topic_catalogue.rows(named=True)]
+    subtopics = [_reworded_row(row, reword) for row in edition.subtopic_catalogue.rows(named=True)]
+    edition = replace(edition, topic_catalogue=pl.DataFrame(topics, edition.topic_catalogue.schema))
+    return replace(edition, subtopic_catalogue=pl.DataFrame(subtopics, edition.subtopic_catalogue.schema))
 
-    def revised(row: dict) -> dict:
-        terms = reword(row["topic"], row["keywords"] + row["phrases"])
-        row |= {"keywords": [t for t in terms if " " not in t], "phrases": [t for t in terms if " " in t]}
-        if "theme_name" in row:
-            row["theme_name"] = renamed(row["theme_name"], row["topic"], [])
-            return row | {"name": renamed(row["name"], row["topic"], terms)}
-        # A name that someone wrote is a label, not a list of the articles' words.
-        is_found = set(row["name"].split(SIDES)) <= {wording["name"] for wording in row["wordings"]}
-        name = renamed(row["name"], row["topic"], terms) if is_found else row["name"]
-        return row | {
-            "name": name or f"#{row['topic']}",
-            "wordings": [{"name": side} for side in name.split(SIDES)] * is_found,
-        }
 
-    topics, subtopics = (
-        pl.DataFrame([revised(row) for row in catalogue.rows(named=True)], catalogue.schema)
-        for catalogue in (edition.topic_catalogue, edition.subtopic_catalogue)
-    )
-    return replace(edition, topic_catalogue=topics, subtopic_catalogue=subtopics)
+def _reworded_row(row: dict, reword: Rewording) -> dict:
+    topic = row["topic"]
+    terms = reword(topic, row["keywords"] + row["phrases"])
+    row["keywords"] = [term for term in terms if " " not in term]
+    row["phrases"] = [term for term in terms if " " in term]
+    if "theme_name" in row:
+        row["theme_name"] = _renamed(row["theme_name"], topic, [], reword)
+        row["name"] = _renamed(row["name"], topic, terms, reword)
+    # A name that someone wrote is a label and stays. The model's is a list of the articles' words.
+    elif set(row["name"].split(BETWEEN_LANGUAGES)) <= set(row["model_names"]):
+        name = _renamed(row["name"], topic, terms, reword)
+        row["name"] = name or f"#{topic}"
+        row["model_names"] = name.split(BETWEEN_LANGUAGES)
+    return row
+
+
+def _renamed(name: str, topic: int, spare_terms: list[str], reword: Rewording) -> str:
+    """Reword a name in each of its languages. If none of its terms is left, make one from the spare terms."""
+    wordings = [reword(topic, _COMMA.split(wording)) for wording in name.split(BETWEEN_LANGUAGES)]
+    if not any(wordings):
+        wordings = [[term for term in spare_terms if _is_arabic(term) == _is_arabic(spare_terms[0])][:NAME_PARTS]]
+    names = [("، " if _is_arabic("".join(terms)) else ", ").join(terms) for terms in wordings if terms]
+    return BETWEEN_LANGUAGES.join(dict.fromkeys(names))

@@ -10,7 +10,7 @@ import polars as pl
 
 from khabar.analysis.search import Aliases, searchable_articles
 from khabar.editions.edition import Edition
-from khabar.editions.naming import with_own_words
+from khabar.editions.naming import without_unused_terms
 from khabar.errors import InputError
 
 Day = date | str | None
@@ -25,6 +25,7 @@ class Scope:
 
     @classmethod
     def of(cls, edition: Edition, since: Day, until: Day, match: str | None) -> "Scope":
+        """Read the user's filters. A `since` such as "7d" counts back from `until`, or from the newest article."""
         if since is None and until is None:
             return cls(match=match)
         days = edition.articles.drop_nulls(["story", "date"])["date"].dt.date().unique().to_list()
@@ -54,6 +55,7 @@ class Scope:
         return f"report-{name[:_NAME_LETTERS]}-{crc32(str(self).encode()):08x}"
 
     def narrow(self, edition: Edition, aliases: Aliases) -> Edition:
+        """Keep the articles that fit, and raise an `InputError` if none does."""
         if not self:
             return edition
         day = pl.col("stated_date").dt.date()
@@ -69,7 +71,7 @@ class Scope:
             first, last = usable.select(first=day.min(), last=day.max()).row(0)
             span = f" (they run from {first} to {last})" if first and (self.since or self.until) else ""
             raise InputError(f"None of this digest's articles fits {self}{span}: ask for other days or fewer words.")
-        return with_own_words(edition.only(pl.col("row").is_in(kept["row"].implode())))
+        return without_unused_terms(edition.only(pl.col("row").is_in(kept["row"].implode())))
 
 
 def _day(given: Day, option: str, last: date | None) -> date | None:

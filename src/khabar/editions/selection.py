@@ -3,18 +3,24 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import polars as pl
 
 from khabar.analysis.documents import Documents
 from khabar.analysis.news import news_starts
-from khabar.editions.display_language import tongue
-from khabar.editions.edition import Edition
+from khabar.editions.display_language import display_language
+from khabar.editions.edition import Edition, beside
+from khabar.editions.layout import Points, lay_out
 from khabar.story_model.table import HEADLINE_LETTERS
 
-HEADLINES, HEADLINE_BYTES = 50_000, 12_000_000
-TEXTS, TEXT_BYTES, TEXT_LETTERS = 6_000, 12_000_000, 60_000
+HEADLINES = 50_000
+TEXTS = 6_000
+MAPPED = 5_000
+MOST_BYTES = 12_000_000  # of the headlines with their links, and again of the texts
+TEXT_LETTERS = 60_000
 TITLE_LETTERS = 300
-TOP_LETTERS = 700  # captions, share bars and datelines end within these
+HEADER_LETTERS = 700  # captions, share bars and datelines end within these
+MAPPED_LETTERS = 200  # the map compares this much of each article's news, beside its title
 
 
 @dataclass(frozen=True)
@@ -23,88 +29,91 @@ class Selection:
 
     @cached_property
     def articles(self) -> pl.DataFrame:
-        """The most wanted first, each with its `place`, `headline`, `link`, and a `body` that starts at `top`.
+        """The articles, most wanted first, each with its `position`, `headline`, `link` and `body`.
 
-        The body is null where there is no room for it. `tongue` and `body_tongue` are the languages to set them in.
+        The body is the text from `news_start` on, or null where there is no room for it. `display_language` and
+        `body_display_language` are the languages to set the headline and the body in.
         """
-        title, text = pl.col("title").str.strip_chars(), pl.col("text")
-        listed = self._most_wanted().head(HEADLINES).with_columns(title, text.str.head(TEXT_LETTERS))
-        has_room = (text.str.len_bytes().cum_sum() <= TEXT_BYTES) & (pl.int_range(pl.len()) < TEXTS)
-        listed = listed.with_columns(has_room=has_room).filter(
-            pl.col("has_room") | (title != "") | (text.str.len_chars() <= TITLE_LETTERS)
-        )
-        tops = self._tops(listed.filter("has_room"))
-        news = text.str.slice("top")
+        title = pl.col("title").str.strip_chars()
+        text = pl.col("text").str.head(TEXT_LETTERS)
+        has_room = (text.str.len_bytes().cum_sum() <= MOST_BYTES) & (pl.row_index() < TEXTS)
+        listed = self._most_wanted().head(HEADLINES).with_columns(has_room=has_room)
+        listed = listed.filter(pl.col("has_room") | (title != "") | (text.str.len_chars() <= TITLE_LETTERS))
+        listed = beside(listed, "row", self._news_starts(listed.filter("has_room")))
+        listed = listed.with_columns(pl.col("news_start").fill_null(0))
+        news = text.str.slice("news_start")
         listed = listed.with_columns(
-            top=pl.Series(tops + [0] * (len(listed) - len(tops)), dtype=pl.Int64)
-        ).with_columns(
             headline=pl.when(title != "").then(_opening(title, TITLE_LETTERS)).otherwise(_first_sentence(news)),
             body=pl.when("has_room").then(news).when(text == "").then(text),
             link=pl.when(pl.col("url").str.contains(r"^(?i:https?)://[^\s\p{Cc}]+$")).then("url"),
         )
-        size = pl.sum_horizontal(pl.col("headline", "link").str.len_bytes())
+        listed = listed.filter(pl.sum_horizontal(pl.col("headline", "link").str.len_bytes()).cum_sum() <= MOST_BYTES)
         languages = self.edition.analyser.languages
-        return (
-            listed.filter(size.cum_sum() <= HEADLINE_BYTES)
-            .with_columns(
-                tongue=tongue(pl.col("headline"), pl.col("language"), languages),
-                body_tongue=tongue(pl.col("body"), pl.col("language"), languages),
-            )
-            .drop("text")
-            .with_row_index("place")
+        return listed.with_row_index("position").with_columns(
+            display_language=display_language(pl.col("headline"), pl.col("language"), languages),
+            body_display_language=display_language(pl.col("body"), pl.col("language"), languages),
         )
 
     @cached_property
     def stories(self) -> pl.DataFrame:
-        """The edition's stories, with the `place`, headline and tongue of their typical articles."""
-        heads = self.articles.select("story", "place", "headline", "tongue", typical="id")
-        heads = heads.unique(["story", "typical"], keep="first", maintain_order=True)
-        stories = self.edition.stories.drop("headline").with_row_index("rank", 1)
-        return stories.join(heads, on=["story", "typical"], maintain_order="left")
+        """The edition's stories, with the position, headline and display language of their typical articles."""
+        typical = self.articles.select("story", "position", "headline", "display_language", typical="id")
+        typical = typical.unique(["story", "typical"], keep="first", maintain_order=True)
+        return self.edition.stories.drop("headline").join(typical, on=["story", "typical"], maintain_order="left")
 
     @cached_property
     def quotes(self) -> pl.DataFrame:
-        """The sentences of each whole summary: `start` and `end` in the body at `place`, and whether after a `gap`."""
-        sources = self.articles.select("row", "place", "top", "body", "body_tongue", "headline")
-        quotes = self.edition.story_quotes.filter(field="text").join(
-            sources, on="row", how="left", maintain_order="left"
-        )
-        quotes = quotes.with_columns(pl.col("start", "end") - pl.col("top"))
-        is_there = (pl.col("end") <= pl.col("body").str.len_chars()).fill_null(False)
-        quotes = quotes.filter(is_there.all().over("story"), pl.col("text") != pl.col("headline"))
+        """The sentences of each whole summary: `start` and `end` in the body at `position`, and any `gap` before."""
+        sources = self.articles.select("row", "position", "news_start", "body", "body_display_language", "headline")
+        quotes = beside(self.edition.story_quotes.filter(field="text"), "row", sources)
+        quotes = quotes.with_columns(pl.col("start", "end") - pl.col("news_start"))
+        is_in_body = (pl.col("end") <= pl.col("body").str.len_chars()).fill_null(False)
+        quotes = quotes.filter(is_in_body.all().over("story"), pl.col("text") != pl.col("headline"))
         last_end = pl.col("end").shift(fill_value=0)
         between = pl.col("body").str.slice(last_end, (pl.col("start") - last_end).clip(0))
-        goes_on = (
-            (pl.col("row") == pl.col("row").shift()) & (pl.col("start") >= last_end) & ~between.str.contains(r"\w")
-        )
-        gap = (pl.col("story") == pl.col("story").shift()) & ~goes_on
-        return quotes.select("story", "place", "start", "end", "text", tongue="body_tongue", gap=gap.fill_null(False))
+        is_later_in_article = (pl.col("row") == pl.col("row").shift()) & (pl.col("start") >= last_end)
+        goes_on = is_later_in_article & ~between.str.contains(r"\w")
+        gap = ((pl.col("story") == pl.col("story").shift()) & ~goes_on).fill_null(False)
+        return quotes.select("story", "position", "start", "end", "text", "body_display_language", gap=gap)
+
+    @cached_property
+    def map_points(self) -> Points:
+        """A point on the map for each of the first articles, from its title and the opening of its news."""
+        mapped = self.articles.head(MAPPED)
+        if len(mapped) < 2:
+            return np.zeros(0, complex)
+        tokens = self.edition.analysis.documents(mapped, self.edition.analyser).tokens
+        depths = tokens.starts - mapped["news_start"].to_numpy()[tokens.rows]
+        is_in_title = tokens.fields % 2 == 0
+        is_compared = is_in_title | ((depths >= 0) & (depths < MAPPED_LETTERS))
+        return lay_out(mapped, tokens.without(~is_compared))
 
     def _most_wanted(self) -> pl.DataFrame:
-        """A story counts by its best rank: overall, in its topic, among its trend, or by its date.
+        """Order the articles by their story's best rank: overall, in its topic, among its trend, or by its date.
 
-        Its headline and summary come at that rank, and its other reports, each outlet's first, at multiples of it.
+        A story's headline and summary come at that rank. Its other reports, each outlet's first, come at multiples.
         """
-        stories, rank = self.edition.stories, pl.int_range(1, pl.len() + 1)
-        latest = pl.col("last_date").rank("ordinal", descending=True)
-        best = pl.min_horizontal(
-            rank, rank.over("topic") * pl.col("topic").n_unique(), 2 * rank.over("trend"), 3 * latest
-        )
-        articles = self.edition.articles.join(stories.select("story", "typical", rank=best), on="story")
-        articles = articles.sort("date", "key", "row", nulls_last=True)
+        rank = pl.int_range(1, pl.len() + 1)
+        rank_in_topic = rank.over("topic") * pl.col("topic").n_unique()
+        rank_by_date = pl.col("last_date").rank("ordinal", descending=True)
+        best_rank = pl.min_horizontal(rank, rank_in_topic, 2 * rank.over("trend"), 3 * rank_by_date)
+        stories = self.edition.stories.select("story", "typical", rank=best_rank)
+        articles = self.edition.articles.join(stories, on="story").sort("date", "key", "row", nulls_last=True)
         articles = articles.sort(rank.over("story", "source"), maintain_order=True)
-        is_needed = (pl.col("id") == pl.col("typical")) | pl.col("row").is_in(
-            self.edition.story_quotes["row"].implode()
-        )
+        is_quoted = pl.col("row").is_in(self.edition.story_quotes["row"].implode())
+        is_needed = is_quoted | (pl.col("id") == pl.col("typical"))
         order = pl.col("rank") * pl.when(is_needed).then(1).otherwise(1 + rank.over("story").sqrt())
         return articles.sort(order, "story", maintain_order=True)
 
-    def _tops(self, articles: pl.DataFrame) -> list[int]:
-        """Where each text's news begins, which is never after a sentence that a summary quotes."""
-        heads = articles.select("language", title=pl.lit(""), text=pl.col("text").str.head(TOP_LETTERS))
-        starts = news_starts(Documents(heads, self.edition.analyser))
-        quoted = dict(self.edition.story_quotes.filter(field="text").group_by("row").agg(pl.min("start")).rows())
-        return [min(start, quoted.get(row, start)) for row, start in zip(articles["row"], starts, strict=True)]
+    def _news_starts(self, articles: pl.DataFrame) -> pl.DataFrame:
+        """Find `news_start` for each row where it may be above 0. It is never after a sentence that is quoted."""
+        first_quotes = self.edition.story_quotes.filter(field="text").group_by("row").agg(quoted=pl.min("start"))
+        articles = beside(articles, "row", first_quotes).filter(pl.col("quoted").ne_missing(0))
+        tokens = self.edition.analysis.documents(articles, self.edition.analyser).tokens
+        is_in_header = (tokens.fields % 2 == 1) & (tokens.starts + tokens.sizes <= HEADER_LETTERS)
+        headers = articles.select("language", title=pl.lit(""), text=pl.col("text").str.head(HEADER_LETTERS))
+        starts = news_starts(Documents(headers, self.edition.analyser, tokens.without(~is_in_header)))
+        return articles.select("row", news_start=pl.min_horizontal(pl.Series(starts, dtype=pl.Int64), "quoted"))
 
 
 def _opening(text: pl.Expr, letters: int) -> pl.Expr:

@@ -6,15 +6,10 @@ from datetime import date
 import numpy as np
 import polars as pl
 
-PERIODS = (
-    ("day", "1d", 92),
-    ("week", "1w", 640),
-    ("month", "1mo", 4400),
-    ("year", "1y", np.inf),
-)  # longest span, in days
-STRAY_GAP_DAYS, STRAY_SHARE = 30, 0.02
-RECENT_SHARE = 0.2  # of the periods
-RISING_SIGMAS, RISING_RATIO, FEWEST = 2, 1.25, 3
+from khabar.editions.tuning import TUNING
+
+# The name of each kind of period, its Polars interval, and the longest span in days that is divided into it.
+PERIODS = (("day", "1d", 92), ("week", "1w", 640), ("month", "1mo", 4400), ("year", "1y", np.inf))
 
 
 @dataclass(frozen=True)
@@ -22,27 +17,24 @@ class Trends:
     period: str | None  # day, week, month or year; None without dates
     axis: pl.DataFrame  # every `period` from first to last, with its `total` of articles, null where there is no data
     dated: pl.DataFrame  # topic, story and period of each article on the axis
-    strays: pl.DataFrame  # the dated articles too far from the rest to be on it
+    days: tuple[date, date] | None  # the first and last day of those articles, which leave out any far from the rest
 
     @classmethod
     def of(cls, articles: pl.DataFrame) -> "Trends":
-        dated = (
-            articles.select("topic", "story", period=pl.col("date").dt.date())
-            .drop_nulls(["story", "period"])
-            .sort("period")
-        )
+        dated = articles.select("topic", "story", period=pl.col("date").dt.date())
+        dated = dated.drop_nulls(["story", "period"]).sort("period")
         if dated.is_empty():
-            return cls(None, pl.DataFrame(schema={"period": pl.Date, "total": pl.UInt32}), dated, dated)
-        days = dated["period"].cast(pl.Int32).to_numpy()
-        first, last = _without_strays(days)
-        name, step, _ = next(period for period in PERIODS if days[last - 1] - days[first] <= period[2])
-        kept = dated[first:last].with_columns(pl.col("period").dt.truncate(step))
+            return cls(None, pl.DataFrame(schema={"period": pl.Date, "total": pl.UInt32}), dated, None)
+        dated = dated[_without_strays(dated["period"].cast(pl.Int32).to_numpy())]
+        first, last = dated["period"].gather([0, -1])
+        name, step = next((name, step) for name, step, longest in PERIODS if (last - first).days <= longest)
+        kept = dated.with_columns(pl.col("period").dt.truncate(step))
         axis = pl.select(period=pl.date_range(kept["period"][0], kept["period"][-1], step))
         axis = axis.join(kept.group_by("period").len("total"), on="period", how="left", maintain_order="left")
-        return cls(name, axis, kept, pl.concat([dated[:first], dated[last:]]))
+        return cls(name, axis, kept, (first, last))
 
     def shares(self, level: str) -> pl.DataFrame:
-        """For each topic or story, its articles and share in each period from its first to its last (topics: in all).
+        """Count each topic's articles and share in every period, or each story's from its first period to its last.
 
         A period with no articles at all is a gap: null, not zero.
         """
@@ -59,31 +51,33 @@ class Trends:
     def recent(self) -> date | None:
         """Where the last fifth of the periods begins; None with fewer than two."""
         periods = self.axis.drop_nulls()["period"]
-        return periods[-max(1, round(RECENT_SHARE * len(periods)))] if len(periods) > 1 else None
+        return periods[-max(1, round(TUNING.recent_share * len(periods)))] if len(periods) > 1 else None
 
     def growth(self, level: str) -> pl.DataFrame:
-        """Each one's share of the articles `before` the recent periods, and `now`."""
+        """Give each topic's or story's share of the articles `before` the recent periods, and `now`."""
         now = pl.col("period") >= pl.lit(self.recent, pl.Date)
         counts = self.dated.group_by(level).agg(before=(~now).sum(), now=now.sum())
         sides = pl.col("before", "now")
         return counts.with_columns((sides / sides.sum().clip(1)).round(4)).drop_nulls(level)
 
     def verdicts(self, level: str) -> pl.DataFrame:
-        """`trend` is new (absent before the last fifth of the periods), rising (by more than chance), or null."""
+        """Judge each `trend`: new (absent before the recent periods), rising (by more than chance), or null."""
         if self.recent is None:
             return pl.DataFrame(schema={level: pl.Int64, "trend": pl.String})
         is_recent = pl.col("period") >= self.recent
         expected = self.dated.select(is_recent.mean()).item()
-        now, total = is_recent.sum(), pl.len()
-        sigmas = (now - total * expected) / (total * expected * (1 - expected)).sqrt()
-        is_rising = (now >= FEWEST) & (now >= RISING_RATIO * total * expected) & (sigmas >= RISING_SIGMAS)
-        trend = pl.when(now == total).then(pl.lit("new")).when(is_rising).then(pl.lit("rising"))
+        now = is_recent.sum()
+        sigmas = (now - pl.len() * expected) / (pl.len() * expected * (1 - expected)).sqrt()
+        is_large = (now >= TUNING.rising_articles) & (now >= TUNING.rising_ratio * pl.len() * expected)
+        is_rising = is_large & (sigmas >= TUNING.rising_sigmas)
+        trend = pl.when(now == pl.len()).then(pl.lit("new")).when(is_rising).then(pl.lit("rising"))
         return self.dated.drop_nulls(level).group_by(level).agg(trend=trend)
 
 
-def _without_strays(days: np.ndarray) -> tuple[int, int]:
-    """The slice of sorted days that leaves out a few at either end, past a gap longer than all the rest."""
-    most = max(1, int(STRAY_SHARE * len(days))) if len(days) > 4 else 0
+def _without_strays(days: np.ndarray) -> slice:
+    """Find the slice of sorted days that leaves out a few at either end, past a gap longer than all the rest."""
+    most = max(1, int(TUNING.stray_share * len(days))) if len(days) > 4 else 0
     span = days[len(days) - 1 - most] - days[most]
-    starts = np.flatnonzero(np.diff(days) > max(STRAY_GAP_DAYS, span / 2)) + 1
-    return int(starts[starts <= most].max(initial=0)), int(starts[starts >= len(days) - most].min(initial=len(days)))
+    starts = np.flatnonzero(np.diff(days) > max(TUNING.stray_gap_days, span / 2)) + 1
+    first = starts[starts <= most].max(initial=0)
+    return slice(int(first), int(starts[starts >= len(days) - most].min(initial=len(days))))

@@ -1,24 +1,28 @@
-"""The report: one HTML file that asks the network for nothing. Its front page needs no script."""
+"""The report as one HTML file that asks the network for nothing, and its front page as Markdown."""
 
 import base64
 import hashlib
+import json
+import re
+import zlib
 from importlib.resources import files
+from urllib.parse import quote
 
+import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from khabar.analysis.search import Aliases
-from khabar.editions.display_language import direction, tongues
-from khabar.editions.edition import Edition
-from khabar.editions.forwarding import fit_to_forward
-from khabar.editions.layout import MAPPED
-from khabar.report.paper import Paper
-from khabar.report.payload import as_script, catalogue, packed_texts
+from khabar.analysis.search import Aliases, browser_rules
+from khabar.editions.contents import Contents
+from khabar.editions.display_language import RIGHT_TO_LEFT, direction, display_languages
 from khabar.report.words import LANGUAGES, page_words, words_for
 
 SCRIPTS = ("data", "elements", "lists", "topics", "stories", "outlets", "terms", "search", "steering", "map", "router")
 STYLES = ("base", "front", "pages", "print")
-FONT_WEIGHTS = (400, 700)
-_HERE = files("khabar.report")
+FONTS = {400: "fonts/noto-nastaliq-urdu-400.woff2", 700: "fonts/noto-nastaliq-urdu-700.woff2"}  # by weight
+COMPARED_OUTLETS = 100
+_FOLDER = files("khabar.report")
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 templates = Environment(
     loader=PackageLoader("khabar.report"),
@@ -26,40 +30,99 @@ templates = Environment(
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
+    optimized=False,  # the optimiser takes longer than a template takes to run
 )
 templates.filters["direction"] = direction
-templates.globals["percent"] = lambda share: f"{100 * share:.{int(0 < share < 0.095)}f}"
+templates.globals["percent"] = lambda share: f"{100 * share:.1f}" if 0 < share < 0.095 else f"{100 * share:.0f}"
 
 
-def render_report(
-    edition: Edition, aliases: Aliases | None = None, language: str | None = None, match: str | None = None
-) -> str:
-    """`language` is that of the page's own words, and `match` the words that the edition was narrowed to."""
-    paper = Paper(fit_to_forward(edition))
-    say, shown = words_for(language, paper.languages), paper.selection.articles
-    names = [tongue for topic in paper.topics.values() for _, tongue in topic["names"]]
-    has_urdu = "ur" in {say.language, *names, *shown["tongue"].unique(), *shown["body_tongue"].unique()}
+def render_report(contents: Contents, aliases: Aliases, language: str | None, match: str | None = None) -> str:
+    """Draw the report as HTML. Its front page needs no script.
+
+    Args:
+        contents: What to show.
+        aliases: The spellings that its search takes as one term.
+        language: The language of the page's own words. Without it, the articles' commonest is tried.
+        match: The words that the edition was narrowed to, if any.
+    """
+    say = words_for(language, contents.languages)
+    articles = contents.selection.articles
+    shown_languages = {say.language, *articles["display_language"], *articles["body_display_language"]}
+    shown_languages |= {code for topic in contents.topics.values() for _, code in topic["names"]}
+    shown_languages |= {code for _, code in contents.editors_summaries.values()}
+    has_urdu = "ur" in shown_languages
     offered = [page_words(code) for code in LANGUAGES if has_urdu or code != "ur"]
-    data = catalogue(paper, aliases or Aliases()) | {"words": {words.language: words.phrases for words in offered}}
-    script = "\n".join(_read(f"scripts/{name}.js") for name in SCRIPTS)
+    data = _script_data(contents, aliases) | {"words": {words.language: words.phrases for words in offered}}
+    bodies = json.dumps(articles["body"].to_list(), ensure_ascii=False)
+    script = "\n".join((_FOLDER / f"scripts/{name}.js").read_text("utf-8") for name in SCRIPTS)
     return templates.get_template("report.html").render(
-        paper=paper,
+        contents=contents,
         say=say,
         offered=offered,
-        match=match and (match, tongues([match], paper.languages)[0]),
-        mapped=min(MAPPED, len(shown)),
-        fonts={weight: _font(weight) for weight in FONT_WEIGHTS if has_urdu},
-        style="\n".join(_read(f"styles/{name}.css") for name in STYLES),
+        match=match and (match, display_languages([match], contents.languages)[0]),
+        fonts={weight: _base64((_FOLDER / name).read_bytes()) for weight, name in FONTS.items() if has_urdu},
+        style="\n".join((_FOLDER / f"styles/{name}.css").read_text("utf-8") for name in STYLES),
         script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        data=as_script(data),
-        texts=packed_texts(paper),
+        script_hash=_base64(hashlib.sha256(script.encode()).digest()),
+        data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c"),  # no text ends it
+        texts=_base64(zlib.compress(bodies.encode(), 4)),  # they are most of a page, and shrink to a third
     )
 
 
-def _read(name: str) -> str:
-    return (_HERE / name).read_text("utf-8")
+def render_brief(contents: Contents, language: str | None, match: str | None) -> str:
+    """Draw the front page as Markdown, short enough to paste into a message. The arguments are `render_report`'s."""
+    links = contents.selection.articles["link"]
+    text = templates.get_template("brief.md").render(
+        contents=contents,
+        say=words_for(language, contents.languages),
+        match=match,
+        plain=lambda text: _MARKUP.sub(r"\\\g<0>", _BREAKS.sub(" ", text).strip()),
+        link=lambda position: links[position] and quote(links[position], safe="%/:?#@!$&+,;="),
+    )
+    return text.strip() + "\n"
 
 
-def _font(weight: int) -> str:
-    return base64.b64encode((_HERE / f"fonts/noto-nastaliq-urdu-{weight}.woff2").read_bytes()).decode()
+def _script_data(contents: Contents, aliases: Aliases) -> dict:
+    """Gather what the page's scripts read. Tables go by column, outlets by number, and dates as minutes since 1970.
+
+    Every column is named here, so nothing else of the user's can reach the file.
+    """
+    selection = contents.selection
+    outlet_numbers = pl.Enum(contents.outlets["source"])
+    articles = selection.articles.select(
+        *("story", "topic", "subtopic", "headline", "display_language", "body_display_language", "language", "link"),
+        date=_minutes("stated_date"),
+        stray=(pl.col("date").is_null() & pl.col("stated_date").is_not_null()).cast(pl.Int8),
+        outlet=pl.col("source").cast(outlet_numbers).to_physical(),
+        copy=pl.col("copy_of").is_not_null().cast(pl.Int8),
+    )
+    stories = contents.stories.select(
+        *("story", "topic", "position", "articles", "follows", "trend"),
+        _minutes("first_date", "last_date"),
+        pl.col("outlets", "first_outlets").list.eval(pl.element().cast(outlet_numbers).to_physical()),
+    )
+    quotes = selection.quotes.select("story", "position", "start", "end", pl.col("gap").cast(pl.Int8))
+    return {
+        "articles": articles.to_dict(as_series=False),
+        "stories": stories.to_dict(as_series=False),
+        "quotes": quotes.to_dict(as_series=False),
+        "topics": list(contents.topics.values()),
+        "subtopics": list(contents.subtopics.values()),
+        "editors_summaries": contents.editors_summaries,
+        "outlets": contents.with_languages(contents.outlets["source"].to_list()),
+        "compared": contents.outlets.head(COMPARED_OUTLETS).drop("source").to_dict(as_series=False),
+        "period": contents.trends.period,
+        "periods": contents.trends.axis.select(_minutes("period"))["period"].to_list(),
+        "map": {"x": selection.map_points.real.round(1).tolist(), "y": selection.map_points.imag.round(1).tolist()},
+        "aliases": aliases.used_in(selection.articles.select(title="headline", text="body")).keys,
+        "folding": browser_rules(),
+        "right_to_left": RIGHT_TO_LEFT,
+    }
+
+
+def _minutes(*columns: str) -> pl.Expr:
+    return pl.col(*columns).cast(pl.Datetime("ms")).dt.epoch("s") // 60
+
+
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()

@@ -24,22 +24,24 @@ class PageWords:
         return direction(self.language)
 
     def __call__(self, name: str, **values: object) -> str:
-        """A phrase with two forms has the first for one thing, and the second for any other number `n`."""
+        """Fill in a phrase. One with two forms takes the first where `n` is 1, and otherwise the second."""
         phrase = self.phrases[name]
-        form = phrase if isinstance(phrase, str) else phrase[values["n"] != 1]
+        form = phrase if isinstance(phrase, str) else phrase[0 if values["n"] == 1 else 1]
         return form.format_map({key: f"{value:,}" if type(value) is int else value for key, value in values.items()})
 
     def day(self, day: date) -> str:
         return f"{day.day} {self.phrases['months'][day.month - 1]} {day.year}"
 
     def days(self, first: date, last: date) -> str:
-        start, end = self.day(first).split(" "), self.day(last).split(" ")
+        """Write a span of days, with the month and the year only once where both ends share them."""
+        start = self.day(first).split(" ")
+        end = self.day(last).split(" ")
         while start and start[-1] == end[len(start) - 1]:
             start.pop()
         return self("span", first=" ".join(start), last=self.day(last)) if start else self.day(last)
 
     def time(self, moment: datetime) -> str:
-        """Empty at midnight, which is how a date without a time is kept."""
+        """Write the time, or nothing at midnight, which is how a date without a time is kept."""
         return f"{moment:%H:%M}" if moment.hour or moment.minute else ""
 
 
@@ -51,5 +53,5 @@ def page_words(language: str) -> PageWords:
 
 
 def words_for(language: str | None, articles_languages: list[str]) -> PageWords:
-    """The language asked for, or else the articles' commonest if the page has it, or else English."""
+    """Choose the language asked for, or else the articles' commonest if the page has it, or else English."""
     return page_words(language or (articles_languages[0] if articles_languages[0] in LANGUAGES else "en"))

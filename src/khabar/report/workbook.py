@@ -8,7 +8,7 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
 from khabar.corpus.spreadsheet import run_on
-from khabar.editions.edition import Edition
+from khabar.editions.edition import Edition, with_joined_lists, with_name
 from khabar.editions.forwarding import WEB_LINK, fit_to_forward, with_safe_ids
 from khabar.errors import OutputError
 from khabar.report.words import words_for
@@ -18,7 +18,8 @@ _WIDE = dict.fromkeys(("name", "topic_name", "subtopic_name", "outlets", "first_
 _WIDE |= dict.fromkeys(("headline", "title", "summary", "keywords", "phrases", "text"), 460)
 
 
-def write_workbook(edition: Edition, path: Path, language: str | None = None) -> None:
+def write_workbook(edition: Edition, path: Path, language: str | None) -> None:
+    """Write the workbook. Its sheets run right to left if `language`, or else the articles' language, does."""
     sheets = _sheets(fit_to_forward(edition))
     if len(sheets["articles"]) > _SHEET_ROWS:
         raise OutputError(f"{len(sheets['articles']):,} articles do not fit a sheet: narrow them with --since.")
@@ -30,8 +31,7 @@ def write_workbook(edition: Edition, path: Path, language: str | None = None) ->
                 sheet.add_write_handler(str, Worksheet.write_string)  # never a formula or a link
                 if words_for(language, edition.analyser.languages).direction == "rtl":
                     sheet.right_to_left()
-                flat = table.with_columns(pl.col(pl.List(pl.String)).list.join("; "))
-                pl.DataFrame([part for column in flat for part in run_on(column)]).write_excel(
+                pl.DataFrame([part for column in with_joined_lists(table) for part in run_on(column)]).write_excel(
                     book,
                     sheet,
                     table_style="Table Style Light 1",
@@ -45,24 +45,18 @@ def write_workbook(edition: Edition, path: Path, language: str | None = None) ->
 
 
 def _sheets(edition: Edition) -> dict[str, pl.DataFrame]:
-    """Panels that the corpus cannot fill, such as dates, have no column."""
-    topics, finer = edition.topics, edition.subtopics
-    topic_name = pl.col("topic").replace_strict(topics["topic"], topics["name"], default=None).alias("topic_name")
-    subtopic_name = pl.col("subtopic").replace_strict(finer["subtopic"], finer["name"], default=None)
+    """Choose each sheet's columns. One that the corpus cannot fill, such as the date, is left out."""
+    topic = with_name("topic", edition.topics)
+    topic_columns = ["topic", "name", "articles", "share", "stories", "trend", "keywords", "phrases", "summary"]
+    story_facts = ["articles", "outlets", "first_outlets", "first_date", "last_date", "trend", "follows", "summary"]
+    _, subtopic_name = with_name("subtopic", edition.subtopics)
+    article_results = [*topic, subtopic_name, pl.col("story", "language", "copy_of")]
+    web_link = pl.when(pl.col("url").str.contains(WEB_LINK)).then("url")
     articles = with_safe_ids(edition.articles).drop_nulls("story").with_columns(date="stated_date")
     sheets = {
-        "topics": topics.select(
-            "topic", "name", "articles", "share", "stories", "trend", "keywords", "phrases", "summary"
-        ),
-        "stories": edition.stories.select(
-            *("story", "headline", "topic", topic_name, "articles", "outlets", "first_outlets"),
-            *("first_date", "last_date", "trend", "follows", "summary"),
-        ),
-        "articles": articles.select(
-            *("id", "title", "date", "source", "topic", topic_name, subtopic_name.alias("subtopic_name")),
-            *("story", "language", "copy_of", pl.when(pl.col("url").str.contains(WEB_LINK)).then("url")),
-            "text",
-        ),
+        "topics": edition.topics.select(topic_columns),
+        "stories": edition.stories.select("story", "headline", *topic, *story_facts),
+        "articles": articles.select("id", "title", "date", "source", *article_results, web_link, "text"),
     }
     return {
         name: table.select(column for column in table if column.null_count() < max(len(table), 1))

@@ -14,13 +14,13 @@ function h(selector, attributes, ...children) {
   return element;
 }
 
-const directionOf = (tongue) => (data.leftward.includes(tongue) ? "rtl" : "ltr");
-const setIn = (tongue) => ({ lang: tongue, dir: directionOf(tongue) });
-const said = ([text, tongue]) => h("bdi", setIn(tongue), text);
-const own = (text) => said([text, root.lang]);
-const inOwnLanguage = (names, own = root.lang) => names.find(([, tongue]) => tongue === own) ?? names[0];
-const nameOf = (group, tongue) => said(inOwnLanguage(group.names, tongue));
-const outletName = (outlet) => (outlet == null ? own(say("unnamed")) : said(data.outlets[outlet]));
+const directionOf = (language) => (data.right_to_left.includes(language) ? "rtl" : "ltr");
+const setIn = (language) => ({ lang: language, dir: directionOf(language) });
+const inLanguage = ([text, language]) => h("bdi", setIn(language), text);
+const pageWords = (text) => inLanguage([text, root.lang]);
+const inOwnLanguage = (names, wanted = root.lang) => names.find(([, language]) => language === wanted) ?? names[0];
+const nameOf = (group, language) => inLanguage(inOwnLanguage(group.names, language));
+const outletName = (outlet) => (outlet == null ? pageWords(say("unnamed")) : inLanguage(data.outlets[outlet]));
 const tint = (topic) => ({ style: `--hue: ${topics.get(topic)?.hue ?? 0}` });
 
 const number = (value) => (typeof value === "number" ? value.toLocaleString("en") : value);
@@ -55,7 +55,7 @@ function address(path, query = {}) {
 
 const link = (path, query, ...children) => h("a", { href: address(path, query) }, children);
 const note = (name, values) => h("p.note", null, say(name, values));
-const badge = (name) => h("span.badge", null, own(say(name)));
+const badge = (name) => h("span.badge", null, pageWords(say(name)));
 const facts = (...items) =>
   present(items).length > 0 &&
   h(

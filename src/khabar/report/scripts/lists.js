@@ -24,20 +24,20 @@ function paged(items, draw, { first = PAGE, list = h("ul.briefs") } = {}) {
 
 function summaryOf(quotes) {
   if (!canUnpack || !quotes?.length) return null;
-  const sentences = quotes.map(({ place, start, end, gap }) => [
+  const sentences = quotes.map(({ position, start, end, gap }) => [
     gap ? [h("span.gap", null, "[…]"), " "] : null,
-    link(`article/${place}`, { from: start, to: end }, excerpt(articles[place].body, start, end)),
+    link(`article/${position}`, { from: start, to: end }, excerpt(articles[position].body, start, end)),
     " ",
   ]);
-  return h("p.summary", setIn(articles[quotes[0].place].body_tongue), sentences);
+  return h("p.summary", setIn(articles[quotes[0].position].body_display_language), sentences);
 }
 
 function storyFacts(story) {
   const outlets = story.outlets.length;
   return facts(
-    story.first_date != null && own(days(story.first_date, story.last_date)),
-    story.articles > 1 && own(say("n_articles", { n: story.articles })),
-    outlets > 1 ? own(say("n_outlets", { n: outlets })) : story.outlets.map(outletName),
+    story.first_date != null && pageWords(days(story.first_date, story.last_date)),
+    story.articles > 1 && pageWords(say("n_articles", { n: story.articles })),
+    outlets > 1 ? pageWords(say("n_outlets", { n: outlets })) : story.outlets.map(outletName),
     story.first_outlets?.length === 1 &&
       h("bdi", setIn(root.lang), `${say("first")}: `, outletName(story.first_outlets[0])),
     story.trend && badge(story.trend),
@@ -45,23 +45,23 @@ function storyFacts(story) {
 }
 
 function headed(article, target, ...below) {
-  const headline = h("h3", setIn(article.tongue), target);
-  return h("li", { dir: directionOf(article.tongue) }, headline, below);
+  const headline = h("h3", setIn(article.display_language), target);
+  return h("li", { dir: directionOf(article.display_language) }, headline, below);
 }
 
 function storyItem(story, withSummary = false) {
-  const head = articles[story.place];
+  const head = articles[story.position];
   const target = link(`story/${story.story}`, {}, head.headline);
   return headed(head, target, storyFacts(story), withSummary && summaryOf(quotesOf.get(story.story)));
 }
 
-const storyList = (found, first) => paged(found, (story) => storyItem(story), { first });
+const storyList = (listed, first) => paged(listed, (story) => storyItem(story), { first });
 
 const articleFacts = (article, withOutlet = true) =>
   facts(
     withOutlet && article.outlet != null && outletName(article.outlet),
-    article.date != null && own(moment(article.date)),
-    article.copy > 0 && own(say("copy")),
+    article.date != null && pageWords(moment(article.date)),
+    article.copy > 0 && pageWords(say("copy")),
   );
 
 const articleItem = (article, withOutlet = true) =>

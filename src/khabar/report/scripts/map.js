@@ -1,11 +1,11 @@
 // The map. The view is the point at the middle and a zoom, and it outlasts a visit to an article.
-const dots = data.map.x.map((x, place) => ({ x, y: data.map.y[place], article: articles[place] }));
+const dots = data.map.x.map((x, position) => ({ x, y: data.map.y[position], article: articles[position] }));
 const view = { x: null, y: null, zoom: 1 };
 const REACH = 14; // pixels from a dot that still pick it
 let redrawMap = () => {};
 
-function extent(own) {
-  const [xs, ys] = [own.map((dot) => dot.x), own.map((dot) => dot.y)];
+function extent(members) {
+  const [xs, ys] = [members.map((dot) => dot.x), members.map((dot) => dot.y)];
   const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
   return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left + 8, height: bottom - top + 8 };
 }
@@ -14,9 +14,9 @@ function mapLabels(groups, level, selector) {
   const regions = [...groupBy(dots, (dot) => dot.article[level])].filter(([id]) => groups.has(id));
   return regions
     .sort((one, other) => other[1].length - one[1].length)
-    .map(([id, own]) => {
+    .map(([id, members]) => {
       const element = h(selector, tint(groups.get(id).topic), nameOf(groups.get(id)));
-      return { ...extent(own), element, isMinor: level === "subtopic" };
+      return { ...extent(members), element, isMinor: level === "subtopic" };
     });
 }
 
@@ -69,10 +69,10 @@ function mapPage() {
     const [pen, style] = [canvas.getContext("2d"), getComputedStyle(canvas)];
     const radius = Math.min(Math.max(0.85 * scale(), 0.9), 11);
     pen.scale(devicePixelRatio, devicePixelRatio);
-    for (const [topic, own] of byTopic) {
+    for (const [topic, members] of byTopic) {
       canvas.style.setProperty("--hue", topics.get(topic)?.hue ?? 0);
       pen.fillStyle = style.getPropertyValue(topics.has(topic) ? "--colour" : "--faint");
-      for (const dot of own) {
+      for (const dot of members) {
         pen.beginPath();
         pen.arc(...onScreen(dot), dot === picked ? radius + 4 : radius, 0, 7);
         pen.fill();

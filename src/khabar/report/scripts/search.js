@@ -16,7 +16,7 @@ function findArticles(asked, terms, unwanted) {
   const minutes = (day) => Date.parse(day) / 60000;
   const [since, until] = [minutes(asked.since), minutes(asked.until) + 1440];
   const exact = ["outlet", "language", "topic"].filter((name) => asked[name]);
-  const found = articles.filter(
+  const fitting = articles.filter(
     (article) =>
       exact.every((name) => String(article[name]) === asked[name]) &&
       (!asked.since || (article.date != null && article.date >= since)) &&
@@ -25,7 +25,7 @@ function findArticles(asked, terms, unwanted) {
       !unwanted.some((spelling) => wholeKey(article).includes(spelling)),
   );
   const inHeadline = groupBy(
-    found.sort(latestFirst),
+    fitting.sort(latestFirst),
     (article) => !terms.length || hasAll(headlineKey(article), terms),
   );
   return [...(inHeadline.get(true) ?? []), ...(inHeadline.get(false) ?? [])];
@@ -60,7 +60,7 @@ function searchPage(_, query) {
   function search() {
     const asked = Object.fromEntries(new FormData(form));
     const { wanted: terms, unwanted } = queryOf(asked.q);
-    const found = findArticles(asked, terms, unwanted);
+    const fitting = findArticles(asked, terms, unwanted);
     const result = (article) => {
       const target = link(`article/${article.index}`, { q: asked.q }, marked(article.headline, terms));
       const snippet = article.body && article.body !== article.headline && marked(article.body, terms, SNIPPET_WORDS);
@@ -68,11 +68,11 @@ function searchPage(_, query) {
         article,
         target,
         articleFacts(article),
-        snippet && h("p.summary", setIn(article.body_tongue), snippet),
+        snippet && h("p.summary", setIn(article.body_display_language), snippet),
       );
     };
-    count.textContent = found.length ? say("n_articles", { n: found.length }) : say("nothing_found");
-    results.replaceChildren(...(paged(found, result, { first: 12 }) ?? []));
+    count.textContent = fitting.length ? say("n_articles", { n: fitting.length }) : say("nothing_found");
+    results.replaceChildren(...(paged(fitting, result, { first: 12 }) ?? []));
     return asked;
   }
   let waiting;

@@ -1,21 +1,21 @@
 // A story's page, and an article's.
 const LANES = 12;
 
-const heading = ({ headline, tongue }) => h(headline.length > 90 ? "h1.long" : "h1", setIn(tongue), headline);
+const heading = ({ headline, display_language: language }) => h(headline.length > 90 ? "h1.long" : "h1", setIn(language), headline);
 
-function kicker(topic, tongue) {
-  const name = topics.has(topic) && link(`topic/${topic}`, {}, nameOf(topics.get(topic), tongue));
-  return name && h("p.kicker", { dir: directionOf(tongue) }, name);
+function kicker(topic, language) {
+  const name = topics.has(topic) && link(`topic/${topic}`, {}, nameOf(topics.get(topic), language));
+  return name && h("p.kicker", { dir: directionOf(language) }, name);
 }
 
 // Each article's sentences stand apart, under its outlet's name, so that no one seems to say another's words.
 function passages(story) {
   if (!canUnpack) return null;
-  const found = [...groupBy(quotesOf.get(story.story) ?? [], (quote) => quote.place)].map(([place, quotes]) => {
-    const article = articles[place];
-    return h("div.passage", { dir: directionOf(article.body_tongue) }, summaryOf(quotes), articleFacts(article));
+  const quoted = [...groupBy(quotesOf.get(story.story) ?? [], (quote) => quote.position)].map(([position, quotes]) => {
+    const article = articles[position];
+    return h("div.passage", { dir: directionOf(article.body_display_language) }, summaryOf(quotes), articleFacts(article));
   });
-  return found.length > 0 && panel("summary", found, note("summary_note"));
+  return quoted.length > 0 && panel("summary", quoted, note("summary_note"));
 }
 
 function timeline(story, reports) {
@@ -32,20 +32,20 @@ function timeline(story, reports) {
   const lane = (name, content) => h("div.lane", null, h("small", null, name), content);
   const lanes = [...groupBy(dated, (article) => article.outlet)]
     .slice(0, LANES)
-    .map(([outlet, own]) =>
-      lane(outlet != null && outletName(outlet), h("div.track", null, own.slice(0, 200).map(dot))),
+    .map(([outlet, items]) =>
+      lane(outlet != null && outletName(outlet), h("div.track", null, items.slice(0, 200).map(dot))),
     );
-  const ends = [first, last].map((date) => h("small", null, own(moment(date))));
+  const ends = [first, last].map((date) => h("small", null, pageWords(moment(date))));
   return panel("timeline", h("div.chart", null, lanes, h("div.axis", null, ends)));
 }
 
 function sideBySide(story, reports) {
-  const card = ([outlet, own]) =>
+  const card = ([outlet, items]) =>
     h(
       "section",
       null,
       h("p.kicker", null, outletName(outlet), story.first_outlets?.includes(outlet) && badge("first")),
-      paged(own, (article) => articleItem(article, false), { first: 3 }),
+      paged(items, (article) => articleItem(article, false), { first: 3 }),
     );
   return paged([...groupBy(reports, (article) => article.outlet)], card, { first: LANES, list: h("div.cards") });
 }
@@ -53,13 +53,13 @@ function sideBySide(story, reports) {
 function storyPage(id) {
   const story = stories.get(id);
   if (!story) return null;
-  const head = articles[story.place];
+  const head = articles[story.position];
   const reports = [...articlesOf.get(id)].sort(earliestFirst);
   const sequels = [...stories.values()].filter((other) => other.follows === id);
   return [
-    kicker(story.topic, head.tongue),
+    kicker(story.topic, head.display_language),
     heading(head),
-    h("div", { dir: directionOf(head.tongue) }, storyFacts(story)),
+    h("div", { dir: directionOf(head.display_language) }, storyFacts(story)),
     passages(story),
     timeline(story, reports),
     story.outlets.length > 1
@@ -83,17 +83,17 @@ function articleBody(article, query) {
     end > start
       ? [part(0, start), h("mark", { id: "quoted" }, part(start, end)), part(end)]
       : marked(article.body, queryOf(query.get("q") ?? "").wanted);
-  return h("div.body", setIn(article.body_tongue), text);
+  return h("div.body", setIn(article.body_display_language), text);
 }
 
-function articlePage(place, query) {
-  const article = articles[place];
+function articlePage(position, query) {
+  const article = articles[position];
   if (!article) return null;
   const story = stories.get(article.story);
   return [
-    kicker(article.topic, article.tongue),
+    kicker(article.topic, article.display_language),
     heading(article),
-    h("div", { dir: directionOf(article.tongue) }, articleFacts(article)),
+    h("div", { dir: directionOf(article.display_language) }, articleFacts(article)),
     articleBody(article, query),
     article.link &&
       h("a.onward", { href: article.link, target: "_blank", rel: "noopener noreferrer" }, say("original")),

@@ -1,4 +1,4 @@
-// Finding words as terms.py does, by the rules that it puts in the page.
+// Finding words as analysis/search.py does, by the rules that it puts in the page.
 const { letters, unspaced, between, pieces } = data.folding;
 const [lone, paired] = [1, 2].map((length) => Object.keys(letters).filter((key) => key.length === length));
 const VARIANT = new RegExp(`${paired.join("|")}|[${lone.join("")}]`, "g");
@@ -24,11 +24,11 @@ function queryOf(typed) {
     const key = searchable(phrase ?? word);
     if (!key.trim()) continue;
     const isBeingTyped = !minus && !phrase && piece.index + whole.length === typed.length;
-    const found = { key, isOpen: (phrase ?? word).endsWith("*") || isBeingTyped };
+    const term = { key, isOpen: (phrase ?? word).endsWith("*") || isBeingTyped };
     if (minus) {
-      unwanted.push(...termsOf([found])[0]);
+      unwanted.push(...termsOf([term])[0]);
       runs.push([]);
-    } else runs[runs.length - 1].push(found);
+    } else runs[runs.length - 1].push(term);
   }
   return { wanted: runs.flatMap(termsOf), unwanted };
 }
@@ -57,13 +57,13 @@ const hasAll = (key, terms) => terms.every((spellings) => spellings.some((spelli
 function marked(text, terms, around) {
   if (!terms.length) return around ? null : text;
   const parts = text.split(WORD); // words are at the odd places
-  const keys = parts.filter((_, place) => place % 2).map((word) => searchable(word).slice(1));
+  const keys = parts.filter((_, position) => position % 2).map((word) => searchable(word).slice(1));
   const hits = new Set();
   for (const spelling of terms.flat()) {
     const length = spelling.trim().split(" ").length;
     keys.forEach((_, start) => {
       if (!` ${keys.slice(start, start + length).join("")}`.startsWith(spelling)) return;
-      for (let place = 2 * start + 1; place < 2 * (start + length); place++) hits.add(place);
+      for (let position = 2 * start + 1; position < 2 * (start + length); position++) hits.add(position);
     });
   }
   if (around && !hits.size) return null;

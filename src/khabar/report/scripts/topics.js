@@ -28,12 +28,12 @@ function trendChart({ shares, topic }) {
     h(
       "div.chart",
       tint(topic),
-      h("small", null, own(say("peak", { n: percent(most), date: when(shares.indexOf(most)) }))),
+      h("small", null, pageWords(say("peak", { n: percent(most), date: when(shares.indexOf(most)) }))),
       h("div.columns", { role: "img", "aria-label": say(`trend_${data.period}`) }, columns),
       h(
         "div.axis",
         null,
-        [0, shares.length - 1].map((step) => h("small", null, own(when(step)))),
+        [0, shares.length - 1].map((step) => h("small", null, pageWords(when(step)))),
       ),
     ),
     shares.includes(null) && note("gaps_note"),
@@ -44,7 +44,7 @@ function subtopicBars(topic) {
   const all = [...subtopics.values()].filter((subtopic) => subtopic.topic === topic.topic);
   const themes = [...groupBy(all, (subtopic) => subtopic.theme).values()];
   const items = themes.flatMap((theme) =>
-    theme.map((subtopic, place) => {
+    theme.map((subtopic, position) => {
       const item = barItem({
         href: address(`topic/${topic.topic}`, { sub: subtopic.subtopic }),
         name: [nameOf(subtopic), " ", subtopic.trend && h("small", null, badge(subtopic.trend))],
@@ -52,8 +52,8 @@ function subtopicBars(topic) {
         figure: number(subtopic.articles),
         topic: topic.topic,
       });
-      const hasHeading = !place && theme.length > 1 && themes.length > 1;
-      if (hasHeading) item.prepend(h("p.theme", null, said(inOwnLanguage(subtopic.themes))));
+      const hasHeading = !position && theme.length > 1 && themes.length > 1;
+      if (hasHeading) item.prepend(h("p.theme", null, inLanguage(inOwnLanguage(subtopic.themes))));
       return item;
     }),
   );
@@ -67,12 +67,17 @@ function subtopicBars(topic) {
 function storiesIn(topic, subtopic) {
   const isInside = (article) => (subtopic ? article.subtopic === subtopic.subtopic : article.topic === topic.topic);
   const shares = [...stories.values()].map((story) => {
-    const own = articlesOf.get(story.story);
-    return [story, own.filter(isInside).length / own.length];
+    const reports = articlesOf.get(story.story);
+    return [story, reports.filter(isInside).length / reports.length];
   });
   const isOwn = ([story, share]) => (subtopic ? share >= 0.5 : story.topic === topic.topic);
-  const found = shares.filter(isOwn);
-  return (found.length ? found : shares.filter(([, share]) => share)).map(([story]) => story);
+  const listed = shares.filter(isOwn);
+  return (listed.length ? listed : shares.filter(([, share]) => share)).map(([story]) => story);
+}
+
+function editorsSummary(topic) {
+  const [text, language] = data.editors_summaries[topic] ?? [];
+  return text && h("aside.editors", null, h("small", null, say("editors_summary")), h("p", setIn(language), text));
 }
 
 function topicPage(id, query) {
@@ -80,9 +85,9 @@ function topicPage(id, query) {
   if (!topic) return null;
   const subtopic = query.has("sub") ? subtopics.get(Number(query.get("sub"))) : null;
   const group = subtopic ?? topic;
-  const found = storiesIn(topic, subtopic);
+  const listed = storiesIn(topic, subtopic);
   const list = h("div");
-  const orders = { biggest: found, latest: [...found].sort((one, other) => other.last_date - one.last_date) };
+  const orders = { biggest: listed, latest: [...listed].sort((one, other) => other.last_date - one.last_date) };
   const chips = Object.keys(orders).map((order) =>
     h("a", { href: location.hash, "data-order": order, onclick: (event) => arrange(order, event) }, say(order)),
   );
@@ -93,20 +98,21 @@ function topicPage(id, query) {
   }
   arrange("biggest");
   const name = inOwnLanguage(group.names);
-  const keywords = group.keywords.map((word) => link("search", { q: `"${word[0]}"` }, said(word)));
+  const keywords = group.keywords.map((word) => link("search", { q: `"${word[0]}"` }, inLanguage(word)));
   return [
     h("p.kicker", null, subtopic ? link(`topic/${id}`, {}, nameOf(topic)) : link("topics", {}, say("topics"))),
-    h("h1.tinted", tint(id), said(name)),
-    group.names.filter((other) => other !== name).map((other) => h("p.subtitle", null, said(other))),
+    h("h1.tinted", tint(id), inLanguage(name)),
+    group.names.filter((other) => other !== name).map((other) => h("p.subtitle", null, inLanguage(other))),
     facts(
-      own(say("n_articles", { n: group.articles })),
-      own(say("share_of_news", { n: percent(group.share) })),
-      group.trend && [own(say("grew", { before: percent(group.before), now: percent(group.now) })), badge(group.trend)],
+      pageWords(say("n_articles", { n: group.articles })),
+      pageWords(say("share_of_news", { n: percent(group.share) })),
+      group.trend && [pageWords(say("grew", { before: percent(group.before), now: percent(group.now) })), badge(group.trend)],
     ),
+    !subtopic && editorsSummary(id),
     keywords.length > 0 && h("nav.chips", { "aria-label": say("keywords") }, keywords),
     trendChart(group),
     !subtopic && subtopicBars(topic),
-    found.length > 0 && panel("stories", hasDates && found.length > 2 && h("div.chips", null, chips), list),
+    listed.length > 0 && panel("stories", hasDates && listed.length > 2 && h("div.chips", null, chips), list),
     h("a.onward", { href: address("search", { topic: id }) }, say("n_articles", { n: topic.articles })),
   ];
 }

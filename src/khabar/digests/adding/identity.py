@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from operator import eq
 from typing import NamedTuple
 
 import polars as pl
 import regex
 
-COMPARED_ARTICLES = 300
-STOCK_ARTICLES = 6  # a pair of words that so many of those have is boilerplate or grammar, and tells no news
-LINK_WORDS = 5  # the most that a feed puts after a text that it cuts, such as "Read the full story"
+from khabar.digests.tuning import TUNING
+
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|\w+")  # a letter at a time in scripts that have no spaces
 _FIGURE = re.compile(r"\d+(?:[.,:]\d+)*")
 _UNSEEN = regex.compile(r"[\s\p{Cc}\p{Cf}\ufe00-\ufe0f]+")
@@ -35,8 +35,11 @@ class Version(NamedTuple):
     outlet: str | None
 
 
-class Likeness:
-    """Tells the versions of an article from other articles. It learns from `articles` which words tell no news."""
+class Matcher:
+    """Tells the versions of an article from other articles. It learns from `articles` which words tell no news.
+
+    Those have the columns key, title and text.
+    """
 
     def __init__(self, articles: pl.DataFrame) -> None:
         self._articles = articles
@@ -59,7 +62,7 @@ class Likeness:
             return False
         if has_same_id:
             return self._is_same_news(known, given)
-        has_like_title = _share(set(_words(known.title)), set(_words(given.title))) >= 0.5
+        has_like_title = _overlap(set(_words(known.title)), set(_words(given.title))) >= TUNING.same_words
         return has_like_title and _is_same_day(known, given) and self._has_same_words(known, given)
 
     def _is_same_news(self, known: Version, given: Version) -> bool:
@@ -73,33 +76,34 @@ class Likeness:
         # A daily report of prices or the weather keeps its words and changes its figures.
         known_figures = set(_FIGURE.findall(f"{known.title} {known.text}"))
         given_figures = set(_FIGURE.findall(f"{given.title} {given.text}"))
-        has_other_figures = known_figures and given_figures and _share(known_figures, given_figures) <= 0.5
-        return not has_other_figures and self._has_same_words(known, given)
+        if known_figures and given_figures and _overlap(known_figures, given_figures) <= TUNING.same_words:
+            return False
+        return self._has_same_words(known, given)
 
     def _has_same_words(self, known: Version, given: Version) -> bool:
         known_pairs = _pairs(known.title, known.text)
         given_pairs = _pairs(given.title, given.text)
-        if _share(known_pairs, given_pairs) < 0.5:
+        if _overlap(known_pairs, given_pairs) < TUNING.same_words:
             return False
-        return _share(known_pairs - self._stock_pairs, given_pairs - self._stock_pairs) >= 0.5
+        return _overlap(known_pairs - self._stock_pairs, given_pairs - self._stock_pairs) >= TUNING.same_words
 
     @cached_property
     def _stock_pairs(self) -> set[tuple[str, str]]:
-        compared = self._articles.select("key", "title", "text").unique("key").bottom_k(COMPARED_ARTICLES, by="key")
+        compared = self._articles.unique("key").bottom_k(TUNING.stock_sample, by="key")
         counts = Counter(pair for _, title, text in compared.rows() for pair in _pairs(title, text))
-        return {pair for pair, count in counts.items() if count >= STOCK_ARTICLES}
+        return {pair for pair, count in counts.items() if count >= TUNING.stock_articles}
 
 
-def news_in(given: Version, versions: Sequence[Version]) -> list[str]:
+def changed_fields(given: Version, versions: Sequence[Version]) -> list[str]:
     """Name the fields in which `given` says something that no version of its article has said."""
     if not given.is_usable:
         return []
-    fields = [
-        field
-        for field in ("title", "text")
-        if getattr(given, field).strip()
-        and not any(given.key == old.key or _is_same(getattr(given, field), getattr(old, field)) for old in versions)
-    ]
+    fields = []
+    for field in ("title", "text"):
+        wording = getattr(given, field)
+        is_known = any(given.key == old.key or _is_same(wording, getattr(old, field)) for old in versions)
+        if wording.strip() and not is_known:
+            fields.append(field)
     if given.date and not any(old.date and _is_rounded(given.date, old.date) for old in versions):
         fields.append("date")
     if given.outlet and all(given.outlet != old.outlet for old in versions):
@@ -125,6 +129,7 @@ def is_improvement(field: str, given: Version, shown: Version, versions: Sequenc
 
 
 def is_teaser(text: str, full_text: str) -> bool:
+    """Say whether `text` is under half as long as `full_text`, or only its opening."""
     return 2 * len(_words(text)) < len(_words(full_text)) or is_opening(text, full_text)
 
 
@@ -132,10 +137,9 @@ def is_opening(text: str, full_text: str) -> bool:
     """Say whether `text` is `full_text` cut short, perhaps with a few words that lead to the rest."""
     words = _words(text)
     full_words = _words(full_text)
-    differences = (place for place, pair in enumerate(zip(words, full_words, strict=False)) if pair[0] != pair[1])
-    shared = next(differences, min(len(words), len(full_words)))
-    own = len(words) - shared
-    return own <= min(LINK_WORDS, shared) and len(full_words) - shared > 2 * own
+    shared = sum(takewhile(bool, map(eq, words, full_words)))  # how many words both open with
+    extra = len(words) - shared
+    return extra <= min(TUNING.link_words, shared) and len(full_words) - shared > 2 * extra
 
 
 def _is_same(text: str, other: str) -> bool:
@@ -159,6 +163,6 @@ def _pairs(title: str, text: str) -> set[tuple[str, str]]:
     return {*pairwise(_words(title)), *pairwise(_words(text))}
 
 
-def _share(one: set, other: set) -> float:
+def _overlap(one: set, other: set) -> float:
     """Give the share of the smaller set that is in the larger."""
     return len(one & other) / max(min(len(one), len(other)), 1)

@@ -1,0 +1,149 @@
+"""All that a report shows of an edition. The page, its scripts and the Markdown brief only draw this."""
+
+from functools import cached_property
+
+import polars as pl
+
+from khabar.editions.display_language import display_languages
+from khabar.editions.edition import Edition, beside
+from khabar.editions.forwarding import fit_to_forward
+from khabar.editions.naming import BETWEEN_LANGUAGES
+from khabar.editions.selection import Selection
+from khabar.editions.trends import Trends
+
+TOP_STORIES = 5  # this number and the next both fill rows of three after a wide lead
+TOP_HEADLINES = 11  # in their place, where there are no summaries
+PANEL_ITEMS = 5
+SECTION_STORIES = 4
+OTHER_HEADLINES = 3
+MOST_TIED = 3
+
+_OUTLETS = pl.col("outlets").list.len()
+_TIED = pl.col("first_outlets").list.len()
+# Being first means something only if another outlet came later, and few reports share the very same time.
+_FIRST_OUTLETS = pl.when(_TIED.is_between(1, MOST_TIED) & (_TIED < _OUTLETS)).then("first_outlets")
+_SHOWN = ("topic", "subtopic", "name", "articles", "share", "stories", "theme", "trend", "before", "now", "shares")
+
+
+class Contents:
+    """The lists and tables of a report.
+
+    Attributes:
+        edition: The edition, with nothing left in it that must not be forwarded.
+        selection: The articles that a page has room for.
+        usable: The edition's articles that have text.
+        languages: The languages of those articles, commonest first.
+        trends: The edition's trends.
+        stories: The selection's stories, with `first_outlets` only where that is worth saying.
+    """
+
+    def __init__(self, edition: Edition) -> None:
+        self.edition = fit_to_forward(edition)
+        self.selection = Selection(self.edition)
+        self.usable = self.edition.articles.drop_nulls("story")
+        language_counts = self.usable["language"].value_counts().sort("count", "language", descending=True)
+        self.languages: list[str] = language_counts["language"].to_list() or ["en"]
+        self.trends = self.edition.trends
+        self.stories = self.selection.stories.with_columns(first_outlets=_FIRST_OUTLETS)
+
+    @cached_property
+    def outlets(self) -> pl.DataFrame:
+        """A row per outlet, largest first, over all the edition's articles.
+
+        It has the outlet's `articles`, their `counts` in each of its `topics`, its `shared` stories, those that it
+        alone had `first`, and its `exclusives`.
+        """
+        stories = self.edition.stories
+        by_topic = self.usable.drop_nulls("source").group_by("source", "topic").len().sort("topic")
+        table = by_topic.group_by("source").agg(articles=pl.sum("len"), topics="topic", counts="len")
+        credits = {
+            "shared": stories.filter(_OUTLETS > 1)["outlets"],
+            "first": stories.filter(_FIRST_OUTLETS.list.len() == 1)["first_outlets"],
+            "exclusives": stories.filter(_OUTLETS == 1)["outlets"],
+        }
+        counts = [outlets.explode().alias("source").value_counts(name=name) for name, outlets in credits.items()]
+        table = beside(table, "source", *counts).with_columns(pl.col(*credits).fill_null(0))
+        return table.sort("articles", "source", descending=[True, False])
+
+    @cached_property
+    def topics(self) -> dict[int, dict]:
+        return self._described(self.edition.topics.drop("trend"), "topic", self.trends)
+
+    @cached_property
+    def subtopics(self) -> dict[int, dict]:
+        """The subtopics that divide their topic."""
+        trends = Trends.of(self.usable.with_columns(topic="subtopic"))
+        listed = self.edition.subtopics.filter(pl.len().over("topic") > 1, pl.col("name") != "")
+        return self._described(listed, "subtopic", trends)
+
+    @cached_property
+    def editors_summaries(self) -> dict[int, tuple[str, str]]:
+        """By topic, the summary that an editor wrote by hand, with its display language."""
+        written = self.edition.written.drop_nulls("summary").filter(pl.col("topic").is_in(list(self.topics)))
+        summaries = written["summary"].to_list()
+        pairs = zip(summaries, display_languages(summaries, self.languages), strict=True)
+        return dict(zip(written["topic"], pairs, strict=True))
+
+    @cached_property
+    def top_stories(self) -> list[dict]:
+        stories = self.stories.head(TOP_STORIES if len(self.selection.quotes) else TOP_HEADLINES).rows(named=True)
+        return [story | {"quotes": self.selection.quotes.filter(story=story["story"]).to_dicts()} for story in stories]
+
+    @cached_property
+    def other_headlines(self) -> list[dict]:
+        """How other outlets put the lead story."""
+        lead = self.top_stories[0]
+        reports = self.selection.articles.filter(story=lead["story"]).drop_nulls("source")
+        reports = reports.sort(pl.col("position") != lead["position"], "date", "position")
+        reports = reports.filter(pl.col("headline").is_first_distinct()).filter(pl.col("source").is_first_distinct())
+        return reports.slice(1, OTHER_HEADLINES).rows(named=True)
+
+    @cached_property
+    def rising_topics(self) -> list[dict]:
+        """Topics and then subtopics, by how much of the news they gained. A new subtopic shows as its new stories."""
+        grown = [topic for topic in self.topics.values() if topic["trend"]]
+        grown += [subtopic for subtopic in self.subtopics.values() if subtopic["trend"] == "rising"]
+        return sorted(grown, key=lambda group: ("subtopic" in group, group["before"] - group["now"]))[:PANEL_ITEMS]
+
+    @cached_property
+    def rising_stories(self) -> list[dict]:
+        return self.stories.filter(trend="rising").head(max(2, PANEL_ITEMS - len(self.rising_topics))).rows(named=True)
+
+    @cached_property
+    def new_stories(self) -> list[dict]:
+        return self.stories.filter(trend="new").head(PANEL_ITEMS).rows(named=True)
+
+    @cached_property
+    def sections(self) -> dict[int, list[dict]]:
+        """Each topic's biggest stories below the top ones."""
+        rest = self.stories.slice(len(self.top_stories))
+        return {topic: rest.filter(topic=topic).head(SECTION_STORIES).rows(named=True) for topic in self.topics}
+
+    def with_languages(self, names: list[str]) -> list[tuple[str, str]]:
+        """Pair names of outlets or topics, or keywords, with their display languages."""
+        return [(name, self._display_languages[name]) for name in names]
+
+    @cached_property
+    def _display_languages(self) -> dict[str, str]:
+        names = self.outlets["source"].to_list()
+        for row in self.edition.topics.rows(named=True) + self.edition.subtopics.rows(named=True):
+            names += [name for listed in _names_in(row).values() for name in listed]
+        return dict(zip(names, display_languages(names, self.languages), strict=True))
+
+    def _described(self, table: pl.DataFrame, level: str, trends: Trends) -> dict[int, dict]:
+        """Describe each topic or subtopic, by id. `trends` has their ids in its column `topic`."""
+        shares = trends.shares("topic").group_by("topic").agg(shares=pl.col("share").round(3))
+        facts = [part.rename({"topic": level}) for part in (trends.verdicts("topic"), trends.growth("topic"), shares)]
+        groups = {}
+        for row in beside(table, level, *facts).rows(named=True):
+            names = {kind: self.with_languages(listed) for kind, listed in _names_in(row).items()}
+            groups[row[level]] = {column: cell for column, cell in row.items() if column in _SHOWN} | names
+        return groups
+
+
+def _names_in(row: dict) -> dict[str, list[str]]:
+    return {
+        "names": row["name"].split(BETWEEN_LANGUAGES),
+        "themes": row.get("theme_name", "").split(BETWEEN_LANGUAGES),
+        "keywords": list(dict.fromkeys(row["phrases"] + row["keywords"])),
+    }
