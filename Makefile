@@ -1,11 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-lowest lint
+.PHONY: demo docs test test-lowest lint
 
 demo: .venv/.core
 	$(BIN)/khabar digest samples/urdu.csv --out demo/urdu --overwrite
 	$(BIN)/khabar digest samples/english.csv --out demo/english --overwrite
+
+# The two reference pages, from the commands' help and the docstrings.
+docs: .venv/.core
+	$(BIN)/python docs/commands.py
+	$(BIN)/python docs/python.py
 
 test: .venv/.dev
 	$(BIN)/pytest --numprocesses auto --dist loadfile

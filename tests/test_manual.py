@@ -36,9 +36,10 @@ def examples(page):
 def test_the_examples_run(page, samples, tmp_path, monkeypatch):
     shutil.copytree(samples, tmp_path / "samples")
     monkeypatch.chdir(tmp_path)
-    found, names = list(examples(ROOT / page)), {}
-    assert found
-    for language, code in found:
+    blocks = list(examples(ROOT / page))
+    assert blocks
+    names = {}
+    for language, code in blocks:
         if language == "python":
             exec(compile(code, page, "exec"), names)
         else:
@@ -68,10 +69,11 @@ def test_every_relative_link_resolves():
     assert not broken, "\n".join(broken)
 
 
-def test_the_command_reference_is_current():
-    script = runpy.run_path(str(ROOT / "docs" / "commands.py"))
-    assert script["PAGE"].read_text("utf-8") == script["page"](), "run python docs/commands.py"
+@pytest.mark.parametrize("name", ["commands", "python"])
+def test_a_generated_reference_is_current(name):
+    script = runpy.run_path(str(ROOT / "docs" / f"{name}.py"))
+    assert script["PAGE"].read_text("utf-8") == script["page"](), f"run python docs/{name}.py"
 
 
 def test_the_python_reference_has_every_public_name():
-    assert set(khabar.__all__) <= set(re.findall(r"`(\w+)[`(]", prose(ROOT / "docs" / "python.md")))
+    assert set(khabar.__all__) <= set(re.findall(r"^### `(\w+)`", prose(ROOT / "docs" / "python.md"), re.M))
