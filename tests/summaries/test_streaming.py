@@ -7,7 +7,7 @@ from khabar.corpus.read import read_chunks
 from khabar.summaries import groups
 from khabar.summaries.methods import find_method
 from khabar.summaries.options import Length
-from khabar.summaries.stream import stream_summaries
+from khabar.summaries.tables import stream_summaries
 
 
 @pytest.mark.parametrize("method", [None, "tfidf", "textrank"])

@@ -34,8 +34,7 @@ def summarize(
     from khabar.corpus.read import read_corpus
     from khabar.corpus.spool import whole_or_chunks
     from khabar.summaries.methods import find_method
-    from khabar.summaries.stream import stream_summaries
-    from khabar.summaries.tables import for_summaries, summarise_corpus
+    from khabar.summaries.tables import for_summaries, stream_summaries, summarise_corpus
     from khabar.types import Corpus
 
     if out:

@@ -37,11 +37,12 @@ def quotation_ties(articles: pl.DataFrame, table: pl.DataFrame) -> Ints:
     """Tie together the sentences of each quotation, and tie a bare quotation to the sentence before it."""
     starts = table["start"].to_list()
     ends = table["end"].to_list()
-    texts = articles.select("title", "text").to_dict(as_series=False)
-    extents = table.with_row_index().group_by("article", "field", maintain_order=True).agg(pl.first("index"), pl.len())
+    has_marks = pl.col("text").str.contains(f"[{_DOUBLE}{_SINGLE}「]").any().over("article")
+    marked = table.select("article", "field", "text").with_row_index().filter(has_marks)
+    extents = marked.group_by("article", "field", maintain_order=True).agg(pl.first("index"), pl.len())
     ties = []
-    for article, field, top, count in extents.iter_rows():
-        text = texts[field][article]
+    for article, field, top, count in extents.rows():
+        text = articles.item(article, field)
         for quotation in _QUOTATION.finditer(text, starts[top]):
             first = bisect_right(starts, quotation.start(), top, top + count) - 1
             last = bisect_right(starts, quotation.end() - 2, top, top + count) - 1

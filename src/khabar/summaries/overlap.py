@@ -29,7 +29,7 @@ class ExpectedOverlap:
 
     def __init__(self, sentences: Sentences, length: Length) -> None:
         words = sentences.words
-        self.sentence_of_use = np.repeat(words.rows, 2)
+        self.sentence_of_use = np.repeat(np.arange(len(words)), 2 * words.lengths)
         order, is_new_ngram = _sort_ngrams(sentences)
         chances = _chances(sentences, length)[self.sentence_of_use]
         chances[2 * np.cumsum(words.lengths[words.lengths > 0]) - 1] = 0  # a sentence's last word begins no pair

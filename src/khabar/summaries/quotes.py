@@ -6,14 +6,8 @@ from khabar.analysis.documents import Documents
 from khabar.summaries.groups import Quote, Summary, summarise_groups
 from khabar.summaries.options import Length
 
-QUOTES = {
-    "story": pl.Int64,
-    "row": pl.UInt32,
-    "field": pl.String,
-    "start": pl.Int64,
-    "end": pl.Int64,
-    "text": pl.String,
-}
+_SPAN = {"row": pl.UInt32, "field": pl.String, "start": pl.Int64, "end": pl.Int64}
+QUOTES = {"story": pl.Int64, **_SPAN, "text": pl.String}
 STORY_ARTICLES = 12  # a story's most typical reports hold all that three sentences can say
 TOPIC_STORIES = 3
 

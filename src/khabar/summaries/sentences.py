@@ -164,9 +164,8 @@ def _are_fit(table: pl.DataFrame) -> pl.Series:
     )
     table = table.with_columns(pl.last("has_full_stop").over("uncut"), is_cut=pl.col("is_piece").any().over("uncut"))
     size = pl.col("size")
-    is_bare_credit = (
-        pl.col("has_credit") & (size <= TUNING.credit_words) & ~pl.col("opens_line") & (pl.col("order") > 0)
-    )
+    is_mid_line = ~pl.col("opens_line") & (pl.col("order") > 0)
+    is_bare_credit = pl.col("has_credit") & (size <= TUNING.credit_words) & is_mid_line
     is_caption = pl.col("has_credit") | is_bare_credit.shift(-1, fill_value=False)
     # Among sentences that end in full stops, a line without one is a heading, a caption or a menu.
     is_prose = (size * pl.col("has_full_stop")).sum().over("group") > size.sum().over("group") / 2

@@ -1,8 +1,9 @@
-"""Summaries of a text, of each row of a table, or of its groups."""
+"""Summaries of a text, of each row of a table, or of its groups. A large table goes from file to file."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from os import PathLike
+from pathlib import Path
 from typing import Any, Unpack, overload
 
 import polars as pl
@@ -11,7 +12,9 @@ from khabar.analysis.documents import Analyser, Documents
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.write import with_results
 from khabar.corpus.read import read_corpus
+from khabar.corpus.sample import draw_sample
 from khabar.corpus.sources import warn_of_file_names
+from khabar.corpus.spool import spooled
 from khabar.corpus.table import as_text
 from khabar.errors import InputError
 from khabar.keywords import ReadKeywords, spell_out_keywords
@@ -65,7 +68,7 @@ class SummaryKeywords(ReadKeywords, total=False):
 
 
 @overload
-def summarize(source: str, *, group_by: None = None, **options: Unpack[SummaryKeywords]) -> Summary: ...
+def summarize(source: str, **options: Unpack[SummaryKeywords]) -> Summary: ...  # type: ignore[overload-overlap]
 @overload
 def summarize(source: object, *, group_by: str | None = None, **options: Unpack[SummaryKeywords]) -> Summaries: ...
 @spell_out_keywords
@@ -149,6 +152,25 @@ def summarise_corpus(
     if named is None:
         return Summaries(with_results(corpus, results), summaries)
     return Summaries(named.select("id", *results, articles=pl.col("rows").list.len()), summaries)
+
+
+def stream_summaries(chunks: Iterator[Corpus], length: Length, method: Method, out: Path) -> int:
+    """Write what `summarise_corpus` would give for each row, with only a chunk and a sample in memory.
+
+    Returns:
+        How many rows have a summary.
+    """
+    counts = []
+    with spooled(chunks, list(RESULTS), out) as spool:
+        analyser = Documents.fit(draw_sample(spool.sample)).analyser
+
+        def summarised(chunk: Corpus) -> pl.DataFrame:
+            summaries = summarise_corpus(chunk, length, None, method, analyser)
+            counts.append(sum(map(bool, summaries)))
+            return summaries.table.select(list(RESULTS))
+
+        spool.write(summarised, out)
+    return sum(counts)
 
 
 def rows_by(corpus: Corpus, column: str) -> pl.DataFrame:

@@ -42,9 +42,10 @@ def sentence_spans(text: str, language: str = "en", start: int = 0) -> list[Span
         text, and each has a word unless the text has none.
     """
     certain_ends = [mark.end() for mark in _CERTAIN_END.finditer(text, start)]
+    has_doubtful_mark = any(mark in text for mark in ".!?")
     edges = [start]
     for first, end in pairwise([start, *certain_ends, len(text)]):
-        if _DOUBTFUL_END.search(text, first, end):
+        if has_doubtful_mark and _DOUBTFUL_END.search(text, first, end):
             sentences = sentencex.get_sentence_boundaries(language, text[first:end].replace("\n", " "))
             edges += [first + sentence["start_index"] for sentence in sentences[1:]]
         edges.append(end)

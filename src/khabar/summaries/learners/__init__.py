@@ -12,7 +12,7 @@ import numpy as np
 from khabar.types import Flags, Ints
 
 Weights = dict[str, np.ndarray]
-PATIENCE = 3
+PATIENCE = 3  # how many epochs the validation loss may go without falling
 
 
 @dataclass(frozen=True)
@@ -27,21 +27,24 @@ class Rows:
         return Rows(self.values[kept], self.groups[kept], self.labels[kept])
 
     def articles(self) -> list[Ints]:
+        """List the numbers of each group's rows."""
         return np.split(np.arange(len(self.groups)), np.flatnonzero(np.diff(self.groups)) + 1)
 
-    def balanced(self, dice: np.random.Generator) -> Ints:
-        """Every row, and those of the rarer class again until the two are even, shuffled."""
+    def balanced(self, rng: np.random.Generator) -> Ints:
+        """List every row, and those of the rarer class again until the two are even, shuffled."""
         rare, common = sorted((np.flatnonzero(self.labels), np.flatnonzero(~self.labels)), key=len)
-        return dice.permutation(np.r_[common, rare, dice.choice(rare, len(common) - len(rare))])
+        return rng.permutation(np.r_[common, rare, rng.choice(rare, len(common) - len(rare))])
 
     def loss(self, chances: np.ndarray) -> float:
-        """Cross-entropy, with the two classes weighing the same."""
+        """Measure the cross-entropy, with the two classes weighing the same."""
         surprise = -np.log(np.clip(np.where(self.labels, chances, 1 - chances), 1e-7, 1))
         return float(np.mean([surprise[self.labels == label].mean() for label in np.unique(self.labels)]))
 
 
 @dataclass(frozen=True)
 class Fit:
+    """A learner's arrays, and the settings that gave them."""
+
     weights: Weights
     settings: dict[str, Any]
     losses: list[tuple[float, float]] = field(default_factory=list)  # in training and validation, for each epoch
@@ -51,12 +54,14 @@ Predict = Callable[[Weights, Rows], np.ndarray]
 
 
 def best_fit(fits: Iterable[Fit], predict: Predict, validation: Rows) -> Fit:
+    """Pick the fit with the least validation loss."""
     return min(fits, key=lambda fit: validation.loss(predict(fit.weights, validation)))
 
 
 def stop_early(epochs: Iterable[Weights], predict: Predict, training: Rows, validation: Rows, **settings: Any) -> Fit:
-    """The weights of the epoch with the least validation loss. Training ends when that has stopped falling."""
-    seen, losses = [], []
+    """Keep the weights of the epoch with the least validation loss. Training ends when that has stopped falling."""
+    seen = []
+    losses = []
     for weights in epochs:
         seen.append(weights)
         losses.append((training.loss(predict(weights, training)), validation.loss(predict(weights, validation))))

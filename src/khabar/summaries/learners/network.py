@@ -30,13 +30,13 @@ def predict(weights: Weights, rows: Rows) -> np.ndarray:
     if weights["first.weight"].shape[1] == 1:  # one channel: the steps are a sentence's features
         states = _states(weights, rows.values[:, :, None], pooled=True)[:, -1]
     else:
-        states = np.vstack([_states(weights, rows.values[None, own], pooled=False)[0] for own in rows.articles()])
+        states = np.vstack([_states(weights, rows.values[None, run], pooled=False)[0] for run in rows.articles()])
     hidden = np.maximum(states @ weights["dense.weight"].T + weights["dense.bias"], 0)
     return softmax(hidden @ weights["output.weight"].T + weights["output.bias"], axis=1)[:, 1]
 
 
 def _states(weights: Weights, steps: np.ndarray, pooled: bool) -> np.ndarray:
-    """From sequences by steps by channels, to the recurrent layer's state after each step."""
+    """Turn sequences by steps by channels into the recurrent layer's state after each step."""
     for layer in ("first", "second"):
         filters = weights[f"{layer}.weight"]
         width = filters.shape[2]
@@ -45,12 +45,14 @@ def _states(weights: Weights, steps: np.ndarray, pooled: bool) -> np.ndarray:
         if pooled:
             steps = np.maximum.reduceat(steps, np.arange(0, steps.shape[1], 2), axis=1)
     inputs = steps @ weights["recurrent.weight_ih_l0"].T + weights["recurrent.bias_ih_l0"]
-    feedback, bias = weights["recurrent.weight_hh_l0"].T, weights["recurrent.bias_hh_l0"]
-    state = memory = np.zeros((len(steps), len(feedback)), np.float32)
+    feedback = weights["recurrent.weight_hh_l0"].T
+    bias = weights["recurrent.bias_hh_l0"]
+    state = np.zeros((len(steps), len(feedback)), np.float32)
+    memory = state
     states = []
     for new in inputs.swapaxes(0, 1):
         old = state @ feedback + bias
-        if len(bias) == 4 * len(feedback):
+        if len(bias) == 4 * len(feedback):  # an LSTM has four gates, and a GRU three
             admit, keep, candidate, show = np.split(new + old, 4, axis=1)
             memory = expit(keep) * memory + expit(admit) * np.tanh(candidate)
             state = expit(show) * np.tanh(memory)

@@ -6,11 +6,17 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
 
 from khabar.summaries.learners import Rows, Weights
 
-EPOCHS, SENTENCES_IN_BATCH, ARTICLES_IN_BATCH, L2 = 15, 32, 4, 1e-4
-STATE, DENSE, ARTICLE_FILTERS = 64, 8, 32
+EPOCHS = 15
+SENTENCES_IN_BATCH = 32
+ARTICLES_IN_BATCH = 4
+L2 = 1e-4
+STATE = 64
+DENSE = 8
+ARTICLE_FILTERS = 32
 _PADDING = -100  # the label that cross-entropy ignores
 
 
@@ -22,10 +28,11 @@ class Network(nn.Module):
         shapes = wide if self.reads_article else [(1, 3, 7), (3, 1, 5)]
         self.first, self.second = (nn.Conv1d(*shape, padding="same") for shape in shapes)
         self.recurrent = (nn.GRU if "gru" in method else nn.LSTM)(self.second.out_channels, STATE, batch_first=True)
-        self.dense, self.output = nn.Linear(STATE, DENSE), nn.Linear(DENSE, 2)
+        self.dense = nn.Linear(STATE, DENSE)
+        self.output = nn.Linear(DENSE, 2)
 
     def forward(self, values: Tensor) -> Tensor:
-        """Two logits for each sentence, from sentences by features, or articles by sentences by features."""
+        """Give two logits for each sentence, from sentences by features, or articles by sentences by features."""
         steps = values.transpose(1, 2) if self.reads_article else values[:, None]
         for layer in (self.first, self.second):
             steps = layer(steps).tanh()  # with one filter, a dead ReLU would leave nothing to learn from
@@ -39,34 +46,30 @@ class Network(nn.Module):
 
 
 def epochs(method: str, training: Rows, rate: float, seed: int) -> Iterator[Weights]:
-    """The weights after each epoch. The caller's own PyTorch seed is left as it was."""
-    dice = np.random.default_rng(seed)
-    values, labels = torch.tensor(training.values), torch.tensor(training.labels).long()
+    """Yield the weights after each epoch. The caller's own PyTorch seed is left as it was."""
+    rng = np.random.default_rng(seed)
     with torch.random.fork_rng([]):
         torch.manual_seed(seed)
-        network = Network(method, values.shape[1])
+        network = Network(method, training.values.shape[1])
         optimiser = torch.optim.Adam(network.parameters(), rate, weight_decay=L2)
         # Sentences in sequence cannot be oversampled, so there the rarer class weighs more instead.
-        balance = 1 / labels.bincount() if network.reads_article else None
+        balance = 1 / torch.tensor(training.labels).long().bincount() if network.reads_article else None
         for _ in range(EPOCHS):
-            for batch, wanted in _batches(network, training, values, labels, dice):
+            for batch, wanted in _batches(network, training, rng):
                 optimiser.zero_grad()
                 functional.cross_entropy(network(batch), wanted, balance).backward()
                 optimiser.step()
             yield network.weights()
 
 
-def _batches(
-    network: Network, training: Rows, values: Tensor, labels: Tensor, dice: np.random.Generator
-) -> Iterator[tuple[Tensor, Tensor]]:
+def _batches(network: Network, training: Rows, rng: np.random.Generator) -> Iterator[tuple[Tensor, Tensor]]:
+    values = torch.tensor(training.values)
+    labels = torch.tensor(training.labels).long()
     if not network.reads_article:
-        for rows in torch.tensor(training.balanced(dice)).split(SENTENCES_IN_BATCH):
+        for rows in torch.tensor(training.balanced(rng)).split(SENTENCES_IN_BATCH):
             yield values[rows], labels[rows]
         return
     articles = training.articles()
-    for drawn in np.array_split(dice.permutation(len(articles)), -(-len(articles) // ARTICLES_IN_BATCH)):
-        padded = nn.utils.rnn.pad_sequence([values[articles[number]] for number in drawn], True)
-        yield (
-            padded,
-            nn.utils.rnn.pad_sequence([labels[articles[number]] for number in drawn], True, _PADDING).flatten(),
-        )
+    for drawn in np.array_split(rng.permutation(len(articles)), -(-len(articles) // ARTICLES_IN_BATCH)):
+        padded_values = pad_sequence([values[articles[number]] for number in drawn], True)
+        yield padded_values, pad_sequence([labels[articles[number]] for number in drawn], True, _PADDING).flatten()

@@ -7,17 +7,19 @@ from scipy.special import expit
 
 from khabar.summaries.learners import Fit, Rows, Weights, best_fit, stop_early
 
-EPOCHS, BATCH, L2 = 100, 32, 0.01
+EPOCHS = 100
+BATCH = 32
+L2 = 0.01
 
 
 def fit(method: str, training: Rows, validation: Rows, seed: int) -> Fit:
     from sklearn.neural_network import MLPClassifier
 
     def epochs(hidden: int) -> Iterator[Weights]:
-        dice = np.random.default_rng(seed)
+        rng = np.random.default_rng(seed)
         model = MLPClassifier((hidden,), alpha=L2, batch_size=min(BATCH, len(training.labels)), random_state=seed)
         for _ in range(EPOCHS):
-            drawn = training.take(training.balanced(dice))
+            drawn = training.take(training.balanced(rng))
             model.partial_fit(drawn.values, drawn.labels, classes=[False, True])
             layers = map(np.copy, [*model.coefs_, *model.intercepts_])
             yield dict(zip(("hidden", "output", "hidden_bias", "output_bias"), layers, strict=True))

@@ -4,7 +4,8 @@ import numpy as np
 
 from khabar.summaries.learners import Fit, Rows, Weights, best_fit
 
-TREES, DEPTH = 200, 20
+TREES = 200
+DEPTH = 20  # a saved forest is followed for this many steps, so it may never fall
 
 
 def fit(method: str, training: Rows, validation: Rows, seed: int) -> Fit:
@@ -20,17 +21,13 @@ def fit(method: str, training: Rows, validation: Rows, seed: int) -> Fit:
 
 
 def flatten(trees: list) -> Weights:
-    """A leaf is its own child, so that every path can be followed for the same number of steps."""
+    """Put all the nodes in one table. A leaf is its own child, so every path can take the same number of steps."""
     roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
-    children = [np.c_[tree.children_left, tree.children_right] for tree in trees]
+    children = np.vstack([np.c_[tree.children_left, tree.children_right] for tree in trees])
+    root_of_node = np.repeat(roots, [tree.node_count for tree in trees])
     return {
         "roots": roots,
-        "children": np.vstack(
-            [
-                root + np.where(own < 0, np.arange(len(own))[:, None], own)
-                for root, own in zip(roots, children, strict=True)
-            ]
-        ),
+        "children": np.where(children < 0, np.arange(len(children))[:, None], children + root_of_node[:, None]),
         "features": np.concatenate([np.maximum(tree.feature, 0) for tree in trees]),
         "thresholds": np.concatenate([tree.threshold for tree in trees]),
         "chances": np.concatenate([tree.value[:, 0, 1] for tree in trees]),
