@@ -4,7 +4,6 @@ import ipaddress
 import os
 import re
 import socket
-import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -39,6 +38,8 @@ class Server:
 
     def __init__(self, address: str) -> None:
         require("remote", "Talking to a server", "openai")
+        import ssl
+
         import openai
 
         try:

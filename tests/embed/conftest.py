@@ -36,5 +36,6 @@ def vector_server(loopback):
         status, rows = loopback.spoil(number, rows)
         return status, {key: rows}
 
-    loopback.answer, loopback.spoil = answer, lambda number, rows: (200, rows)
+    loopback.answer = answer
+    loopback.spoil = lambda number, rows: (200, rows)
     return loopback

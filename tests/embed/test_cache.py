@@ -36,9 +36,9 @@ def store():
 
 def recall(space="space"):
     values = np.zeros_like(VALUES)
-    found = VectorCache(space).fill(TEXTS, values)
-    assert np.array_equal(values[found], VALUES[found])
-    return found.sum()
+    is_cached = VectorCache(space).fill(TEXTS, values)
+    assert np.array_equal(values[is_cached], VALUES[is_cached])
+    return is_cached.sum()
 
 
 def test_a_killed_run_resumes(tmp_path, monkeypatch):

@@ -22,14 +22,16 @@ def test_a_row_alone_gets_what_it_gets_among_others():
 
 
 def test_a_lone_text_keeps_its_subject():
-    values, languages = np.vstack([VALUES, VALUES[:1]]), np.append(LANGUAGES, "ps")
+    values = np.vstack([VALUES, VALUES[:1]])
+    languages = np.append(LANGUAGES, "ps")
     lone = LanguageCentres.fit(values, languages).apply(values, languages)[-1]
     assert lone[0] > 0 > lone[1]
 
 
 @pytest.mark.parametrize("copies", [1, 2, 500])
 def test_a_corpus_of_one_text_keeps_its_direction(copies):
-    values, languages = np.tile(AXES[0], (copies, 1)), np.repeat("ur", copies)
+    values = np.tile(AXES[0], (copies, 1))
+    languages = np.repeat("ur", copies)
     assert LanguageCentres.fit(values, languages).apply(values, languages)[0] == pytest.approx(AXES[0])
 
 

@@ -59,11 +59,12 @@ def test_every_clusterer_takes_its_vectors_and_k_means_finds_the_subjects(spec, 
 
 @pytest.mark.parametrize("grouping", ["auto", "kmeans"])
 def test_its_topics_are_saved_and_place_further_texts(spec, grouping, invent, tmp_path, vector_server):
-    (texts, _), (further, _) = invent(8, words=20), invent(1, words=20, seed=1)
-    found = khabar.topics(texts, 3, embedder=spec, clusterer=grouping, save_model=tmp_path / "saved")
+    texts, _ = invent(8, words=20)
+    further, _ = invent(1, words=20, seed=1)
+    result = khabar.topics(texts, 3, embedder=spec, clusterer=grouping, save_model=tmp_path / "saved")
     requests = len(vector_server.asked)
-    assert khabar.topics(texts + further, model=tmp_path / "saved").labels == found.labels + found.labels[::8]
-    assert len(set(found.labels[::8])) == 3
+    assert khabar.topics(texts + further, model=tmp_path / "saved").labels == result.labels + result.labels[::8]
+    assert len(set(result.labels[::8])) == 3
     assert len(vector_server.asked) == requests
     assert embedder(spec).remote == bool(requests)
 

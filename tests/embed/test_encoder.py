@@ -42,7 +42,8 @@ def test_a_vector_does_not_depend_on_its_batch_or_the_threads(precision, tmp_pat
 
 
 def test_integers_stay_close_to_float32_and_translations_meet(monkeypatch):
-    exact, quick = Encoder(MULTILINGUAL, "float32").encode(NEWS), Encoder(MULTILINGUAL).encode(NEWS)
+    exact = Encoder(MULTILINGUAL, "float32").encode(NEWS)
+    quick = Encoder(MULTILINGUAL).encode(NEWS)
     monkeypatch.setattr(encoder, "safe_weight_bits", lambda: 7)
     narrow = Encoder(MULTILINGUAL).encode(NEWS)
     assert min(cosines(exact, quick).mean(), cosines(exact, narrow).mean()) > 0.998

@@ -51,7 +51,10 @@ def server(model_folder):
         do_HEAD = do_GET
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
-        hub.requests, hub.refusal, hub.garbled, hub.is_mirror = [], None, None, False
+        hub.requests = []
+        hub.refusal = None
+        hub.garbled = None
+        hub.is_mirror = False
         hub.revisions = set()
         threading.Thread(target=hub.serve_forever, args=[0.01]).start()
         yield hub

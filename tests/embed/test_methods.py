@@ -4,9 +4,11 @@ from contextlib import nullcontext
 from contextvars import Context
 
 import numpy as np
+import polars as pl
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
+from khabar.analysis.documents import Documents
 from khabar.embed.encoder import ENGLISH
 from khabar.embed.registry import embedder
 from khabar.errors import InputError, ModelError
@@ -43,9 +45,9 @@ def test_each_normalisation_does_what_it_says():
 
 
 def test_a_decoder_is_pooled_and_reads_only_as_far_as_its_limit():
-    found = vectors("hf:distilbert/distilgpt2?pooling=last&tokens=4", [TEXTS[0], TEXTS[0] + " More.", TEXTS[1], ""])
-    assert np.allclose(found[0], found[1], atol=1e-5)
-    assert not np.allclose(found[0], found[2], atol=1e-4)
+    values = vectors("hf:distilbert/distilgpt2?pooling=last&tokens=4", [TEXTS[0], TEXTS[0] + " More.", TEXTS[1], ""])
+    assert np.allclose(values[0], values[1], atol=1e-5)
+    assert not np.allclose(values[0], values[2], atol=1e-4)
 
 
 def test_a_layer_that_the_model_lacks_is_refused():
@@ -80,7 +82,8 @@ def test_with_ray_a_named_model_is_sent_in_chunks_and_gives_the_same_vectors(inv
         sizes.extend(map(len, chunks))
         return [Context().run(pickle.loads(pickle.dumps(function)), chunk) for chunk in chunks]
 
-    texts, sizes = invent(3)[0][:7], []
+    texts = invent(3)[0][:7]
+    sizes = []
     local = embedder(f"hf:{ENGLISH}?tokens=16").fit(texts)[1]
     monkeypatch.setattr("khabar.embed.transformer.RAY_TEXTS", 3)
     monkeypatch.setattr("khabar.parallel.on_ray.connected", lambda *given: nullcontext())
@@ -88,3 +91,19 @@ def test_with_ray_a_named_model_is_sent_in_chunks_and_gives_the_same_vectors(inv
     with running_on(ray="never-dialled"):
         spread = embedder(f"hf:{ENGLISH}?tokens=16").fit(texts)[1]
     assert sizes == [3, 3, 1] and spread.space == local.space and np.array_equal(spread.values, local.values)
+
+
+def test_words_drops_the_stop_words_of_plain_strings_and_keeps_an_analysis_that_it_is_given(english):
+    texts = english["text"].to_list()
+    fitted, _ = embedder("words").fit(texts)
+    assert fitted.transform(["the of and which"]).values.nnz == 0
+
+    share_bar = "\nShare this story on Facebook Twitter WhatsApp and subscribe to our newsletter."
+    articles = english.select("title", pl.col("text") + share_bar, source=pl.lit(""))
+    fitted, _ = embedder("bow").fit(Documents.fit(articles))
+    assert fitted.transform(["WhatsApp newsletter"]).values.nnz == 0
+
+
+def test_an_encoder_gives_zeros_to_a_language_that_it_is_not_to_read():
+    values = vectors(f"encoder:{ENGLISH}?languages=en", [TEXTS[1], "بارش سے دریا میں طغیانی آ گئی"])
+    assert values.any(axis=1).tolist() == [True, False]

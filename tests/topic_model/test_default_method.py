@@ -16,29 +16,30 @@ def topics(source, count=None, **options):
 @pytest.mark.parametrize(("sample", "language"), [("urdu", "ur"), ("english", "en")])
 def test_a_sample_falls_into_its_sections_with_words_from_its_articles(request, sample, language):
     articles = request.getfixturevalue(sample)
-    found = khabar.topics(articles.select("id", "title", "text"))
-    assert found.model.space.embedder is None
-    assert ari(articles["section"], found.labels) > 0.9
+    result = khabar.topics(articles.select("id", "title", "text"))
+    assert result.model.space.embedder is None
+    assert ari(articles["section"], result.labels) > 0.9
     everything = " ".join(articles["title"] + " " + articles["text"])
-    for topic in found.topics.rows(named=True):
+    for topic in result.topics.rows(named=True):
         assert len(topic["keywords"]) == 10
         assert topic["phrases"]
         assert all(word in everything for word in topic["keywords"] + topic["phrases"])
         assert stop_words(language).isdisjoint(fold(pl.Series(topic["keywords"])))
         assert not {"Facebook", "Margalla", "ٹوئٹر", "ڈیسک"} & set(topic["keywords"])
-        assert set(topic["typical"]) <= set(found.articles.filter(pl.col("topic") == topic["topic"])["id"])
+        assert set(topic["typical"]) <= set(result.articles.filter(pl.col("topic") == topic["topic"])["id"])
 
 
 def test_two_languages_share_topics_with_keywords_in_each(urdu, english):
     both = pl.concat([urdu, english])
-    found = khabar.topics(both.select("title", "text"))
-    assert ari(both["section"], found.labels) > 0.85
-    assert all({w.language for w in d.wordings} == {"ur", "en"} for d in found.model.descriptions)
+    result = khabar.topics(both.select("title", "text"))
+    assert ari(both["section"], result.labels) > 0.85
+    assert all({w.language for w in d.wordings} == {"ur", "en"} for d in result.model.descriptions)
 
 
 def test_row_order_does_not_matter(urdu):
     shuffled = urdu.sample(fraction=1, shuffle=True, seed=1)
-    first, second = topics(urdu, 9), topics(shuffled, 9)
+    first = topics(urdu, 9)
+    second = topics(shuffled, 9)
     assert first.articles.sort("id").equals(second.articles.sort("id"))
     assert first.topics.equals(second.topics)
 
@@ -50,9 +51,9 @@ def test_the_count_asked_for_is_the_count_given(english, count):
 
 @pytest.mark.parametrize("rows", [1, 2, 3, 5, 9])
 def test_a_few_articles_give_a_result(urdu, rows):
-    found = khabar.topics(urdu.head(rows))
-    assert None not in found.labels
-    assert all(found.topics["keywords"].list.len() > 0)
+    result = khabar.topics(urdu.head(rows))
+    assert None not in result.labels
+    assert all(result.topics["keywords"].list.len() > 0)
 
 
 @pytest.mark.parametrize("texts", [["Rain floods the valley."] * 10, ["the of and", "it is", "a"], ["x"]])
@@ -74,11 +75,11 @@ def test_articles_past_the_sample_are_placed_as_those_in_it(invent):
 def test_copies_of_one_story_do_not_swallow_the_other_topics(english, ending):
     story = english.filter(pl.col("event") == "swat-flood")["text"][0]
     others = english.filter(pl.col("section") != "weather")
-    found = topics([story + ending.format(number) for number in range(200)] + others["text"].to_list())
-    assert len(set(found.labels[:200])) == 1
-    assert ari(others["section"], found.labels[200:]) > 0.85
-    assert "valley" in found.topics["keywords"][0]
-    assert sum(int(id) <= 200 for id in found.topics["typical"].explode()) <= 1
+    result = topics([story + ending.format(number) for number in range(200)] + others["text"].to_list())
+    assert len(set(result.labels[:200])) == 1
+    assert ari(others["section"], result.labels[200:]) > 0.85
+    assert "valley" in result.topics["keywords"][0]
+    assert sum(int(id) <= 200 for id in result.topics["typical"].explode()) <= 1
 
 
 def test_house_style_does_not_decide_the_topic(english):
@@ -87,9 +88,9 @@ def test_house_style_does_not_decide_the_topic(english):
         " ".join(f"{house}{'abcdefghij'[n % 10]}{'klmnopqrstuvwxyz'[n // 10]}" for n in range(160))
         for house in ("sun", "moon")
     ]
-    found = topics([f"{dice.choice(openings)}. {text}" for text in english["text"]])
-    assert ari(english["section"], found.labels) > 0.85
-    assert not any(word.startswith(("suna", "moona")) for word in found.topics["keywords"].explode())
+    result = topics([f"{dice.choice(openings)}. {text}" for text in english["text"]])
+    assert ari(english["section"], result.labels) > 0.85
+    assert not any(word.startswith(("suna", "moona")) for word in result.topics["keywords"].explode())
 
 
 @pytest.mark.parametrize(
@@ -104,8 +105,8 @@ def test_house_style_does_not_decide_the_topic(english):
 )
 def test_keywords_are_whole_words_in_every_script(gap, sport, money):
     dice = random.Random(0)
-    found = topics([gap.join(dice.choices(words.split(), k=12)) for words in (sport, money) for _ in range(20)], 2)
-    assert {frozenset(words) for words in found.topics["keywords"]} == {
+    result = topics([gap.join(dice.choices(words.split(), k=12)) for words in (sport, money) for _ in range(20)], 2)
+    assert {frozenset(words) for words in result.topics["keywords"]} == {
         frozenset(sport.split()),
         frozenset(money.split()),
     }
@@ -121,9 +122,9 @@ def test_a_path_a_list_and_both_kinds_of_frame_agree(samples, english):
 
 
 def test_unusable_rows_stay_with_a_reason(invent):
-    found = topics(["", *invent(5)[0], "12"])
-    assert found.articles.select("topic", "topic_name", "reason").gather([0, 16]).rows() == [
+    result = topics(["", *invent(5)[0], "12"])
+    assert result.articles.select("topic", "topic_name", "reason").gather([0, 16]).rows() == [
         (None, None, "empty"),
         (None, None, "no words"),
     ]
-    assert found.topics["articles"].sum() == 15
+    assert result.topics["articles"].sum() == 15

@@ -6,9 +6,9 @@ import khabar
 from khabar import KhabarError
 
 
-def names_of(found, **column):
+def names_of(result, **column):
     ((name, value),) = column.items()
-    return found.articles.filter(pl.col(name) == value)["topic_name"].to_list()
+    return result.articles.filter(pl.col(name) == value)["topic_name"].to_list()
 
 
 @pytest.mark.parametrize(
@@ -21,32 +21,32 @@ def names_of(found, **column):
 )
 def test_named_topics_get_their_articles_and_the_rest_are_found(urdu, tmp_path, file, content):
     (tmp_path / file).write_text(content, "utf-8")
-    found = khabar.topics(urdu, guide=tmp_path / file)
-    assert names_of(found, section="cricket").count("کھیل") >= 14
-    assert names_of(found, section="weather").count("موسم") >= 13
-    assert ari(urdu["section"], found.labels) > 0.85
+    result = khabar.topics(urdu, guide=tmp_path / file)
+    assert names_of(result, section="cricket").count("کھیل") >= 14
+    assert names_of(result, section="weather").count("موسم") >= 13
+    assert ari(urdu["section"], result.labels) > 0.85
 
 
 def test_a_guide_can_split_a_subject_by_example_articles(english):
     example = dict(english.group_by("event").agg(pl.first("id")).rows())
-    found = khabar.topics(english, guide={"Flood": [example["swat-flood"]], "Heat": [example["karachi-heat"]]})
-    assert set(names_of(found, event="swat-flood")) == {"Flood"}
-    assert set(names_of(found, event="karachi-heat")) == {"Heat"}
-    assert {"Flood", "Heat"}.isdisjoint(names_of(found, section="cricket"))
+    result = khabar.topics(english, guide={"Flood": [example["swat-flood"]], "Heat": [example["karachi-heat"]]})
+    assert set(names_of(result, event="swat-flood")) == {"Flood"}
+    assert set(names_of(result, event="karachi-heat")) == {"Heat"}
+    assert {"Flood", "Heat"}.isdisjoint(names_of(result, section="cricket"))
 
 
 def test_a_guide_keeps_to_the_count_asked_for(english):
-    found = khabar.topics(english, 3, guide={"Sport": "cricket, wicket"})
-    assert len(found.topics) == 3
-    assert set(names_of(found, section="cricket")) == {"Sport"}
+    result = khabar.topics(english, 3, guide={"Sport": "cricket, wicket"})
+    assert len(result.topics) == 3
+    assert set(names_of(result, section="cricket")) == {"Sport"}
     with pytest.raises(KhabarError, match="names 2 topics"):
         khabar.topics(english, 1, guide={"Sport": "cricket", "Film": "cinema"})
 
 
 def test_a_guided_topic_that_is_not_in_the_news_is_left_out_aloud(english, caplog):
-    found = khabar.topics(english, guide={"Sport": "cricket", "Space": "asteroid, nebula"})
+    result = khabar.topics(english, guide={"Sport": "cricket", "Space": "asteroid, nebula"})
     assert "Space" in caplog.text
-    assert "Space" not in found.topics["name"]
+    assert "Space" not in result.topics["name"]
 
 
 @pytest.mark.parametrize(("content", "message"), [("", "names no topic"), ("Sport", "line 1"), ("Sport:", "no words")])
@@ -57,18 +57,18 @@ def test_a_faulty_guide_says_what_to_write(english, tmp_path, content, message):
 
 
 def test_every_article_has_a_named_subtopic_under_its_own_topic(english):
-    found = khabar.topics(english, 2)
-    pairs = found.articles.select("subtopic", "topic").unique().sort("subtopic")
-    assert pairs.rows() == found.subtopics.select("subtopic", "topic").rows()
+    result = khabar.topics(english, 2)
+    pairs = result.articles.select("subtopic", "topic").unique().sort("subtopic")
+    assert pairs.rows() == result.subtopics.select("subtopic", "topic").rows()
     assert len(pairs) >= 8
-    assert found.subtopics["name"].is_unique().all()
-    assert (found.subtopics.group_by("theme").agg(pl.n_unique("topic"))["topic"] == 1).all()
-    assert found.articles.filter(pl.col("event") == "polio-drive")["subtopic"].n_unique() == 1
+    assert result.subtopics["name"].is_unique().all()
+    assert (result.subtopics.group_by("theme").agg(pl.n_unique("topic"))["topic"] == 1).all()
+    assert result.articles.filter(pl.col("event") == "polio-drive")["subtopic"].n_unique() == 1
 
 
 def test_headlines_use_the_encoder_only_where_it_knows_the_language(english):
-    found = khabar.topics(english["title"], 5)
-    assert ari(english["section"], found.labels) > ari(
+    result = khabar.topics(english["title"], 5)
+    assert ari(english["section"], result.labels) > ari(
         english["section"], khabar.topics(english["title"], 5, embedder="tfidf").labels
     )
     hausa = ["Gwamnati ta sanar da karin farashin man fetur", "Kungiyar kwallon kafa ta lashe gasar a karshen mako"]

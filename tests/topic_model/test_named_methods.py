@@ -1,18 +1,24 @@
 import json
+import subprocess
+import sys
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 import pytest
 from scipy.io import arff
 from sklearn.base import clone
+from sklearn.feature_extraction.text import HashingVectorizer
 
 import khabar
 from khabar.analysis.documents import Documents
 from khabar.cluster.registry import clusterer
 from khabar.corpus.output.matrix import write_matrix
+from khabar.embed.base import Pretrained
 from khabar.embed.encoder import ENGLISH
-from khabar.embed.registry import embedder
+from khabar.embed.registry import EMBEDDERS, embedder
 from khabar.errors import InputError, ModelError
+from khabar.specs import Count
 from khabar.topic_model import saved
 from khabar.topic_model.options import PRESETS, TopicOptions
 
@@ -22,8 +28,8 @@ NOISY = {"embedder": "tfidf?clean=2", "clusterer": "hdbscan?size=4&samples=2"}
 def test_articles_keep_exactly_the_clusterers_labels_and_noise_has_a_reason(english, tmp_path):
     texts = english["text"].to_list()
     expected = clusterer(NOISY["clusterer"]).cluster(embedder(NOISY["embedder"]).fit(texts)[1].values, None, 0)
-    found = khabar.topics([*texts, ""], **NOISY, method="paper2", save_model=tmp_path)
-    rows = found.articles.head(len(texts))
+    result = khabar.topics([*texts, ""], **NOISY, method="paper2", save_model=tmp_path)
+    rows = result.articles.head(len(texts))
     assert -1 in expected
     assert rows["topic"].fill_null(-1).to_list() == expected.tolist()
     assert rows["reason"].str.starts_with("noise").fill_null(False).to_list() == (expected == -1).tolist()
@@ -48,9 +54,9 @@ def test_the_estimator_clusters_given_vectors_as_they_are():
 
 
 def test_a_preset_takes_another_embedder_and_the_hybrid_shows_its_losses(invent):
-    found = khabar.topics(invent(8, words=15)[0], 3, method="paper3", embedder=f"lda-bert-ae:{ENGLISH}?epochs=20")
-    assert len(found.losses["validation"]) == 20
-    assert len(found.model.space.embedder.topic_words) == 3
+    result = khabar.topics(invent(8, words=15)[0], 3, method="paper3", embedder=f"lda-bert-ae:{ENGLISH}?epochs=20")
+    assert len(result.losses["validation"]) == 20
+    assert len(result.model.space.embedder.topic_words) == 3
 
 
 def test_very_many_groups_are_named_and_place_further_texts(invent):
@@ -96,7 +102,8 @@ def test_a_saved_model_cannot_make_khabar_call_a_server(invent, loopback):
 
 
 def test_the_command_writes_the_matrix_and_never_over_an_input(command, samples, urdu, tmp_path):
-    source, matrix = tmp_path / "news.csv", tmp_path / "matrix.csv"
+    source = tmp_path / "news.csv"
+    matrix = tmp_path / "matrix.csv"
     source.write_bytes((samples / "urdu.csv").read_bytes())
     assert command("topics", source, "--method", "dice", "--topics", 5, "--matrix", matrix).returncode == 0
     table = pl.read_csv(matrix)
@@ -159,3 +166,40 @@ def test_a_saved_model_reads_further_texts_as_it_read_the_first(with_share_bars,
     pair = pl.DataFrame({"title": "", "text": ["The bank cut its rate.", f"The bank cut its rate.\n{SHARE_BAR}"]})
     bare, with_bar = model.space.transform(Documents(pair, model.analyser)).embeddings
     assert np.allclose(bare, with_bar) == (method is None)
+
+
+def test_bare_tfidf_means_words_unless_a_clusterer_is_named(english):
+    def shares(**options):
+        return khabar.topics(english, 5, **options).shares
+
+    assert np.array_equal(shares(embedder="tfidf"), shares(embedder="words"))
+    assert not np.array_equal(
+        shares(embedder="tfidf", clusterer="kmeans"), shares(embedder="words", clusterer="kmeans")
+    )
+
+
+def test_a_run_on_words_alone_imports_no_other_embedder(samples):
+    script = "import sys, khabar; khabar.topics(sys.argv[1]); print(*sys.modules)"
+    run = subprocess.run([sys.executable, "-c", script, samples / "urdu.csv"], capture_output=True, check=True)
+    assert {b"khabar.embed.registry", b"khabar.embed.encoder"}.isdisjoint(run.stdout.split())
+
+
+@dataclass(frozen=True)
+class Letters(Pretrained):
+    width: Count = 1024
+
+    @property
+    def fingerprint(self):
+        return f"letters-{self.width}"
+
+    def transform(self, texts):
+        hasher = HashingVectorizer(analyzer="char_wb", ngram_range=(3, 4), n_features=self.width, dtype=np.float32)
+        return khabar.Vectors(hasher.transform(texts).toarray(), self.fingerprint)
+
+
+@pytest.mark.parametrize("grouping", ["auto", "kmeans"])
+def test_a_users_embedder_can_hand_its_texts_to_scikit_learn(english, grouping, monkeypatch, tmp_path):
+    monkeypatch.setitem(EMBEDDERS, "letters", Letters)
+    result = khabar.topics(english, 5, embedder="letters?width=512", clusterer=grouping, save_model=tmp_path)
+    assert result.model.space.fingerprint == "letters-512"
+    assert khabar.topics(english, model=tmp_path).labels == result.labels

@@ -102,7 +102,8 @@ def test_a_model_cannot_be_given_another_count_or_embedder(saved, english):
 
 
 def test_it_works_in_a_pipeline_on_texts_or_on_vectors(english):
-    texts, sections = english["text"].to_list(), english["section"].to_numpy()
+    texts = english["text"].to_list()
+    sections = english["section"].to_numpy()
     assert cross_val_score(make_pipeline(TopicModel(5), LogisticRegression()), texts, sections, cv=3).mean() > 0.75
     reducer = TfidfVectorizer(stop_words="english", sublinear_tf=True), TruncatedSVD(10, random_state=0)
     pipeline = make_pipeline(*reducer, clone(TopicModel(5)))
@@ -112,7 +113,8 @@ def test_it_works_in_a_pipeline_on_texts_or_on_vectors(english):
 
 
 def test_the_users_own_vectors_decide_and_their_space_is_checked(english, tmp_path):
-    texts, sides = english["text"].to_list(), np.arange(75) % 2
+    texts = english["text"].to_list()
+    sides = np.arange(75) % 2
     values = np.eye(2, 8)[sides] + np.random.default_rng(0).normal(0, 0.05, (75, 8))
     TopicModel(2).fit(texts, vectors=khabar.Vectors(values, "mine")).save(tmp_path)
     loaded = TopicModel.load(tmp_path)

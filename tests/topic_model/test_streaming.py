@@ -21,7 +21,8 @@ def test_chunk_by_chunk_gives_the_file_that_all_at_once_would(english, tmp_path,
         rank=1, topic=2
     ).write_parquet(tmp_path / "a.parquet")
     english[40:].with_columns(rank=pl.lit("high"), desk=pl.lit("=1")).write_csv(tmp_path / "b.csv")
-    inputs, guide = [tmp_path / "a.parquet", tmp_path / "b.csv"], {"Flood": ["en-015"]}
+    inputs = [tmp_path / "a.parquet", tmp_path / "b.csv"]
+    guide = {"Flood": ["en-015"]}
     whole = khabar.topics(inputs, guide=guide)
     write_table(whole.articles, tmp_path / f"whole{suffix}")
     table = stream_topics(read_chunks(inputs, rows=5), TopicOptions(guide=guide), tmp_path / f"parts{suffix}")
@@ -35,9 +36,9 @@ def test_a_large_corpus_in_two_languages_is_placed_by_words_that_an_encoded_samp
     monkeypatch.setattr(sample, "SAMPLE_SIZE", 120)
     monkeypatch.setattr(fit, "MOST_ENCODED", 140)
     both = pl.concat([urdu, english])
-    found = khabar.topics(both, 5)
-    assert found.model.space.embedder is None
-    assert adjusted_rand_score(both["section"], found.labels) > 0.85
+    result = khabar.topics(both, 5)
+    assert result.model.space.embedder is None
+    assert adjusted_rand_score(both["section"], result.labels) > 0.85
 
 
 def test_topics_are_counted_chunk_by_chunk_with_no_file_to_write(english, monkeypatch):

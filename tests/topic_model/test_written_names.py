@@ -16,8 +16,8 @@ def reply(text):
 def test_names_come_from_the_server_which_is_sent_no_body_text_and_no_stray_key(server, english, caplog, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "for-openai-alone")
     server.answer = lambda number: reply(f'"Subject {number}."' if "127.0.0.1" in caplog.text else "said too late")
-    found = khabar.topics(english, **server.options)
-    assert set(found.articles["topic_name"]) == {f"Subject {number}" for number in range(1, 6)}
+    result = khabar.topics(english, **server.options)
+    assert set(result.articles["topic_name"]) == {f"Subject {number}" for number in range(1, 6)}
     sent = str([(dict(headers), body) for _, headers, body in server.asked])
     assert "for-openai-alone" not in sent
     assert not any(text[60:100] in sent for text in english["text"])

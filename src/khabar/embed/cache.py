@@ -23,6 +23,7 @@ SECONDS_TO_WAIT_FOR_LOCK = 5
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 Deliver = Callable[[Ints, Floats], None]
+Encode = Callable[[list[str], Deliver], None]
 
 
 def cache_folder() -> Path:
@@ -49,7 +50,7 @@ class VectorCache:
 
     def width(self) -> int:
         """Find the width of the cached vectors, or 0 if there are none."""
-        with self._failures_absorbed(), closing(self._connect()) as database:
+        with self._failures_absorbed(), self._connect() as database:
             for key, vector, checksum in database.execute("SELECT * FROM vectors"):
                 if isinstance(key, bytes) and isinstance(vector, bytes) and zlib.crc32(key + vector) == checksum:
                     return len(vector) // 4
@@ -58,7 +59,7 @@ class VectorCache:
     def fill(self, texts: Sequence[str], values: Floats) -> Flags:
         """Copy each cached vector into its text's row of `values`, and say which rows those are."""
         is_cached = np.zeros(len(texts), bool)
-        with self._failures_absorbed(), closing(self._connect()) as database:
+        with self._failures_absorbed(), self._connect() as database:
             for row, key in enumerate(map(self._key, texts)):
                 for vector, checksum in database.execute("SELECT vector, checksum FROM vectors WHERE key = ?", [key]):
                     # SQLite does not notice changed bytes inside a value.
@@ -79,24 +80,21 @@ class VectorCache:
 
     def _write(self) -> None:
         if self._pending and self._usable:
-            with self._failures_absorbed(), closing(self._connect()) as database, database:
+            with self._failures_absorbed(), self._connect() as database, database:
                 database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", self._pending)
         self._pending = []
         self._written_at = time.monotonic()
 
-    def _connect(self) -> sqlite3.Connection:
+    @contextmanager
+    def _connect(self) -> Iterator[sqlite3.Connection]:
         self.file.parent.mkdir(parents=True, exist_ok=True)
-        database = sqlite3.connect(self.file, timeout=SECONDS_TO_WAIT_FOR_LOCK)
-        try:
+        with closing(sqlite3.connect(self.file, timeout=SECONDS_TO_WAIT_FOR_LOCK)) as database:
             # The journal survives a kill without syncing, and the checksums catch what a power cut leaves.
             database.executescript(
                 "PRAGMA synchronous = OFF; PRAGMA page_size = 16384;"
                 "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB, checksum INTEGER)"
             )
-        except BaseException:
-            database.close()
-            raise
-        return database
+            yield database
 
     @contextmanager
     def _failures_absorbed(self) -> Iterator[None]:
@@ -112,9 +110,7 @@ class VectorCache:
             log.warning("Vectors are not being cached in %s (%s). Set KHABAR_CACHE_DIR.", self.file.parent, error)
 
 
-def cached_vectors(
-    space: str, width: int | None, texts: Sequence[str], encode: Callable[[list[str], Deliver], None]
-) -> Floats:
+def cached_vectors(space: str, width: int | None, texts: Sequence[str], encode: Encode) -> Floats:
     """Give each text its vector, and compute only those that the cache lacks.
 
     Args:

@@ -1,7 +1,6 @@
 """Vectors from a server: Ollama, OpenAI, or any other that speaks OpenAI's protocol."""
 
 import os
-from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,9 +22,11 @@ REQUEST_BYTES = 300_000
 
 
 @dataclass(frozen=True)
-class Served(Pretrained):
+class OpenAI(Pretrained):
+    """A model behind OpenAI's protocol, at OpenAI or at any other `server`."""
+
     model: str
-    server: str
+    server: str = OPENAI
     dimensions: Count | None = None
     batch: Annotated[int, 1, 2048] = 64
     max_bytes: Annotated[int, 4, REQUEST_BYTES] = INPUT_BYTES
@@ -109,20 +110,14 @@ class Served(Pretrained):
             raise ModelError(f"Cannot use the model {self.model} without a key: set OPENAI_API_KEY.")
         return Server(self.server)
 
-    @abstractmethod
-    def _ask(self, texts: list[str]) -> Floats: ...
-
-
-@dataclass(frozen=True)
-class OpenAI(Served):
-    server: str = OPENAI
-
     def _ask(self, texts: list[str]) -> Floats:
         return self._client.embed(self.model, texts, self.dimensions)
 
 
 @dataclass(frozen=True)
-class Ollama(Served):
+class Ollama(OpenAI):
+    """The same, in Ollama's own protocol."""
+
     server: str = "http://localhost:11434"
 
     def _ask(self, texts: list[str]) -> Floats:

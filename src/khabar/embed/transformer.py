@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
@@ -12,13 +12,11 @@ from khabar.embed.base import Norm, Precision, Pretrained, normalised, short_has
 from khabar.embed.encoder import Encoder, hub
 from khabar.embed.encoder.checkpoint import Unsupported, read_settings
 from khabar.embed.encoder.pooling import Pooling
+from khabar.embed.pytorch import HiddenStates, SentenceModules, TorchEncoder
 from khabar.parallel import map_chunks
 from khabar.parallel.hardware import chosen
 from khabar.text.normalise import tidy
 from khabar.types import Floats, Vectors
-
-if TYPE_CHECKING:
-    from khabar.embed.pytorch import TorchEncoder
 
 Tokens = Annotated[int, 3, 1_000_000]
 RAY_TEXTS = 500
@@ -89,6 +87,7 @@ class Transformer(Pretrained):
     precision: Precision = "int8"
     engine: Literal["auto", "onnx", "torch"] = "auto"
     trust_remote_code: bool = False
+    runs_all_modules: ClassVar[bool] = False
 
     def transform(self, texts: Sequence[str]) -> Vectors:
         if chosen().ray and len(texts) > RAY_TEXTS:
@@ -105,23 +104,15 @@ class Transformer(Pretrained):
         return not self.trust_remote_code
 
     @cached_property
-    def _encoder(self) -> "Encoder | TorchEncoder":
+    def _encoder(self) -> Encoder | TorchEncoder:
         if self.engine == "onnx" or (self.engine == "auto" and self.portable and runs_on_onnx(self.model)):
             return Encoder(self.model, self.precision, self.tokens, self.layer, self.pooling, unit=False)
-        return self._torch_encoder()
-
-    def _torch_encoder(self) -> "TorchEncoder":
-        from khabar.embed.pytorch import HiddenStates
-
+        if self.runs_all_modules and self.layer == -1 and not self.pooling:
+            return SentenceModules(self.model, self.tokens, self.trust_remote_code)
         return HiddenStates(self.model, self.tokens, self.trust_remote_code, self.layer, self.pooling)
 
 
 class SentenceTransformer(Transformer):
     """The model with all of its modules, such as a dense layer after the pooling."""
 
-    def _torch_encoder(self) -> "TorchEncoder":
-        from khabar.embed.pytorch import SentenceModules
-
-        if self.layer != -1 or self.pooling:
-            return super()._torch_encoder()
-        return SentenceModules(self.model, self.tokens, self.trust_remote_code)
+    runs_all_modules = True

@@ -129,7 +129,9 @@ def describe_groups(
         describer = Describer.of(documents, weights)
         descriptions = describer.describe(labels)
         subtopics = Subtopics.fit(features, labels, describer)
-        keys = [_typical_keys(documents, features, np.flatnonzero(labels == n)) for n in range(len(descriptions))]
+        titles = fold(documents.articles["title"]).to_numpy()
+        typical = [_typical_rows(features, titles, np.flatnonzero(labels == n)) for n in range(len(descriptions))]
+    keys = [documents.articles["key"].gather(rows).to_list() for rows in typical]
     return Model(documents.analyser, space, classifier, descriptions, subtopics, pinned, typical_keys=keys)
 
 
@@ -167,14 +169,13 @@ def _without_encoder(model: Model, features: Features) -> Model:
     return replace(model, space=Space(model.space.words), classifier=classifier, subtopics=subtopics)
 
 
-def _typical_keys(documents: Documents, features: Features, rows: Ints) -> list[int]:
+def _typical_rows(features: Features, titles: np.ndarray, rows: Ints) -> Ints:
     """Choose articles that are near the centre of these rows and unlike each other (maximal marginal relevance)."""
     group = features.take(rows)
     closeness = group.words @ group.words.mean(axis=0) + group.embeddings @ group.embeddings.mean(axis=0) / 2
     nearest = np.argsort(-closeness, kind="stable")[:EXAMPLE_CANDIDATES]
     closeness = closeness[nearest] / max(closeness.max(), 1e-9)
-    candidates = documents.articles[rows[nearest]]
-    titles = fold(candidates["title"]).to_numpy()
+    titles = titles[rows[nearest]]
     words = group.words[nearest]
     similarity = (words @ words.T).toarray()
     similarity[(titles[:, None] == titles) & (titles != "")] = 1
@@ -186,4 +187,4 @@ def _typical_keys(documents: Documents, features: Features, rows: Ints) -> list[
         if not is_new.any():
             break
         chosen.append(int(np.where(is_new, closeness - TUNING.variety * repetition, -np.inf).argmax()))
-    return candidates["key"].gather(chosen).to_list()
+    return rows[nearest[chosen]]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 import polars as pl
@@ -45,6 +45,7 @@ class BagOfWords(Embedder):
 
     min_df: Count = 1
     max_df: Annotated[float, 0, 1] = 1.0
+    uses_idf: ClassVar[bool] = False
 
     def fit(self, texts: Sequence[str]) -> tuple[FittedEmbedder, Vectors]:
         documents = Documents.of(texts)
@@ -54,7 +55,7 @@ class BagOfWords(Embedder):
             raise InputError("No word is left to count: check the texts, or lower min_df and raise max_df.")
         idf = np.log((1 + len(texts)) / (1 + frequencies[is_kept])) + 1
         vocabulary = documents.words.terms.filter(is_kept)
-        fitted = FittedCounts(vocabulary, idf.astype(np.float32) if isinstance(self, PlainTfidf) else None)
+        fitted = FittedCounts(vocabulary, idf.astype(np.float32) if self.uses_idf else None)
         return fitted, fitted.transform(documents)
 
     def restore(self, state: State) -> FittedEmbedder:
@@ -63,3 +64,5 @@ class BagOfWords(Embedder):
 
 class PlainTfidf(BagOfWords):
     """The same counts, times their IDF, at unit length."""
+
+    uses_idf = True

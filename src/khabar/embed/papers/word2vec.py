@@ -24,11 +24,8 @@ class FittedWord2Vec(FittedEmbedder):
     norm: Norm
 
     def transform(self, texts: Sequence[str]) -> Vectors:
-        return self.vectors(Documents.of(texts).words)
-
-    def vectors(self, words: Words) -> Vectors:
         """Average the vectors of each text's known words. A text with none gets zeros."""
-        counts = count_terms(words, self.vocabulary)
+        counts = count_terms(Documents.of(texts).words, self.vocabulary)
         means = counts @ self.word_vectors / np.maximum(counts.sum(axis=1), 1)[:, None]
         return Vectors(normalised(means, self.norm), f"{self.fingerprint}-{self.norm}")
 
@@ -47,9 +44,9 @@ class Word2Vec(Embedder):
     seed: Seed = 0
 
     def fit(self, texts: Sequence[str]) -> tuple[FittedEmbedder, Vectors]:
-        words = Documents.of(texts).words
-        fitted = self.train(words)
-        return fitted, fitted.vectors(words)
+        documents = Documents.of(texts)
+        fitted = self.train(documents.words)
+        return fitted, fitted.transform(documents)
 
     def train(self, words: Words) -> FittedWord2Vec:
         """Learn a vector for each term, with each text of `words` as one sentence."""
