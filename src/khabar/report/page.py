@@ -53,7 +53,7 @@ def render_report(contents: Contents, aliases: Aliases, language: str | None, ma
     has_urdu = "ur" in shown_languages
     offered = [page_words(code) for code in LANGUAGES if has_urdu or code != "ur"]
     data = _script_data(contents, aliases) | {"words": {words.language: words.phrases for words in offered}}
-    bodies = json.dumps(articles["body"].to_list(), ensure_ascii=False)
+    bodies = articles.select("body").write_json()
     script = "\n".join((_FOLDER / f"scripts/{name}.js").read_text("utf-8") for name in SCRIPTS)
     return templates.get_template("report.html").render(
         contents=contents,

@@ -46,5 +46,5 @@ const unpacked = (async () => {
   const bytes = new Uint8Array(letters.length);
   for (let index = 0; index < bytes.length; index++) bytes[index] = letters.charCodeAt(index);
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  (await new Response(stream).json()).forEach((body, index) => (articles[index].body = body));
+  (await new Response(stream).json()).forEach(({ body }, index) => (articles[index].body = body));
 })();
