@@ -8,8 +8,8 @@ from pathlib import Path
 
 import polars as pl
 
+from khabar.text.languages.stems import stem_urdu
 from khabar.text.normalise import fold
-from khabar.text.stems import stem_urdu
 
 CONTENT = ["NOUN", "PROPN", "VERB", "ADJ", "ADV"]
 

@@ -12,8 +12,7 @@ from pathlib import Path
 import regex
 
 from khabar.text.segmenting import segment
-from khabar.text.tagging import load_tagger
-from khabar.text.tagging_rules import rule_tagger
+from khabar.text.tagging import load_tagger, rule_tagger
 from khabar.train.fitting import hold_out
 from khabar.train.segmenter import JOINER, boundary_f1, read_spaced, without_spaces
 from khabar.train.tagger import accuracy, read_tagged, train_tagger

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from khabar.corpus import files
 from khabar.corpus.decoding import decode, decode_page
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
+from khabar.corpus.readers import files
 from khabar.errors import InputError
 
 # Model-written sentences, parted by bars.

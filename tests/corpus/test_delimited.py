@@ -4,10 +4,9 @@ from datetime import datetime
 import polars as pl
 import pytest
 
-from khabar.corpus import files
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_chunks, read_corpus
-from khabar.corpus.readers import delimited
+from khabar.corpus.readers import delimited, files
 
 
 @pytest.fixture(autouse=True, params=["small", "large"])

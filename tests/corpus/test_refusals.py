@@ -8,9 +8,9 @@ import pytest
 from xlsxwriter import Workbook
 
 import khabar
-from khabar.corpus import limits
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.write import write_table
+from khabar.corpus.readers import limits
 
 
 @pytest.mark.parametrize("name", ["gone.csv", "gone/*.csv", "x" * 5000])
@@ -96,7 +96,5 @@ def test_a_stray_cell_at_the_far_corner_of_a_sheet(tmp_path, refusal):
     "option", ["needs_dates", "needs_an_article", "lone_text_is_one_article", "remembered_columns"]
 )
 def test_an_internal_option_is_refused_from_users(option):
-    with pytest.raises(khabar.KhabarError, match=f"no option '{option}'"):
-        ReadOptions.of({option: False})
     with pytest.raises(khabar.KhabarError, match=f"no option '{option}'"):
         khabar.clean(["Rain closed the port."], **{option: False})

@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score as ari
 
 import khabar
 from khabar.story_model import graph
-from khabar.text.sounds import consonants
+from khabar.text.languages.sounds import consonants
 
 
 def story_of(found, event):

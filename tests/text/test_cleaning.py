@@ -3,7 +3,7 @@ import pytest
 
 from khabar.text.cleaning import clean_text
 from khabar.text.cleaning_options import PAPER_CLEANING, TextOptions
-from khabar.text.stems import stem_urdu
+from khabar.text.languages.stems import stem_urdu
 
 
 def cleaned(text, options=None, **fields):

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import khabar
-from khabar.editions.display_language import direction, tongues
+from khabar.editions.display_language import direction, display_languages
 from khabar.text.identify import language_odds, language_shares, likeliest_languages
 
 HEADLINES = [
@@ -101,4 +101,4 @@ def test_topics_are_named_once_and_without_function_words():
 
 def test_it_is_summarised_and_set_left_to_right():
     assert khabar.summarize(ARTICLES[0], sentences=1).language == "ur-Latn"
-    assert direction(tongues(HEADLINES[:1], ["ur-Latn"])[0]) == "ltr"
+    assert direction(display_languages(HEADLINES[:1], ["ur-Latn"])[0]) == "ltr"

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from khabar.text.copies import copy_groups, signatures
+from khabar.text.languages.stopwords import stop_words
 from khabar.text.normalise import fold, tidy
-from khabar.text.stopwords import stop_words
 from khabar.text.tokeniser import split_words
 
 AWKWARD = st.text(

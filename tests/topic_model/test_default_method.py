@@ -5,8 +5,8 @@ import pytest
 from sklearn.metrics import adjusted_rand_score as ari
 
 import khabar
+from khabar.text.languages.stopwords import stop_words
 from khabar.text.normalise import fold
-from khabar.text.stopwords import stop_words
 
 
 def topics(source, count=None, **options):

@@ -3,10 +3,7 @@
 import numpy as np
 import polars as pl
 
-from khabar.analysis.documents import WORDS_FOR_LANGUAGE, Analyser, Documents
-from khabar.corpus.sample import draw_sample
-from khabar.text.boilerplate import Boilerplate
-from khabar.text.identify import language_odds, language_shares
+from khabar.analysis.documents import Analyser, Documents
 from khabar.text.words import Words
 from khabar.types import Ints
 
@@ -39,15 +36,6 @@ class AnalysisCache:
         order = self._hashes.argsort()
         rows = order[self._hashes.searchsorted(hashes, sorter=order)]
         return self._analysed.take(rows).with_articles(articles).with_analyser(analyser)
-
-
-def with_own_analyser(documents: Documents) -> Documents:
-    """Learn the boilerplate and the languages afresh from usable, keyed articles that are tokenised already."""
-    drawn = draw_sample(documents.articles.select("key", "source").with_row_index("row"))
-    sample = documents.take(drawn["row"])
-    boilerplate = Boilerplate.find(sample.tokens, drawn["source"].fill_null("").rank("dense").to_numpy())
-    openings = sample.with_analyser(Analyser(boilerplate, {})).words.openings(WORDS_FOR_LANGUAGE)
-    return documents.with_analyser(Analyser(boilerplate, language_shares(language_odds(openings))))
 
 
 def _hashes(articles: pl.DataFrame) -> Ints:

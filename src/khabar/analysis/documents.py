@@ -18,7 +18,7 @@ from khabar.text.boilerplate import Boilerplate
 from khabar.text.identify import language_odds, language_shares, likeliest_languages
 from khabar.text.invisible import as_seen
 from khabar.text.language_model import language_model
-from khabar.text.stopwords import are_stop_words
+from khabar.text.languages.stopwords import are_stop_words
 from khabar.text.tokeniser import split_words
 from khabar.text.words import Words
 from khabar.types import Flags, Floats, Ints
@@ -76,19 +76,27 @@ class Documents(Sequence[str]):
         return cls(pl.DataFrame({"text": texts}, {"text": pl.String}).with_columns(title=pl.lit("")))
 
     @classmethod
-    def fit(cls, articles: pl.DataFrame, sample: Ints | None = None, language: str | None = None) -> "Documents":
+    def fit(
+        cls,
+        articles: pl.DataFrame,
+        sample: Ints | None = None,
+        language: str | None = None,
+        tokens: Words | None = None,
+    ) -> "Documents":
         """Analyse all the articles, with an analyser that is learnt from them.
 
         Args:
             articles: A frame with `title`, `text` and `source`.
             sample: The rows to learn from, which hold each text once. Without it, all are used.
             language: The language of every article, if that is known. It spares loading the language model.
+            tokens: The articles' words, if they have been found already.
         """
         if language is None:
             language_model()
         sample = np.arange(len(articles)) if sample is None else sample
-        chunks = list(articles.select("title", "text").iter_slices(TOKENISED_ROWS))
-        tokens = Words.concat(map_chunks(_tokenise, chunks, "Reading the words"))
+        if tokens is None:
+            chunks = list(articles.select("title", "text").iter_slices(TOKENISED_ROWS))
+            tokens = Words.concat(map_chunks(_tokenise, chunks, "Reading the words"))
         outlets = articles["source"].gather(sample).fill_null("").rank("dense").to_numpy()
         boilerplate = Boilerplate.find(tokens.take(sample), outlets)
         if language:
@@ -244,10 +252,10 @@ class Documents(Sequence[str]):
         return self if is_same else Documents(self.articles, analyser, self._tokens)
 
 
-def analyse_corpus(articles: pl.DataFrame) -> Documents:
+def analyse_corpus(articles: pl.DataFrame, tokens: Words | None = None) -> Documents:
     """Analyse every article of a corpus with `key`s, learning from a sample of the usable ones."""
     usable = articles.select("key", "source", "reason").with_row_index("row").filter(pl.col("reason").is_null())
-    return Documents.fit(articles, draw_sample(usable)["row"].to_numpy())
+    return Documents.fit(articles, draw_sample(usable)["row"].to_numpy(), tokens=tokens)
 
 
 def _tokenise(articles: pl.DataFrame) -> Words:

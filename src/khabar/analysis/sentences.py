@@ -8,8 +8,9 @@ import regex
 from khabar.analysis.datelines import WORD, after_dateline, after_header, holds_dateline, is_joiner
 from khabar.analysis.passages import Passage, Passages
 from khabar.analysis.tuning import TUNING
-from khabar.text.boilerplate import LONG_RUN, TAG_WORDS
+from khabar.text.boilerplate import LONG_RUN
 from khabar.text.sentences import Span, sentence_spans
+from khabar.text.tuning import BOILERPLATE
 
 LONGEST_SENTENCE = 800  # characters: a longer one is cut into pieces
 LONGEST_PIECE = 350
@@ -99,7 +100,7 @@ def _cut_boilerplate(text: str, sentence: Span, passages: Sequence[Passage], lan
 
 def _is_label(text: str, language: str) -> bool:
     words = [word for word in WORD.findall(text) if not word.isdecimal()]
-    return len(words) <= TAG_WORDS and not any(is_joiner(word, language) for word in words)
+    return len(words) <= BOILERPLATE.tag_words and not any(is_joiner(word, language) for word in words)
 
 
 def _is_grammar(text: str, passage: Passage, language: str) -> bool:

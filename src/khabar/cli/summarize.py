@@ -30,9 +30,9 @@ def summarize(
     hardware: HardwareKeywords,
 ) -> None:
     """Summarise a text, each article, or each group of articles, in their own sentences."""
+    from khabar.corpus.output.spool import whole_or_chunks
     from khabar.corpus.output.write import check_output, write_table
     from khabar.corpus.read import read_corpus
-    from khabar.corpus.spool import whole_or_chunks
     from khabar.summaries.methods import find_method
     from khabar.summaries.tables import for_summaries, stream_summaries, summarise_corpus
     from khabar.types import Corpus

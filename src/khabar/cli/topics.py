@@ -36,9 +36,9 @@ def topics(
     hardware: HardwareKeywords,
 ) -> None:
     """Give each article a topic."""
+    from khabar.corpus.output.spool import whole_or_chunks
     from khabar.corpus.output.write import check_output, write_table
     from khabar.corpus.read import read_corpus
-    from khabar.corpus.spool import whole_or_chunks
     from khabar.topic_model.find import find_topics, stream_topics
     from khabar.types import Corpus
 

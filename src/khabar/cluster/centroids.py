@@ -1,4 +1,4 @@
-"""K-means as the papers run it."""
+"""K-means as the papers run it: on the vectors, or on the matrix of all pairs."""
 
 import warnings
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ import scipy.sparse as sp
 
 from khabar.cluster.base import Clusterer, Values, for_scikit_learn
 from khabar.cluster.kmeans import membership
+from khabar.cluster.pairs import MATRIX_BYTES, Measure, pair_matrix
 from khabar.parallel import repeatable_arithmetic
 from khabar.specs import Count
 from khabar.text.weights import unit_rows
@@ -42,3 +43,16 @@ class KMeans(Clusterer):
                 break
             labels = closest
         return labels
+
+
+@dataclass(frozen=True)
+class MatrixKMeans(Clusterer):
+    """K-means on the rows of the article-by-article matrix, from random first centres (Rahman and others)."""
+
+    measure: Measure = "jaccard"
+    starts: Count = 10
+
+    bytes_per_pair = MATRIX_BYTES
+
+    def _labels(self, values: Values, count: int, seed: int) -> Ints:
+        return KMeans(init="random", starts=self.starts).cluster(pair_matrix(values, self.measure), count, seed)

@@ -10,8 +10,6 @@ from khabar.cluster.tuning import CONSENSUS
 from khabar.metrics.agreement import adjusted_rand
 from khabar.types import Ints
 
-COUNTS = CONSENSUS.counts
-
 
 def choose_count(views: Views) -> int:
     """Try counts from few to many, then those around the best one, and return the count with the most merit."""

@@ -3,9 +3,8 @@
 from khabar.cluster.agglomerative import Agglomerative
 from khabar.cluster.base import Clusterer
 from khabar.cluster.bertopic import Bertopic
-from khabar.cluster.centroids import KMeans
+from khabar.cluster.centroids import KMeans, MatrixKMeans
 from khabar.cluster.density import Hdbscan, HdbscanGrid
-from khabar.cluster.matrix import MatrixKMeans
 from khabar.errors import InputError
 from khabar.specs import Spec
 

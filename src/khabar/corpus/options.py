@@ -2,11 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 from zoneinfo import available_timezones
 
 from khabar.errors import InputError
-from khabar.keywords import ReadKeywords
 
 ROLES = ("id", "title", "text", "date", "source", "url")
 DATE_ORDERS = ("dmy", "mdy", "ymd")
@@ -41,13 +39,6 @@ class ReadOptions:
     needs_an_article: bool = True
     remembered_date_order: str | None = None
     remembered_columns: Mapping[str, str] = field(default_factory=dict, hash=False)
-
-    @classmethod
-    def of(cls, keywords: Mapping[str, Any]) -> "ReadOptions":
-        """Take a Python caller's keyword arguments, and refuse any that is not one of the users' options."""
-        if unknown := sorted(keywords.keys() - ReadKeywords.__annotations__.keys()):
-            raise InputError(f"There is no option {unknown[0]!r} here: the command's --help lists them.")
-        return cls(**keywords)
 
     def after(self, columns: Mapping[str, str], date_order: str | None, timezone: str | None) -> "ReadOptions":
         """Give the options for a later batch of news that was read with these columns, date order and time zone."""

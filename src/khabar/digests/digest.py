@@ -12,7 +12,7 @@ from khabar import progress
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.write import write_table
 from khabar.corpus.read import read_corpus
-from khabar.corpus.sources import input_paths
+from khabar.corpus.readers.sources import input_paths
 from khabar.digests import folder as files
 from khabar.digests import publish
 from khabar.digests.adding import Changes, add_articles

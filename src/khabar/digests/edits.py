@@ -9,7 +9,7 @@ import polars as pl
 
 from khabar.corpus.decoding import is_utf8
 from khabar.corpus.options import ReadOptions
-from khabar.corpus.sources import tables_of
+from khabar.corpus.readers.sources import tables_of
 from khabar.corpus.table import BROKEN, stack
 from khabar.digests.state import Edit, State
 from khabar.digests.tables import Tables

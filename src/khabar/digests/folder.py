@@ -10,9 +10,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from khabar.corpus.files import DIGEST_STATE, DIGEST_TABLES, DOCUMENTS, TABLES, matches
 from khabar.corpus.output.own_tables import checksum
 from khabar.corpus.output.write import Unwritable, flush_file, flush_folder
+from khabar.corpus.readers.files import DIGEST_STATE, DIGEST_TABLES, DOCUMENTS, TABLES, matches
 from khabar.corpus.table import free_name
 from khabar.digests.adding.arrivals import count_missing
 from khabar.digests.database import Stamp, read_stamp, read_state

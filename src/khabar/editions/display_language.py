@@ -30,6 +30,3 @@ def display_languages(texts: list[str], corpus_languages: list[str]) -> list[str
 
 def direction(language: str) -> str:
     return "rtl" if language in RIGHT_TO_LEFT else "ltr"
-
-
-tongues = display_languages

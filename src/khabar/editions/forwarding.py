@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 import polars as pl
 
-from khabar.corpus.files import DOCUMENTS, TABLES
+from khabar.corpus.readers.files import DOCUMENTS, TABLES
 from khabar.editions.edition import Edition
 
 _SECRET_NAME = re.compile(

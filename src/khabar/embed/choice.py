@@ -40,7 +40,7 @@ class Recipe:
     def build(self) -> Embedder:
         from khabar.embed.registry import embedder
 
-        return embedder(self.spec, **self.defaults)
+        return embedder(self.spec, self.defaults)
 
     def read(self, documents: Documents) -> Sequence[str]:
         """Give the articles as this embedder is to see them."""

@@ -18,7 +18,8 @@ from khabar.embed.encoder.pooling import POOLINGS, equal_length_batches
 from khabar.errors import KhabarError, ModelError
 from khabar.extras import require
 from khabar.parallel import core_count
-from khabar.parallel.hardware import chosen, torch_has_cuda
+from khabar.parallel.choice import chosen
+from khabar.parallel.hardware import torch_has_cuda
 from khabar.paths import user_path
 from khabar.types import Vectors
 

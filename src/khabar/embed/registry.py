@@ -1,5 +1,6 @@
 """Every embedder, by name."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from khabar.embed.base import Embedder
@@ -45,13 +46,13 @@ PAPER_1 = {
 SHORT_NAMES = PAPER_1 | {"bert": "hf:google-bert/bert-base-uncased"}
 
 
-def embedder(spec: str, **defaults: Any) -> Embedder:
+def embedder(spec: str, defaults: Mapping[str, Any] | None = None) -> Embedder:
     """Make the embedder that a spec names. This checks the spec, and touches no model or server.
 
     Args:
         spec: `name[:model][?option=value&...]`, such as `"words"` or `"mbert?tokens=128"`. Any spec may add
             `clean=N`, to clean the texts first as paper N does.
-        **defaults: Values for options that the spec leaves out, such as `seed=1`. They are the embedder's own
+        defaults: Values for options that the spec leaves out, such as `{"seed": 1}`. They are the embedder's own
             options, so they differ from one to the next, and any that it does not have are ignored.
 
     Returns:
@@ -60,7 +61,7 @@ def embedder(spec: str, **defaults: Any) -> Embedder:
     parsed = Spec.parse(spec).expanded(SHORT_NAMES)
     if parsed.name not in EMBEDDERS:
         raise InputError(f"Unknown embedder {parsed.name!r}: choose from {', '.join([*EMBEDDERS, *SHORT_NAMES])}.")
-    built = parsed.build(EMBEDDERS[parsed.name], defaults, shared=("clean",))
+    built = parsed.build(EMBEDDERS[parsed.name], defaults or {}, shared=("clean",))
     paper = parsed.options.get("clean")
     if paper is None:
         return built

@@ -14,7 +14,7 @@ from khabar.embed.encoder.checkpoint import Unsupported, read_settings
 from khabar.embed.encoder.pooling import Pooling
 from khabar.embed.pytorch import HiddenStates, SentenceModules, TorchEncoder
 from khabar.parallel import map_chunks
-from khabar.parallel.hardware import chosen
+from khabar.parallel.choice import chosen
 from khabar.text.normalise import tidy
 from khabar.types import Floats, Vectors
 

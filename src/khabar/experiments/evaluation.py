@@ -8,7 +8,7 @@ import polars as pl
 from khabar.corpus.clean.options import Names, listed
 from khabar.corpus.fields.columns import asked_for
 from khabar.corpus.options import ROLES, ReadOptions
-from khabar.corpus.sources import tables_of
+from khabar.corpus.readers.sources import tables_of
 from khabar.corpus.table import BROKEN, as_text, stack
 from khabar.errors import InputError
 from khabar.metrics.external import external_scores

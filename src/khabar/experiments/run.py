@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from khabar.corpus.clean.options import Names, listed
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
-from khabar.corpus.sources import input_paths
+from khabar.corpus.readers.sources import input_paths
 from khabar.errors import InputError
 from khabar.experiments.clustering.run import ClusteringBench, check_methods
 from khabar.experiments.grid import Grid, expand_braces, read_grid
@@ -19,7 +19,8 @@ from khabar.experiments.summaries.folds import parse_summarizer
 from khabar.experiments.summaries.run import bench_summaries
 from khabar.extras import require
 from khabar.keywords import ReadKeywords, spell_out_keywords
-from khabar.parallel.hardware import chosen, running_on
+from khabar.parallel.choice import chosen
+from khabar.parallel.hardware import running_on
 from khabar.paths import user_path
 from khabar.progress import log
 

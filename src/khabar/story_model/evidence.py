@@ -15,7 +15,7 @@ from khabar.embed.centre import LanguageCentres
 from khabar.embed.tfidf import hashed_counts, term_keys
 from khabar.parallel import thread_map
 from khabar.text.copies import copy_groups, signatures
-from khabar.text.sounds import consonants
+from khabar.text.languages.sounds import consonants
 from khabar.text.weights import document_frequencies, idf_weights, unit_rows, weigh
 from khabar.types import Floats, Ints
 

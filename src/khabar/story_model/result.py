@@ -16,6 +16,8 @@ from khabar.types import Corpus
 
 @dataclass(frozen=True, repr=False)
 class Stories:
+    """The stories that `khabar.stories` found: each is the reports of one event."""
+
     corpus: Corpus
     placed: pl.DataFrame
 
@@ -31,6 +33,7 @@ class Stories:
 
     @property
     def labels(self) -> list[int | None]:
+        """The story of each input row, or None if the row cannot be used."""
         return self.placed["story"].to_list()
 
     def __repr__(self) -> str:

@@ -15,7 +15,7 @@ from khabar.summaries.options import Length
 from khabar.summaries.overlap import ExpectedOverlap
 from khabar.summaries.selection import Worth, choose
 from khabar.summaries.sentences import Sentences
-from khabar.text.stopwords import stop_words
+from khabar.text.languages.stopwords import stop_words
 
 Groups = Sequence[Sequence[int]]  # the row numbers of each group's articles; groups may share them
 Method = Callable[[Sentences, Length], Worth]

@@ -11,7 +11,7 @@ from khabar.analysis.datelines import have_phrases
 from khabar.analysis.documents import Documents
 from khabar.summaries.context import quotation_ties, word_ties
 from khabar.summaries.tuning import TUNING
-from khabar.text.stopwords import are_stop_words
+from khabar.text.languages.stopwords import are_stop_words
 from khabar.text.tokeniser import split_words
 from khabar.text.words import Words, ranges, running_total
 from khabar.types import Flags, Ints

@@ -10,11 +10,11 @@ import polars as pl
 
 from khabar.analysis.documents import Analyser, Documents
 from khabar.corpus.options import ReadOptions
+from khabar.corpus.output.spool import spooled
 from khabar.corpus.output.write import with_results
 from khabar.corpus.read import read_corpus
+from khabar.corpus.readers.sources import warn_of_file_names
 from khabar.corpus.sample import draw_sample
-from khabar.corpus.sources import warn_of_file_names
-from khabar.corpus.spool import spooled
 from khabar.corpus.table import as_text
 from khabar.errors import InputError
 from khabar.keywords import ReadKeywords, spell_out_keywords

@@ -18,7 +18,6 @@ from khabar.types import Flags, Floats, Ints
 
 LONG_RUN = 8
 OPENERS = 0
-TAG_WORDS = BOILERPLATE.tag_words
 
 
 @dataclass(frozen=True)

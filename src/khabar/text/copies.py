@@ -8,8 +8,6 @@ from khabar.text.tuning import COPIES
 from khabar.text.words import Words
 from khabar.types import Ints
 
-SHINGLE = COPIES.shingle
-
 
 def signatures(words: Words) -> Ints:
     """Make a MinHash row for each article. Two rows agree in about the share of shingles that the articles share."""
@@ -30,7 +28,7 @@ def signatures(words: Words) -> Ints:
     return minima
 
 
-def alike_pairs(signatures: Ints, share: float) -> Ints:
+def similar_pairs(signatures: Ints, share: float) -> Ints:
     """Find the rows whose signatures agree in `share` or more of their values.
 
     Returns:
@@ -48,7 +46,7 @@ def alike_pairs(signatures: Ints, share: float) -> Ints:
 
 def copy_groups(signatures: Ints) -> Ints:
     """Give each article the first row among its copies, which is its own row if it has none before it."""
-    later, earlier, _ = alike_pairs(signatures, COPIES.shared_shingles).T
+    later, earlier, _ = similar_pairs(signatures, COPIES.shared_shingles).T
     links = sp.coo_array((np.ones(len(later)), (later, earlier)), (len(signatures), len(signatures)))
     _, groups = connected_components(links, directed=False)
     return _first_equal(groups)

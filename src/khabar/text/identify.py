@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from khabar.text.invisible import as_seen
 from khabar.text.language_model import language_model
+from khabar.text.languages.stopwords import ROMAN_URDU, stop_words
 from khabar.text.normalise import in_urdu_letters, tidy
-from khabar.text.stopwords import ROMAN_URDU, stop_words
 from khabar.text.tuning import LANGUAGE
 from khabar.text.words import renumbered, running_total
 from khabar.types import Floats

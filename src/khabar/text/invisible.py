@@ -7,8 +7,8 @@ from importlib.resources import files
 
 import polars as pl
 
+from khabar.text.languages.stopwords import stop_words
 from khabar.text.normalise import INVISIBLE, ODD_SPACES, URDU_ONLY, fold
-from khabar.text.stopwords import stop_words
 
 ZERO_WIDTH_SPACE = "\u200b"
 NON_JOINER = "\u200c"

@@ -10,9 +10,9 @@ import scipy.sparse as sp
 from khabar import progress
 from khabar.analysis.documents import Documents
 from khabar.cluster.base import NOISE
+from khabar.cluster.centroids import MatrixKMeans
 from khabar.cluster.count import choose_count
 from khabar.cluster.kmeans import membership
-from khabar.cluster.matrix import MatrixKMeans
 from khabar.cluster.pairs import pair_matrix
 from khabar.cluster.registry import clusterer
 from khabar.corpus.sample import SAMPLE_SIZE

@@ -8,8 +8,8 @@ from typing import Any
 import polars as pl
 
 from khabar.analysis.documents import Documents
+from khabar.corpus.output.spool import spooled
 from khabar.corpus.sample import draw_sample, text_keys
-from khabar.corpus.spool import spooled
 from khabar.embed.given import check_same_space, with_vectors
 from khabar.parallel import repeatable_arithmetic
 from khabar.remote import Server

@@ -4,7 +4,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from khabar.cluster.consensus import Views
-from khabar.cluster.count import COUNTS
+from khabar.cluster.tuning import CONSENSUS
 from khabar.embed.centre import LanguageCentres
 from khabar.embed.lsa import latent_semantics, principal_components
 from khabar.neighbours import nearest, neighbour_graph
@@ -38,7 +38,7 @@ def build_views(features: Features, count: int | None) -> Views:
             if bridges:
                 vectors = LanguageCentres.fit(vectors, features.languages).apply(vectors, features.languages)
             vectors = unit_rows(vectors - vectors.mean(axis=0))
-        return principal_components(vectors, 2 * max(2 * groups, COUNTS[-1]) + 1)
+        return principal_components(vectors, 2 * max(2 * groups, CONSENSUS.counts[-1]) + 1)
 
     return Views(thread_map(view, [[], [short_walk] * 2, [long_walk] * 2, [long_walk] * 3]), wide_graph)
 

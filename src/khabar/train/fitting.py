@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from khabar.corpus.files import decode, opened
 from khabar.corpus.output.write import atomic_path
+from khabar.corpus.readers.files import decode, opened
 from khabar.errors import InputError, OutputError
 from khabar.text.crf import Crf, ModelFile
 

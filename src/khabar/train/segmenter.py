@@ -9,9 +9,9 @@ import regex
 
 from khabar.errors import InputError
 from khabar.paths import user_path
-from khabar.text.boundaries import INSIDE, PART, URDU_LETTER, WORD, Segmenter, Vocabulary, symbols
 from khabar.text.crf import Features, fit_crf
 from khabar.text.segmenting import segment
+from khabar.text.segmenting.boundaries import INSIDE, PART, URDU_LETTER, WORD, Segmenter, Vocabulary, symbols
 from khabar.train.fitting import Trained, hold_out, model_destination, read_lines, save_model
 from khabar.train.tuning import TUNING
 

@@ -11,7 +11,7 @@ import polars as pl
 from khabar.corpus.clean.options import Names, listed
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.read import read_corpus
-from khabar.corpus.sources import input_paths
+from khabar.corpus.readers.sources import input_paths
 from khabar.errors import InputError
 from khabar.keywords import ReadKeywords, spell_out_keywords
 from khabar.parallel import repeatable_arithmetic

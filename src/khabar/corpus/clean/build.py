@@ -17,7 +17,7 @@ from khabar.corpus.clean.result import CleanCorpus, destinations
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.write import with_results
 from khabar.corpus.read import read_corpus
-from khabar.corpus.sources import input_paths
+from khabar.corpus.readers.sources import input_paths
 from khabar.keywords import ReadKeywords, spell_out_keywords
 from khabar.paths import user_path
 from khabar.progress import task

@@ -10,8 +10,8 @@ from khabar.parallel import thread_map
 from khabar.progress import task
 from khabar.text.boilerplate import Boilerplate
 from khabar.text.cleaning import BATCH
+from khabar.text.cleaning.noise import without_html
 from khabar.text.copies import signatures
-from khabar.text.noise import without_html
 from khabar.text.tokeniser import split_words
 from khabar.text.words import Words
 from khabar.types import Ints

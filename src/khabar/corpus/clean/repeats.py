@@ -12,9 +12,10 @@ from khabar.parallel import thread_map
 from khabar.progress import task
 from khabar.text.boilerplate import Boilerplate
 from khabar.text.cleaning import BATCH
-from khabar.text.copies import SHINGLE, alike_pairs
+from khabar.text.copies import similar_pairs
 from khabar.text.languages import word_list
 from khabar.text.normalise import fold
+from khabar.text.tuning import COPIES
 from khabar.text.words import Words
 from khabar.types import Flags, Floats, Ints
 
@@ -40,7 +41,7 @@ def exact_repeats(measures: Measures, rows: Ints) -> dict[int, int]:
 def near_repeats(articles: pl.DataFrame, measures: Measures, rows: Ints) -> dict[int, int]:
     """Map each of `rows` that is a copy of an earlier one that stays to that row."""
     rows = rows[measures.words[rows] >= TUNING.copy_words]
-    candidates = alike_pairs(measures.signatures[rows], TUNING.proposed_share)
+    candidates = similar_pairs(measures.signatures[rows], TUNING.proposed_share)
     proposed = pl.DataFrame(candidates, ["later", "earlier", "common"], orient="row")
     best = proposed.sort("later", "common", "earlier", descending=[False, True, False])
     pairs = rows[best.filter(pl.int_range(pl.len()).over("later") < TUNING.proposals).drop("common").to_numpy()]
@@ -74,8 +75,8 @@ def _news_of(articles: pl.DataFrame, pairs: Ints, boilerplate: Boilerplate, text
 
 def _shared_runs(words: Words, partners: Words) -> Flags:
     """Flag each word that starts a run which the article's partner has too."""
-    runs = words.run_hashes(SHINGLE)
-    partner_runs = pl.Series(partners.run_hashes(SHINGLE) + partners.rows.astype(np.uint64))
+    runs = words.run_hashes(COPIES.shingle)
+    partner_runs = pl.Series(partners.run_hashes(COPIES.shingle) + partners.rows.astype(np.uint64))
     return (runs > 0) & pl.Series(runs + words.rows.astype(np.uint64)).is_in(partner_runs.implode()).to_numpy()
 
 
@@ -85,7 +86,7 @@ def _adds_nothing(words: Words, partners: Words) -> Flags:
     def per_article(flags: Flags) -> Ints:
         return np.bincount(words.rows[flags], minlength=len(words))
 
-    unshared_runs = (words.run_hashes(SHINGLE) > 0) & ~_shared_runs(words, partners)
+    unshared_runs = (words.run_hashes(COPIES.shingle) > 0) & ~_shared_runs(words, partners)
     positions = np.arange(len(unshared_runs))
     stretch_so_far = positions - np.maximum.accumulate(np.where(unshared_runs, -1, positions))
     shares_most = per_article(unshared_runs) <= (1 - TUNING.shared_runs) * words.lengths
@@ -96,14 +97,14 @@ def _are_corrections(later: Words, earlier: Words) -> Flags:
     """Tell whether each pair differs in a fact. One that merely comes or goes with a whole paragraph does not count."""
     added = _shortest_new_fact(later, earlier)
     removed = _shortest_new_fact(earlier, later)
-    return (added < TUNING.passage_words) | (removed <= SHINGLE) | (np.isfinite(added) & np.isfinite(removed))
+    return (added < TUNING.passage_words) | (removed <= COPIES.shingle) | (np.isfinite(added) & np.isfinite(removed))
 
 
 def _shortest_new_fact(words: Words, partners: Words) -> Floats:
     """Count the words of each article's shortest stretch that states a fact and is not in its partner, or infinity."""
     shared_starts = np.flatnonzero(_shared_runs(words, partners))
     is_unshared = np.ones(len(words.term_ids), bool)
-    for step in range(SHINGLE):
+    for step in range(COPIES.shingle):
         is_unshared[shared_starts + step] = False
     stretches = np.cumsum(~is_unshared) + words.fields
     facts = is_unshared & _are_facts(words.terms)[words.term_ids]

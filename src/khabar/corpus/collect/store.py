@@ -13,13 +13,13 @@ import polars as pl
 from khabar.corpus.collect.addresses import identity
 from khabar.corpus.collect.skips import KNOWN, Skip
 from khabar.corpus.fields.names import kind_and_rank
-from khabar.corpus.files import opened
-from khabar.corpus.limits import ARTICLE_BYTES
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.write import check_destination, write_table
 from khabar.corpus.readers.delimited import find_layout
+from khabar.corpus.readers.files import opened
+from khabar.corpus.readers.limits import ARTICLE_BYTES
 from khabar.corpus.readers.own_outputs import COLLECTED_COLUMNS
-from khabar.corpus.sources import tables_of
+from khabar.corpus.readers.sources import tables_of
 from khabar.corpus.table import BROKEN, Article, as_text, stack
 from khabar.errors import KhabarError, OutputError
 

@@ -14,7 +14,7 @@ from khabar.corpus.fields.tuning import TUNING
 from khabar.corpus.options import ROLES, ReadOptions
 from khabar.corpus.table import as_text, text_in
 from khabar.errors import InputError
-from khabar.text.stopwords import stop_words
+from khabar.text.languages.stopwords import stop_words
 
 _ANYTHING = ("prose", "words", "dates", "links", "numbers", "nothing")
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from khabar.corpus.files import DIGEST_STATE, DOCUMENTS, TABLES, opened, suffix_of
+from khabar.corpus.readers.files import DIGEST_STATE, DOCUMENTS, TABLES, opened, suffix_of
 from khabar.corpus.readers.formats import read_file
 from khabar.corpus.readers.own_outputs import first_bytes, is_report, is_report_workbook, is_result
 from khabar.corpus.table import Table

@@ -8,8 +8,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, NoReturn
 
-from khabar.corpus.files import PAGES, File
 from khabar.corpus.readers import delimited, parquet, plain_text, records, web, workbook
+from khabar.corpus.readers.files import PAGES, File
 from khabar.corpus.table import Article, Table
 from khabar.errors import InputError
 

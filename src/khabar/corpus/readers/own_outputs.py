@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from khabar.corpus.files import suffix_of
+from khabar.corpus.readers.files import suffix_of
 
 COLLECTED_COLUMNS = ("title", "text", "date", "source", "category", "url")
 _TOPICS = ["id", "topic", "topic_name"]

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import polars as pl
 
 from khabar.corpus.fields.names import is_known, kind_of
-from khabar.corpus.files import File
-from khabar.corpus.limits import ARTICLE_BYTES, article_too_long, refuse_endless_text
+from khabar.corpus.readers.files import File
+from khabar.corpus.readers.limits import ARTICLE_BYTES, article_too_long, refuse_endless_text
 from khabar.corpus.table import Article, Table
 
 # Only a title's value may stand on the next line: after an empty `Link:` comes the text itself.

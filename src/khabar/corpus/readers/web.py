@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from khabar.corpus.decoding import decode_page
-from khabar.corpus.files import FEEDS, PAGES, File
-from khabar.corpus.limits import PAGE_BYTES
+from khabar.corpus.readers.files import FEEDS, PAGES, File
+from khabar.corpus.readers.limits import PAGE_BYTES
 from khabar.corpus.readers.records import frame_of
 from khabar.corpus.table import Article, Table
 from khabar.errors import InputError

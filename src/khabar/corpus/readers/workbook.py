@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from khabar.corpus.fields.names import is_prose, words_of
-from khabar.corpus.files import File
-from khabar.corpus.limits import SHEET_CELLS, check_expansion
 from khabar.corpus.options import ReadOptions
+from khabar.corpus.readers.files import File
 from khabar.corpus.readers.header import SAMPLE_ROWS, Header, find_header
+from khabar.corpus.readers.limits import SHEET_CELLS, check_expansion
 from khabar.corpus.spreadsheet import joined
 from khabar.corpus.table import Table, column_names, stack
 from khabar.errors import InputError

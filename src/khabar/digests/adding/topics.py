@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from khabar.analysis.cache import with_own_analyser
-from khabar.analysis.documents import STRAY_SHARE
+from khabar.analysis.documents import STRAY_SHARE, analyse_corpus
 from khabar.digests.state import Layer, State, with_cells
 from khabar.digests.tuning import TUNING
 from khabar.errors import InputError
@@ -112,7 +111,8 @@ def _with_layer(state: State, topics: Topics, articles: pl.DataFrame, kept: list
 
 
 def _find_topics(state: State, articles: pl.DataFrame, options: TopicOptions) -> Topics:
-    return find_topics(Corpus.of(articles), options, documents=with_own_analyser(state.documents(articles)))
+    documents = analyse_corpus(articles, state.documents(articles).tokens)
+    return find_topics(Corpus.of(articles), options, documents=documents)
 
 
 def _layer(state: State, topics: Topics, articles: pl.DataFrame, ids: dict[int, int]) -> Layer:

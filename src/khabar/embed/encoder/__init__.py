@@ -12,7 +12,7 @@ from khabar.embed.cache import Deliver, cached_vectors
 from khabar.embed.encoder.checkpoint import Checkpoint
 from khabar.embed.encoder.processor import safe_weight_bits
 from khabar.errors import InputError
-from khabar.parallel.hardware import chosen
+from khabar.parallel.choice import chosen
 from khabar.types import Floats, Ints, Vectors
 
 if TYPE_CHECKING:

@@ -111,7 +111,7 @@ class Embedding:
             raise ModelError(self.failure)
         start = time.perf_counter()
         try:
-            method = embedder(self.spec, seed=self.study.grid.seed, topics=self.experiment.count)
+            method = embedder(self.spec, {"seed": self.study.grid.seed, "topics": self.experiment.count})
             with repeatable_arithmetic(), task(f"Embedding with {self.spec}"):
                 fitted, vectors = method.fit(self.study.texts)
         except SKIPPING_ERRORS as error:

@@ -13,7 +13,7 @@ from sklearn.svm import LinearSVC
 
 from khabar.cluster.base import for_scikit_learn
 from khabar.cluster.bertopic import umap
-from khabar.cluster.matrix import MatrixKMeans
+from khabar.cluster.centroids import MatrixKMeans
 from khabar.cluster.pairs import Measure, pair_matrix
 from khabar.cluster.registry import clusterer
 from khabar.corpus.output.matrix import write_matrix

@@ -13,8 +13,8 @@ from pathlib import Path
 from platform import python_version
 from typing import Any
 
-from khabar.corpus.files import matches
 from khabar.corpus.output.write import atomic_path, check_destination
+from khabar.corpus.readers.files import matches
 from khabar.errors import OutputError
 
 CACHE_FOLDER = ".khabar-bench"

@@ -1,4 +1,4 @@
-"""What khabar knows of each language, as data: a folder named by its language code, with a file for each word list."""
+"""What khabar knows of each language: a folder of word lists for each one, and the code that uses them."""
 
 from importlib.resources import files
 

@@ -9,11 +9,11 @@ from pathlib import Path
 import regex
 
 from khabar.errors import InputError
-from khabar.text.boundaries import INSIDE, LONGEST_WORD, NOT_URDU, WORD, Segmenter, Vocabulary, symbols
 from khabar.text.crf import ModelFile
 from khabar.text.languages import word_list
-from khabar.text.stems import stem_urdu
-from khabar.text.stopwords import stop_words
+from khabar.text.languages.stems import stem_urdu
+from khabar.text.languages.stopwords import stop_words
+from khabar.text.segmenting.boundaries import INSIDE, LONGEST_WORD, NOT_URDU, WORD, Segmenter, Vocabulary, symbols
 
 SHIPPED = Path(str(files("khabar.text.languages"))) / "ur"
 
@@ -31,7 +31,7 @@ def segment(text: str, model: Segmenter | str | Path | None = None) -> str:
 
     Args:
         text: One Urdu text. All Arabic script is taken for Urdu. Numbers, Latin words and links are never cut.
-        model: A segmenter to use in index of khabar's own: the folder that `khabar train segmenter` wrote, or the
+        model: A segmenter to use in place of khabar's own: the folder that `khabar train segmenter` wrote, or the
             result of `load_segmenter`. A folder is read again at every call.
 
     Returns:

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from khabar.parallel import thread_map
 from khabar.progress import log
+from khabar.text.cleaning.noise import REMOVERS, Change, single_spaces, standard_characters, urdu_letters, without_html
 from khabar.text.cleaning_options import TextOptions
 from khabar.text.identify import language_odds, language_shares, likeliest_languages
-from khabar.text.noise import REMOVERS, Change, single_spaces, standard_characters, urdu_letters, without_html
+from khabar.text.languages.stems import lemmatiser, stemmer
+from khabar.text.languages.stopwords import are_stop_words, stop_words
 from khabar.text.normalise import fold
-from khabar.text.stems import lemmatiser, stemmer
-from khabar.text.stopwords import are_stop_words, stop_words
 from khabar.text.tokeniser import WORD, space_out
 from khabar.text.tuning import LANGUAGE
 from khabar.types import Ints

@@ -16,7 +16,7 @@ from khabar.corpus.output.write import nearest_existing, with_results, write_par
 from khabar.corpus.read import read_chunks
 from khabar.corpus.sample import SAMPLE_SIZE, text_keys
 from khabar.corpus.table import stack
-from khabar.parallel.hardware import chosen
+from khabar.parallel.choice import chosen
 from khabar.types import Corpus
 
 CHUNK_ROWS = 20_000

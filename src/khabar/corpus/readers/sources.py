@@ -9,8 +9,8 @@ from typing import Any
 
 import polars as pl
 
-from khabar.corpus.files import DOCUMENTS, TABLES, is_pattern, matches, opened, suffix_of
 from khabar.corpus.options import ReadOptions
+from khabar.corpus.readers.files import DOCUMENTS, TABLES, is_pattern, matches, opened, suffix_of
 from khabar.corpus.readers.folders import folder_contents
 from khabar.corpus.readers.formats import read_document, read_file
 from khabar.corpus.readers.records import frame_from_pandas, frame_of, values_of

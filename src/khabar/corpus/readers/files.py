@@ -15,8 +15,8 @@ from functools import cached_property
 from pathlib import Path
 
 from khabar.corpus import decoding
-from khabar.corpus.limits import check_expansion
 from khabar.corpus.options import DEFAULT_READING, ReadOptions
+from khabar.corpus.readers.limits import check_expansion
 from khabar.errors import InputError
 from khabar.paths import user_path
 
