@@ -6,6 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from khabar.parallel import thread_map
+from khabar.parallel.threads import Result
 from khabar.text.weights import document_frequencies
 from khabar.types import Floats, Ints
 
@@ -13,20 +14,24 @@ BLOCK = 256
 DENSE_SHARE = 0.025  # a sparse product costs the square of a term's article count, so past this a dense one is cheaper
 
 
-def nearest(
-    sparse: sp.csr_array, dense: Floats, count: int, scale: Callable[[slice], Floats] | None = None
-) -> tuple[Ints, Floats]:
+def nearest(sparse: sp.csr_array, dense: Floats, count: int) -> tuple[Ints, Floats]:
     """Find, for each row, the other rows with the highest dot product over both parts.
 
     Args:
         sparse: The weights of each text's terms.
         dense: Each text's embedding, which may have no columns.
         count: How many neighbours to find, which is fewer than the rows.
-        scale: Gives factors for the products of a slice of the rows with all of them.
 
     Returns:
         The row numbers of each row's neighbours, nearest first, and its similarity to each.
     """
+    blocks = map_similarities(sparse, dense, lambda block, products: largest(products, block, count))
+    rows, similarities = zip(*blocks, strict=True)
+    return np.vstack(rows), np.vstack(similarities)
+
+
+def map_similarities(sparse: sp.csr_array, dense: Floats, function: Callable[[slice, Floats], Result]) -> list[Result]:
+    """Call `function` with each block of rows and their dot products with all rows, which it may change."""
     size = sparse.shape[0]
     is_common = document_frequencies(sparse) > DENSE_SHARE * size
     common = sparse[:, is_common].toarray()
@@ -34,21 +39,23 @@ def nearest(
     rare = sparse[:, ~is_common]
     rare_by_term = rare.T.tocsr()
 
-    def search(start: int) -> tuple[Ints, Floats]:
+    def compare(start: int) -> Result:
         block = slice(start, min(start + BLOCK, size))
         products = common[block] @ common.T
         products += (rare[block] @ rare_by_term).toarray()
-        if scale:
-            products *= scale(block)
-        distances = np.negative(products, out=products)
-        np.fill_diagonal(distances[:, block], np.inf)
-        neighbours = np.argpartition(distances, count, axis=1)[:, :count]
-        distances = np.take_along_axis(distances, neighbours, axis=1)
-        order = np.lexsort((neighbours, distances))
-        return np.take_along_axis(neighbours, order, axis=1), -np.take_along_axis(distances, order, axis=1)
+        return function(block, products)
 
-    rows, similarities = zip(*thread_map(search, range(0, size, BLOCK)), strict=True)
-    return np.vstack(rows), np.vstack(similarities)
+    return thread_map(compare, range(0, size, BLOCK))
+
+
+def largest(products: Floats, block: slice, count: int) -> tuple[Ints, Floats]:
+    """Find the columns and values of the largest products of each row in the block, but for that with itself."""
+    distances = np.negative(products, out=products)
+    np.fill_diagonal(distances[:, block], np.inf)
+    neighbours = np.argpartition(distances, count, axis=1)[:, :count]
+    distances = np.take_along_axis(distances, neighbours, axis=1)
+    order = np.lexsort((neighbours, distances))
+    return np.take_along_axis(neighbours, order, axis=1), -np.take_along_axis(distances, order, axis=1)
 
 
 def neighbour_graph(rows: Ints, similarities: Floats) -> sp.csr_array:

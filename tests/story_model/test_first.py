@@ -22,6 +22,8 @@ def placed(*reports):
         text=pl.lit("News"),
         follows=None,
         typicality=1.0,
+        headline_score=0.0,
+        affair=None,
     )
     return articles.with_columns(copied_ids(articles))
 

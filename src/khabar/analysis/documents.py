@@ -20,7 +20,7 @@ from khabar.text.invisible import as_seen
 from khabar.text.language_model import language_model
 from khabar.text.languages.stopwords import are_stop_words
 from khabar.text.tokeniser import split_words
-from khabar.text.words import Words
+from khabar.text.words import Words, ranges, running_total
 from khabar.types import Flags, Floats, Ints
 
 CHUNK_ROWS = 2500  # bounds the memory that one thread's work takes
@@ -231,6 +231,13 @@ class Documents(Sequence[str]):
         rows = np.arange(len(self)) if rows is None else rows
         chunks = [rows[start : start + CHUNK_ROWS] for start in range(0, len(rows), CHUNK_ROWS)]
         return map_chunks(function, chunks, description, threaded, prepare=self.take)
+
+    def leads(self, count: int) -> "Documents":
+        """Keep the words of each title, and only the first `count` of each body. The articles stay whole."""
+        lengths = np.diff(self.words.field_starts)
+        lengths[1::2] = lengths[1::2].clip(max=count)
+        words = self.words.pick(ranges(self.words.field_starts[:-1], lengths), running_total(lengths))
+        return Documents(self.articles, self.analyser, words, np.zeros(len(words.spelling_ids), bool), self.languages)
 
     def with_articles(self, articles: pl.DataFrame) -> "Documents":
         """Keep the analysis for a frame that has the same texts in the same rows, and other columns beside them."""

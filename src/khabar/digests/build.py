@@ -8,7 +8,7 @@ import polars as pl
 from khabar.analysis.cache import AnalysisCache
 from khabar.analysis.documents import analyse_corpus
 from khabar.corpus.sample import text_keys
-from khabar.digests.state import Layer, State, with_cells
+from khabar.digests.state import STORY_COLUMNS, Layer, State, with_cells
 from khabar.digests.tuning import TUNING
 from khabar.story_model.find import group_stories
 from khabar.story_model.options import StoryOptions
@@ -19,7 +19,6 @@ from khabar.topic_model.guide import read_guide
 from khabar.topic_model.options import TopicOptions
 from khabar.types import Corpus
 
-_STORY_COLUMNS = {"story": pl.Int64, "follows": pl.Int64, "copy_of": pl.String, "typicality": pl.Float64}
 # The options that a digest stores for a refit. The rest would send or write something unasked.
 _STORED_OPTIONS = ("topics", "embedder", "precision", "guide", "clusterer", "method", "seed")
 
@@ -48,7 +47,7 @@ def build_state(corpus: Corpus, options: TopicOptions, timezone: str | None) -> 
 
 def without_stories(assignments: pl.DataFrame, keys: pl.Series) -> pl.DataFrame:
     """Complete a table of topic assignments with the texts' keys, and with empty columns for the stories."""
-    return assignments.with_columns(keys, **{name: pl.lit(None, kind) for name, kind in _STORY_COLUMNS.items()})
+    return assignments.with_columns(keys, **{name: pl.lit(None, kind) for name, kind in STORY_COLUMNS.items()})
 
 
 def with_stories(state: State, revised_rows: list[int]) -> State:
@@ -58,15 +57,16 @@ def with_stories(state: State, revised_rows: list[int]) -> State:
     changed_stories = assignments["story"].gather(revised_rows)
     if len(new):
         compared = pl.concat([_nearby(state.usable.drop_nulls("story"), new), new])
-        first_id = int(assignments["story"].fill_null(-1).to_numpy().max()) + 1
+        first_story, first_affair = assignments.select(pl.max("story", "affair").fill_null(-1) + 1).row(0)
         options = TopicOptions(**state.options)
         story_options = StoryOptions(options.story_embedder, options.precision)
-        grouped = group_stories(state.documents(compared), story_options, first_id)
+        grouped = group_stories(state.documents(compared), story_options, first_story, first_affair)
         copy_of = copied_ids(compared.with_columns(grouped["story"], grouped["copies"]))
         newly_grouped = grouped.filter(compared["story"].is_null())
-        # An old article may be less typical now, or turn out to be the copy of an earlier one. All else about it stays.
-        assignments = with_cells(assignments, new["row"], newly_grouped.select("story", "follows"))
-        assignments = with_cells(assignments, compared["row"], grouped.select("typicality", copy_of), with_nulls=True)
+        # An old article keeps its story. That story may gain an affair, another headline or an earlier original.
+        follows = compared["follows"].fill_null(grouped["follows"])
+        cells = grouped.drop("copies").with_columns(copy_of, follows)
+        assignments = with_cells(assignments, compared["row"], cells, with_nulls=True)
         changed_stories = pl.concat([changed_stories, newly_grouped["story"]])
     state = replace(state, assignments=assignments)
     is_changed = pl.col("story").is_in(changed_stories.implode())

@@ -13,7 +13,7 @@ from zlib import crc32
 import polars as pl
 
 from khabar.corpus.sample import text_keys
-from khabar.digests.state import Edit, Layer, State
+from khabar.digests.state import STORY_COLUMNS, Edit, Layer, State
 from khabar.errors import InputError
 from khabar.topic_model.saved import pack, unpack
 from khabar.types import Corpus
@@ -94,8 +94,9 @@ def read_state(path: Path) -> State:
             edits={int(topic): Edit(**_fields(edit, _EDIT_KEYS)) for topic, edit in facts["edits"].items()},
             **_fields(facts, _STATE_KEYS),
         )
-        if _format(database) == 1:  # its keys count white space, and it has no versions
-            return replace(state, assignments=state.assignments.with_columns(text_keys(state.corpus.articles)))
+        if _format(database) == 1:  # its keys count white space, and it has no versions, affairs or headline scores
+            later = {name: pl.lit(None, kind) for name, kind in STORY_COLUMNS.items() if name not in state.assignments}
+            return replace(state, assignments=state.assignments.with_columns(text_keys(state.corpus.articles), **later))
         return replace(state, versions=_frame(database, "versions"))
 
 

@@ -14,6 +14,16 @@ from khabar.types import Corpus, Ints
 _VERSION_COLUMNS = ("row", "id", "title", "text", "date", "source", "url")
 VERSIONS = pl.Schema(dict.fromkeys(_VERSION_COLUMNS, pl.String) | {"row": pl.UInt32, "date": pl.Datetime("us")})
 
+STORY_COLUMNS = {
+    "story": pl.Int64,
+    "follows": pl.Int64,
+    "copy_of": pl.String,
+    "typicality": pl.Float64,
+    "headline_score": pl.Float64,
+    "affair": pl.Int64,
+    "affair_name": pl.String,
+}
+
 
 @dataclass(frozen=True)
 class Layer:

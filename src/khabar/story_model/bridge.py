@@ -3,34 +3,70 @@
 from collections.abc import Sequence
 
 import numpy as np
+import polars as pl
+import scipy.sparse as sp
 
-from khabar.story_model.evidence import Evidence, Points, blend
-from khabar.story_model.graph import best_partners, neighbour_pairs
-from khabar.story_model.grouping import joined
+from khabar.analysis.documents import Documents
+from khabar.cluster.kmeans import membership
+from khabar.story_model.evidence import emphasis, event_words, hashed_columns, number_keys, weighted, with_columns
+from khabar.story_model.graph import best_partners, connected, find_neighbours
+from khabar.story_model.stream import SECONDS_A_DAY
+from khabar.story_model.tuning import TUNING
+from khabar.text.languages.sounds import consonants
 from khabar.text.weights import unit_rows
-from khabar.types import Flags, Ints
-
-MEANING_SHARE = 0.6
-SAME_EVENT = 0.31  # meaning alone gives up to about this to two events of one kind; names and numbers add the rest
+from khabar.types import Flags, Floats, Ints
 
 
-def shared_space(evidence: Evidence, labels: Ints) -> Points:
-    """Each group as its meaning, names and numbers: all that two languages can have in common."""
-    means = Points(evidence.clues, evidence.meaning, evidence.days).means(labels)
-    return blend(unit_rows(means.words), unit_rows(means.meaning), means.days, MEANING_SHARE)
+def gather_clues(documents: Documents) -> sp.csr_array:
+    """Weigh each article's numbers and the sounds of its words, which survive translation."""
+    counts = sp.vstack(documents.map(_count_clues, "Reading the names"), format="csr")
+    return weighted(with_columns(counts), np.arange(len(documents)))
 
 
-def bridge(evidence: Evidence, labels: Ints, is_settled: Flags, languages: Sequence[str]) -> Ints:
-    """Join each language's stories to those of the languages before it, where each is the other's best match."""
-    for place, language in enumerate(languages[1:], 1):
-        has_this = np.bincount(labels, evidence.languages == language) > 0
-        has_earlier = np.bincount(labels, np.isin(evidence.languages, languages[:place])) > 0
-        settled = np.bincount(labels, is_settled) > 0
-        stories = np.flatnonzero(has_this != has_earlier)
-        space = shared_space(evidence, labels).take(stories)
-        partners, _ = best_partners(len(stories), *neighbour_pairs(space, SAME_EVENT, sides=has_this[stories]))
-        is_match = (partners[partners] == np.arange(len(stories))) & ~(settled[stories] & settled[stories[partners]])
-        homes = np.arange(len(settled))
-        homes[stories[is_match]] = stories[partners[is_match]]
-        labels = joined(homes)[labels]
+def shared_space(clues: sp.csr_array, embeddings: Floats, labels: Ints) -> tuple[sp.csr_array, Floats]:
+    """Describe each group by all that two languages can have in common: its clues and its embeddings."""
+    members = membership(labels, labels.max() + 1).tocsr()
+    embeddings = unit_rows(members @ embeddings)
+    share = (TUNING.bridge_embedding_share * embeddings.any(axis=1)).astype(np.float32)
+    return sp.diags_array(np.sqrt(1 - share)) @ unit_rows(members @ clues), embeddings * np.sqrt(share)[:, None]
+
+
+def bridge(documents: Documents, embeddings: Floats, labels: Ints, languages: Sequence[Flags]) -> Ints:
+    """Join each language's stories to those of the languages before it, where each is the other's best match.
+
+    Args:
+        documents: The articles, with `date`, and with `story` where they have been published.
+        embeddings: A row for each, which is zeros where the encoder does not know its language.
+        labels: Each one's story within its language, from 0.
+        languages: For each language, commonest first, a flag on each of its articles.
+    """
+    clues = gather_clues(documents)
+    is_published = documents.articles["story"].is_not_null().to_numpy()
+    for rank, is_in_language in enumerate(languages[1:], 1):
+        has_this = np.bincount(labels, is_in_language) > 0
+        has_earlier = np.bincount(labels, np.any(languages[:rank], axis=0)) > 0
+        rows = np.flatnonzero(has_this != has_earlier)
+        is_settled = (np.bincount(labels, is_published) > 0)[rows]
+        sparse, dense = (part[rows] for part in shared_space(clues, embeddings, labels))
+        days = _median_days(documents.articles["date"], labels)[rows]
+        pairs = find_neighbours(sparse, dense, days, TUNING.bridge_days, sides=has_this[rows]).pairs
+        first, second = pairs
+        similarity = (sparse[first] * sparse[second]).sum(axis=1) + np.einsum("ij,ij->i", dense[first], dense[second])
+        similarity *= np.exp(-np.square(np.nan_to_num(days[first] - days[second]) / TUNING.bridge_days))
+        partners, best = best_partners(len(rows), pairs, similarity)
+        is_match = (partners[partners] == np.arange(len(rows))) & (best >= TUNING.bridge_similarity)
+        is_match &= ~(is_settled & is_settled[partners])
+        labels = connected(len(has_this), np.stack([rows[is_match], rows[partners[is_match]]]))[labels]
     return labels
+
+
+def _count_clues(documents: Documents) -> sp.csr_array:
+    words = event_words(documents)
+    sounds = consonants(words.terms).to_frame("key").with_row_index("term")
+    sounds = sounds.filter(~documents.is_stop_term, pl.col("key").str.len_chars() > 2)
+    return words.counts(emphasis(words)) @ hashed_columns(words, pl.concat([sounds, number_keys(words)]))
+
+
+def _median_days(dates: pl.Series, labels: Ints) -> Floats:
+    days = pl.DataFrame({"label": labels, "day": dates.dt.epoch("s") / SECONDS_A_DAY})
+    return days.group_by("label").median().sort("label")["day"].to_numpy()

@@ -1,150 +1,181 @@
-"""What two reports of one event have in common: words, numbers, names, meaning and a date."""
+"""What each article says of its event: what happened, to whom, where, and how many."""
 
-from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
-from numpy.typing import NDArray
 
 from khabar.analysis.documents import Documents
-from khabar.cluster.kmeans import membership
-from khabar.embed.base import FittedEmbedder
-from khabar.embed.centre import LanguageCentres
-from khabar.embed.tfidf import hashed_counts, term_keys
-from khabar.parallel import thread_map
+from khabar.embed.tfidf import term_keys
+from khabar.story_model.tuning import TUNING
 from khabar.text.copies import copy_groups, signatures
-from khabar.text.languages.sounds import consonants
-from khabar.text.weights import document_frequencies, idf_weights, unit_rows, weigh
-from khabar.types import Floats, Ints
+from khabar.text.languages import word_list
+from khabar.text.languages.stems import stemmer
+from khabar.text.normalise import fold
+from khabar.text.tokeniser import UNSPACED
+from khabar.text.weights import document_frequencies, idf_weights, unit_rows
+from khabar.text.words import Words
+from khabar.types import Flags, Floats, Ints
 
-LEAD_WORDS = 450  # the event is told first; the rest is background, which other events share
-PAIRS_AT_ONCE = 2000
-LONG_ROW, TELLING = 150, 1.4  # in columns; and as a multiple of the row's usual weight
-EVENT_DAYS = 2.5  # reports this far apart keep a third of their likeness, and four days apart next to none
-
-
-@dataclass(frozen=True)
-class Points:
-    """Articles, or groups of them as their means: the product of two means is their members' mean likeness."""
-
-    words: sp.csr_array
-    meaning: Floats
-    days: NDArray[np.float64]  # NaN where unknown
-
-    def __len__(self) -> int:
-        return len(self.days)
-
-    def take(self, rows: Ints) -> "Points":
-        return Points(self.words[rows], self.meaning[rows], self.days[rows])
-
-    def means(self, labels: Ints, sizes: Ints | None = None) -> "Points":
-        """`sizes` says how many articles each point stands for, if it is a mean already."""
-        sizes = np.ones(len(labels), int) if sizes is None else sizes
-        shares = (sizes / np.bincount(labels, sizes)[labels]).astype(np.float32)
-        average = (membership(labels, labels.max() + 1) * shares).tocsr()
-        dated = pl.DataFrame({"label": labels, "day": self.days}, nan_to_null=True)[
-            np.repeat(np.arange(len(sizes)), sizes)
-        ]
-        days = dated.group_by("label").median().sort("label")["day"].to_numpy()
-        # Most groups have one member, which is far quicker to copy than to multiply and sort.
-        is_merged, firsts = np.diff(average.indptr) > 1, average.indices[average.indptr[:-1]]
-        merged = average[is_merged] @ self.words
-        merged.sort_indices()  # sorted rows multiply several times faster
-        rows = np.where(is_merged, len(self) + np.cumsum(is_merged) - 1, firsts)
-        return Points(sp.vstack([self.words, merged], format="csr")[rows], average @ self.meaning, days)
-
-    def most_telling(self) -> "Points":
-        """Only the heaviest words of each long text: a tenth of them, which finds the same neighbours far sooner."""
-        words, lengths = self.words.copy(), np.diff(self.words.indptr)
-        least = TELLING * np.sqrt(words.power(2).sum(axis=1) / lengths.clip(1)) * (lengths > LONG_ROW)
-        words.data[words.data < np.repeat(least.astype(np.float32), lengths)] = 0
-        words.eliminate_zeros()
-        return Points(words, self.meaning, self.days)
-
-    def self_likeness(self) -> Floats:
-        return self.words.power(2).sum(axis=1) + np.einsum("ij,ij->i", self.meaning, self.meaning)
-
-    def likeness(self, first: Ints, second: Ints, other: "Points | None" = None) -> Floats:
-        """For pairs of rows, whatever their dates. The second rows are `other`'s, if given."""
-        partner = self if other is None else other
-
-        def compare(start: int) -> Floats:
-            ours, theirs = first[start : start + PAIRS_AT_ONCE], second[start : start + PAIRS_AT_ONCE]
-            by_meaning = np.einsum("ij,ij->i", self.meaning[ours], partner.meaning[theirs])
-            return (self.words[ours] * partner.words[theirs]).sum(axis=1) + by_meaning
-
-        return np.concatenate([np.zeros(0, np.float32), *thread_map(compare, range(0, len(first), PAIRS_AT_ONCE))])
+HASHED_COLUMNS = 2**21  # columns are the same in every chunk, so that no vocabulary need be gathered first
+MOST_ORDINALS = 8
 
 
-def closeness_in_time(days_apart: NDArray[np.floating]) -> Floats:
-    """A factor for likeness: 1 on the same day, and where a date is unknown."""
-    fading = np.square(days_apart, dtype=np.float32)
-    fading *= -(EVENT_DAYS**-2)
-    # Past this floor the factor is as good as zero, and far slower to multiply by.
-    return np.exp(np.fmin(np.maximum(fading, -40, out=fading), 0, out=fading), out=fading)
+class Evidence(NamedTuple):
+    """Matrices with a row for each article.
+
+    Attributes:
+        terms: The TF-IDF weights of its stems and numbers, with the title and lead counting most. Rows are unit length.
+        numbers: The same for its numbers alone.
+        key_terms: The terms of its lead that it comes back to, weighted by how much they behave like names.
+        title_places: The places that its title names.
+        places: The places that its title and opening name.
+        counted: The nouns that an ordinal counts in its lead: "match" for "the second match".
+        ordinals: The same nouns, each with its ordinal.
+    """
+
+    terms: sp.csr_array
+    numbers: sp.csr_array
+    key_terms: sp.csr_array
+    title_places: sp.csr_array
+    places: sp.csr_array
+    counted: sp.csr_array
+    ordinals: sp.csr_array
 
 
-def blend(words: sp.csr_array, meaning: Floats, days: NDArray[np.float64], meaning_share: float) -> Points:
-    """Likeness is that share of the cosine in meaning, where there is any, and the rest of the cosine in words."""
-    if not meaning_share:
-        return Points(words, meaning[:, :0], days)
-    share = (meaning_share * meaning.any(axis=1)).astype(np.float32)
-    weighted = (sp.diags_array(np.sqrt(1 - share)) @ words).tocsr()
-    return Points(weighted, meaning * np.sqrt(share)[:, None], days)
+def gather_evidence(documents: Documents, language: str, is_short: bool) -> tuple[Evidence, Ints]:
+    """Read articles that are in one language, and weigh each term by what all of them show.
 
-
-@dataclass(frozen=True)
-class Evidence:
-    words: sp.csr_array
-    clues: sp.csr_array  # numbers and the sounds of words, which survive translation
-    meaning: Floats
-    days: NDArray[np.float64]
-    languages: NDArray[np.str_]
-    lengths: Ints
-    copies: Ints  # the same number for copies of one text
-
-    @classmethod
-    def gather(cls, documents: Documents, encoder: FittedEmbedder | None) -> "Evidence":
-        parts = documents.map(partial(_read, encoder), "Reading the events", threaded=encoder is None)
-        words, clues, meaning, languages, lengths, marks = (
-            sp.vstack(part, format="csr") if sp.issparse(part[0]) else np.concatenate(part)
-            for part in zip(*parts, strict=True)
-        )
-        del parts
-        copies = copy_groups(marks)
-        is_known = meaning.any(axis=1)
-        if is_known.any():
-            known = meaning[is_known], languages[is_known]
-            meaning[is_known] = LanguageCentres.fit(*known).apply(*known)
-        days = documents.articles["date"].dt.epoch("s").to_numpy() / 86400
-        return cls(_weighed(words, copies), _weighed(clues, copies), meaning, days, languages, lengths, copies)
-
-
-def _read(encoder: FittedEmbedder | None, texts: Documents) -> tuple:
-    is_background = texts.words.depths >= LEAD_WORDS
-    lead = texts.words.without(is_background)
-    main, *others = texts.analyser.languages
-    terms = texts.words.terms.to_frame("key").with_row_index("term")
-    numbers = terms.filter(pl.col("key").str.contains(r"^\d+$"))
-    sounds = terms.with_columns(consonants(terms["key"])).filter(~texts.is_stop_term, pl.col("key").str.len_chars() > 2)
-    # A stray language's stop words are rare in the corpus, so they would make all its articles look alike.
-    is_stray_grammar = texts.is_own_stop_word & texts.is_foreign[texts.words.rows]
-    content = texts.words.without(is_background | is_stray_grammar) if is_stray_grammar.any() else lead
-    return (
-        hashed_counts(content, pl.concat([term_keys(texts, char_ngrams=True), numbers])),
-        hashed_counts(lead, pl.concat([sounds, numbers]) if others else terms.clear()),
-        encoder.transform(texts).values if encoder else np.zeros((len(texts), 0), np.float32),
-        np.where(np.isin(texts.languages, others), texts.languages, main),
-        texts.words.lengths,
-        signatures(lead),
+    Returns:
+        The evidence, and for each article the first row among its copies.
+    """
+    parts, repeats, marks = zip(*documents.map(partial(_count, language, is_short), "Reading the events"), strict=True)
+    counts = Evidence(*(sp.vstack(matrices, format="csr") for matrices in zip(*parts, strict=True)))
+    del parts
+    copies = copy_groups(np.vstack(marks))
+    frequencies = document_frequencies(counts.terms)
+    repeated = np.bincount(np.concatenate(repeats), minlength=HASHED_COLUMNS)
+    # An article that uses a name once mostly uses it again, while other words come singly (Church, 2000).
+    key_columns = counts.key_terms.indices
+    counts.key_terms.data[:] = (repeated[key_columns] + 0.2) / (frequencies[key_columns] + 1)
+    counts.key_terms.data[frequencies[key_columns] < 3] = 0
+    is_used = frequencies > 0
+    evidence = counts._replace(
+        terms=weighted(with_columns(counts.terms, is_used), np.unique(copies)),
+        numbers=weighted(with_columns(counts.numbers, is_used), np.unique(copies)),
+        key_terms=with_columns(counts.key_terms, is_used),
+        counted=with_columns(counts.counted),
+        ordinals=with_columns(counts.ordinals),
     )
+    return evidence, copies
 
 
-def _weighed(counts: sp.csr_array, copies: Ints) -> sp.csr_array:
-    """A word is no commoner for being in many copies, nor in a handful of articles that happen to be all there are."""
-    is_used = document_frequencies(counts) > 0
-    columns = (np.cumsum(is_used, dtype=np.int32) - 1)[counts.indices]
-    counts = sp.csr_array((counts.data, columns, counts.indptr), (counts.shape[0], is_used.sum()))
-    return unit_rows(weigh(counts, idf_weights(counts[np.unique(copies)], at_least=50)))
+def weighted(counts: sp.csr_array, originals: Ints) -> sp.csr_array:
+    """Turn counts into TF-IDF weights, in rows of unit length. A word is no commoner for being in many copies."""
+    counted = counts[originals]
+    weights = idf_weights(counted, TUNING.assumed_articles)
+    weights[document_frequencies(counted) <= 1] *= TUNING.unshared_weight
+    values = counts.data**TUNING.count_power * weights[counts.indices]
+    return unit_rows(sp.csr_array((values, counts.indices, counts.indptr), counts.shape))
+
+
+def with_columns(matrix: sp.csr_array, is_kept: Flags | None = None) -> sp.csr_array:
+    """Close up the empty columns, or those of them that are not to be kept."""
+    is_kept = document_frequencies(matrix) > 0 if is_kept is None else is_kept
+    columns = (np.cumsum(is_kept, dtype=np.int32) - 1)[matrix.indices]
+    return sp.csr_array((matrix.data, columns, matrix.indptr), (matrix.shape[0], max(1, is_kept.sum())))
+
+
+def event_words(documents: Documents) -> Words:
+    """Keep the words that tell the event: those near the top, less the stop words of a stray language."""
+    leads = documents.leads(TUNING.event_words)
+    if not leads.is_foreign.any():
+        return leads.words
+    # Such stop words are rare in the corpus, so they would make all the strays look alike.
+    return leads.words.without(leads.is_own_stop_word & leads.is_foreign[leads.words.rows])
+
+
+def emphasis(words: Words) -> Floats:
+    """Weigh each word by its place: most in the title, and less and less down the body."""
+    fading = np.exp(words.depths.astype(np.float32) / np.float32(-TUNING.lead_fading_words))
+    weights = TUNING.body_emphasis + TUNING.lead_emphasis * fading
+    weights[words.fields % 2 == 0] = TUNING.title_emphasis
+    return weights
+
+
+def number_keys(words: Words) -> pl.DataFrame:
+    """List each `term` that is a number, as its own `key`."""
+    return words.terms.to_frame("key").with_row_index("term").filter(pl.col("key").str.contains(r"^\d+$"))
+
+
+def hashed_columns(words: Words, keys: pl.DataFrame) -> sp.csr_array:
+    """Make the matrix that takes counts of terms to counts of their hashed keys."""
+    columns = (keys["key"].hash() % HASHED_COLUMNS).to_numpy().astype(np.int32)
+    ones = np.ones(len(keys), np.float32)
+    return sp.csr_array((ones, (keys["term"].to_numpy().astype(np.int32), columns)), (len(words.terms), HASHED_COLUMNS))
+
+
+def stem_keys(documents: Documents, language: str, is_short: bool) -> pl.DataFrame:
+    """List the keys that each content `term` counts toward: its stem, and character n-grams where words are few."""
+    whole = term_keys(documents, char_ngrams=False)
+    stem = None if language == "ur" else stemmer(language)  # cutting does as well for Urdu, and knows every word
+    stems = pl.Series("key", map(stem, whole["key"]), pl.String) if stem else whole["key"]
+    keys = whole.with_columns(stems.str.head(TUNING.stem_letters if stem else TUNING.unstemmed_letters))
+    if is_short or keys["key"].str.contains(UNSPACED).sum() > len(keys) / 2:
+        return pl.concat([keys, term_keys(documents, char_ngrams=True)])
+    return keys
+
+
+def listed_terms(words: Words, language: str, name: str) -> Ints:
+    """Give each term the number of its entry in one of the language's lists, or -1."""
+    return words.terms.replace_strict(listed_entries(language, name), default=-1, return_dtype=pl.Int32).to_numpy()
+
+
+@cache
+def listed_entries(language: str, name: str) -> dict[str, int]:
+    """Give each folded word in one of the language's lists the number of its entry."""
+    entries = pl.Series("form", word_list(language, name), pl.String).str.split("/")
+    forms = entries.to_frame().with_row_index().explode("form", empty_as_null=False)
+    return dict(zip(fold(forms["form"]), forms["index"], strict=True))
+
+
+def _count(language: str, is_short: bool, documents: Documents) -> tuple[Evidence, Ints, Ints]:
+    """Count one chunk's evidence, list the column of each term that an article repeats, and give their MinHash."""
+    words = event_words(documents)
+    depths = words.depths
+    is_title = words.fields % 2 == 0
+    is_lead = is_title | (depths < TUNING.lead_words)
+    has_title = np.diff(words.field_starts)[::2] > 0
+    is_heading = np.where(has_title[words.rows], is_title, depths < TUNING.untitled_words)
+
+    numbers = number_keys(words)
+    to_keys = hashed_columns(words, pl.concat([stem_keys(documents, language, is_short), numbers]))
+    emphasised = words.counts(emphasis(words))
+    repeated = (words.counts() @ to_keys) > 1
+    in_lead = _presence(words, words.term_ids, is_lead, len(words.terms)) @ to_keys
+
+    places = listed_terms(words, language, "locations")[words.term_ids]
+    place_count = len(word_list(language, "locations")) + 1
+    ordinals = listed_terms(words, language, "ordinals")[words.term_ids]
+    is_noun = ~documents.is_stop_term & (listed_terms(words, language, "uncounted") < 0)
+    is_counting = is_lead & (ordinals >= 0) & np.roll(is_noun[words.term_ids] & ~words.after_break, -1)
+    nouns = np.roll((words.term_hashes % (HASHED_COLUMNS // MOST_ORDINALS)).astype(np.int32)[words.term_ids], -1)
+    evidence = Evidence(
+        terms=(emphasised @ to_keys).sorted_indices(),
+        numbers=(emphasised @ hashed_columns(words, numbers)).sorted_indices(),
+        key_terms=(in_lead * repeated).sorted_indices(),
+        title_places=_presence(words, places, is_heading & (places >= 0), place_count),
+        places=_presence(words, places, (depths < TUNING.opening_words) & (places >= 0), place_count),
+        counted=_presence(words, nouns, is_counting, HASHED_COLUMNS),
+        ordinals=_presence(words, nouns * MOST_ORDINALS + ordinals, is_counting, HASHED_COLUMNS),
+    )
+    return evidence, repeated.indices, signatures(words)
+
+
+def _presence(words: Words, columns: Ints, is_wanted: Flags, width: int) -> sp.csr_array:
+    """Put a 1 in each article's row at the column of each wanted word."""
+    positions = np.flatnonzero(is_wanted)
+    cells = words.fields[positions] >> 1, columns[positions]
+    return sp.csr_array((np.ones(len(positions), bool), cells), (len(words), width)).astype(np.float32)

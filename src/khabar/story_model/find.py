@@ -4,81 +4,92 @@ import numpy as np
 import polars as pl
 
 from khabar import progress
-from khabar.analysis.documents import SHORT_WORDS, Documents
+from khabar.analysis.documents import Documents
+from khabar.embed.centre import LanguageCentres
 from khabar.embed.choice import choose_encoder
 from khabar.parallel import repeatable_arithmetic
+from khabar.story_model.affairs import find_affairs
 from khabar.story_model.bridge import bridge
-from khabar.story_model.evidence import Evidence, Points, blend
-from khabar.story_model.grouping import best_level
-from khabar.story_model.links import across_time
+from khabar.story_model.headlines import headline_scores
+from khabar.story_model.labels import joined_by_id, shared_ids, with_new_ids
 from khabar.story_model.options import StoryOptions
-from khabar.types import Ints
+from khabar.story_model.stream import Stream, in_order, kept_apart
+from khabar.story_model.tuning import TUNING
+from khabar.types import Flags, Floats, Ints
 
-# For headlines: the encoder's share of likeness, and the loosest cut. An encoder finds unrelated texts more alike.
-MEANING_SHARE, LOWEST_WITH_MEANING, LOWEST = 0.7, 0.19, 0.14
+_KEPT = {"story": pl.Int64, "affair": pl.Int64, "affair_name": pl.String}
+JUDGED_ROWS = 1000  # enough to tell headlines from full articles
 
 
-def group_stories(documents: Documents, options: StoryOptions, first_id: int = 0) -> pl.DataFrame:
-    """For each usable, keyed article: its story, the story that that follows, its copy group and its typicality.
+def group_stories(
+    documents: Documents, options: StoryOptions, first_story: int = 0, first_affair: int = 0
+) -> pl.DataFrame:
+    """Group the reports of each event into a story, and the stories of each running matter into an affair.
 
-    Articles that come with a `story` keep it. New stories are numbered from `first_id`, earliest first.
+    Args:
+        documents: Usable articles with `key` and `date`. Those that come with a `story`, an `affair` or an
+            `affair_name` keep it.
+        options: The choice of encoder.
+        first_story: The id of the earliest new story. Later ones count on from it.
+        first_affair: The same for affairs.
+
+    Returns:
+        For each article: its `story`; the `affair` of that story, with its `affair_name`, and the story that it
+        `follows`, or nulls; a number for its `copies`; its `typicality`; and its `headline_score`.
     """
-    articles = documents.articles
-    analyser = documents.analyser
-    known = pl.col("story") if "story" in articles.columns else pl.lit(None, pl.Int64)
-    articles = articles.with_row_index("place").with_columns(story=known).sort("key", "date", "story")
-    documents = documents.take(articles["place"])
-    short = documents.take(np.arange(min(1000, len(documents)))).is_short
-    encoder = choose_encoder(options.embedder, options.precision, analyser.languages, short)
+    published = {name: documents.articles.get_column(name, default=pl.lit(None, kind)) for name, kind in _KEPT.items()}
+    articles = documents.articles.with_columns(**published).with_row_index("position")
+    articles = articles.sort("key", "date", "story")  # so that the order of the rows changes nothing
+    documents = documents.take(articles["position"]).with_articles(articles)
+    languages = language_flags(documents)
     with repeatable_arithmetic():
-        evidence = Evidence.gather(documents, encoder)
+        embeddings = embed(documents, options, languages)
         with progress.task("Finding stories"):
-            is_settled, starts = articles["story"].is_not_null().to_numpy(), _starting_labels(articles, evidence)
-            labels, follows, typicality = (
-                np.zeros(len(articles), int),
-                np.zeros(len(articles), int),
-                np.zeros(len(articles)),
-            )
-            for language in np.unique(evidence.languages):
-                rows = np.flatnonzero(evidence.languages == language)
-                points, lowest = _points(evidence, rows)
-                level = best_level(points, _from_zero(starts[rows]), is_settled[rows], lowest)
-                own, earlier = across_time(points, *level, is_settled[rows])
-                labels[rows], follows[rows] = labels.max() + 1 + own, np.where(earlier < 0, -1, rows[earlier])
-                typicality[rows] = points.likeness(np.arange(len(rows)), own, points.means(own)) * np.bincount(own)[own]
-            # A settled story may hold several languages already, and each was grouped apart.
-            settled_as = articles.select(pl.col("story").max().over(pl.Series(labels)))["story"]
-            labels = _from_zero(np.where(settled_as.is_null(), -1 - labels, settled_as.fill_null(0)))
-            labels = bridge(evidence, labels, is_settled, analyser.languages)
-    stories = _numbered(articles, labels, first_id)
-    followed = stories.gather(pl.Series(follows).replace(-1, None))
-    found = pl.DataFrame({"story": stories, "follows": followed, "copies": evidence.copies, "typicality": typicality})
-    return found.with_columns(pl.when(pl.col("follows") != pl.col("story")).then("follows"))[
-        articles["place"].arg_sort()
-    ]
+            streams = [
+                Stream.of(documents, code, np.flatnonzero(flags), embeddings) for code, flags in languages.items()
+            ]
+            labels = kept_apart(streams, [stream.events() for stream in streams])
+            # A published story may hold several languages, and each was grouped apart.
+            labels = joined_by_id(shared_ids(articles["story"].fill_null(-1).to_numpy(), labels)[labels], labels)
+            if len(streams) > 1:
+                labels = bridge(documents, embeddings, labels, list(languages.values()))
+            stories = with_new_ids(articles, labels, "story", first_story)
+            affairs = find_affairs(streams, articles.with_columns(stories), first_affair)
+            return affairs.with_columns(stories, **_standing(streams, labels))[articles["position"].arg_sort()]
 
 
-def _points(evidence: Evidence, rows: Ints) -> tuple[Points, float]:
-    """Full articles are compared by their words; headlines have too few, and need their meaning as well."""
-    needs_meaning = bool(np.median(evidence.lengths[rows]) < SHORT_WORDS and evidence.meaning[rows].any())
-    words = evidence.words if len(rows) == len(evidence.days) else evidence.words[rows]  # a copy can take a gigabyte
-    points = blend(words, evidence.meaning[rows], evidence.days[rows], MEANING_SHARE * needs_meaning)
-    return points, LOWEST_WITH_MEANING if needs_meaning else LOWEST
+def language_flags(documents: Documents) -> dict[str, Flags]:
+    """Flag the articles of each language that has any, commonest first. Strays count with the commonest."""
+    main, *others = documents.analyser.languages
+    flags = {main: ~np.isin(documents.languages, others)} | {code: documents.languages == code for code in others}
+    return {code: own for code, own in flags.items() if own.any()}
 
 
-def _starting_labels(articles: pl.DataFrame, evidence: Evidence) -> Ints:
-    """The same article is one story whatever its dates. The same headline is not: gold rises on many days."""
-    day = pl.when(pl.Series(evidence.lengths < SHORT_WORDS)).then(pl.col("date").dt.date())
-    alike = articles.select("story", "key", day=day, own=-1 - pl.int_range(pl.len()))
-    return alike.select(pl.coalesce("story", pl.max("story", "own").over("key", "day"))).to_series().to_numpy()
+def embed(documents: Documents, options: StoryOptions, languages: dict[str, Flags]) -> Floats:
+    """Embed the articles if they are headlines or in several languages, and centre each language's embeddings."""
+    is_short = documents.take(np.arange(min(JUDGED_ROWS, len(documents)))).is_short
+    encoder = choose_encoder(options.embedder, options.precision, documents.analyser.languages, is_short)
+    if encoder is None:
+        return np.zeros((len(documents), 0), np.float32)
+    embeddings = np.vstack([part.values for part in documents.map(encoder.transform, "Embedding", threaded=False)])
+    is_known = embeddings.any(axis=1)
+    codes = np.array(list(languages))[np.argmax(list(languages.values()), axis=0)][is_known]
+    if is_known.any():
+        embeddings[is_known] = LanguageCentres.fit(embeddings[is_known], codes).apply(embeddings[is_known], codes)
+    return embeddings
 
 
-def _numbered(articles: pl.DataFrame, labels: Ints, first_id: int) -> pl.Series:
-    groups = articles.with_columns(label=labels).group_by("label").agg(pl.min("story", "date", "key"))
-    fresh = first_id - 1 + pl.col("story").is_null().cum_sum().cast(pl.Int64)
-    numbered = groups.sort("date", "key", "label", nulls_last=True).with_columns(pl.coalesce("story", fresh))
-    return numbered.sort("label")["story"].gather(labels)
-
-
-def _from_zero(labels: Ints) -> Ints:
-    return np.unique(labels, return_inverse=True)[1]
+def _standing(streams: list[Stream], labels: Ints) -> dict[str, np.ndarray]:
+    """Say how each article stands to the others of its story."""
+    typicalities = []
+    scores = []
+    for stream in streams:
+        stories = labels[stream.rows]
+        typicalities.append(stream.typicality(stories))
+        scores.append(headline_scores(stream.documents, stream.language, stories, typicalities[-1]))
+    scores[0] += TUNING.main_language_lead
+    return {
+        "copies": kept_apart(streams, [stream.copies for stream in streams]),
+        "typicality": in_order(streams, typicalities).astype(float),
+        "headline_score": in_order(streams, scores),
+    }

@@ -29,7 +29,7 @@ class Stories:
     @cached_property
     def articles(self) -> pl.DataFrame:
         """A row per input row: id, story, the article it is a copy of, any reason for none, the user's columns."""
-        return with_results(self.corpus, self.placed.select("story", "copy_of", "reason"))
+        return with_results(self.corpus, self.placed.select("story", "affair", "copy_of", "reason"))
 
     @property
     def labels(self) -> list[int | None]:

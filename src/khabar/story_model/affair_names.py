@@ -1,0 +1,47 @@
+"""A name for an affair, from a phrase that its articles use."""
+
+import numpy as np
+
+from khabar.analysis.documents import Documents
+from khabar.analysis.phrases import Phrases
+from khabar.cluster.kmeans import membership
+from khabar.story_model.evidence import listed_entries
+from khabar.story_model.tuning import AFFAIRS, TUNING
+from khabar.text.languages.stopwords import stop_words
+from khabar.types import Ints
+
+
+def affair_names(documents: Documents, language: str, affairs: Ints) -> list[str | None]:
+    """Name each affair by the phrase that most of its titles and leads have, and few others do.
+
+    Args:
+        documents: Articles in one language.
+        language: Its code.
+        affairs: A label from 0 for each article, or -1 if its affair needs no name.
+    """
+    phrases = Phrases.find(documents.leads(TUNING.lead_words), language)
+    uses = phrases.counts.minimum(3)  # once in the title, which counts twice, and once below it
+    inside = (membership(affairs + 1, affairs.max() + 2) @ uses).tocsr()[1:]
+    everywhere = uses.sum(axis=0)
+    names = []
+    for affair in range(inside.shape[0]):
+        row = slice(*inside.indptr[affair : affair + 2])
+        columns = inside.indices[row]
+        lengths = phrases.lengths[columns]
+        scores = inside.data[row] * np.sqrt(inside.data[row] / everywhere[columns] * lengths.clip(max=2))
+        ranked = columns[np.lexsort((columns, -scores))[: AFFAIRS.name_candidates]].tolist()
+        names.append(_name(phrases, ranked, language))
+    return names
+
+
+def _name(phrases: Phrases, ranked: list[int], language: str) -> str | None:
+    """Take the best phrase of several words. A place is no affair, so what goes on there comes after it."""
+    terms = {phrase: phrases.terms(phrase) for phrase in ranked}
+    locations = listed_entries(language, "locations").keys()
+    outcomes = listed_entries(language, "outcomes").keys()
+    # A long phrase with grammar inside it has mostly been cut from a longer one.
+    whole = [phrase for phrase in ranked if len(terms[phrase]) < 4 or stop_words(language).isdisjoint(terms[phrase])]
+    subjects = [phrase for phrase in whole if (locations | outcomes).isdisjoint(terms[phrase])]
+    if subjects and not locations.isdisjoint(terms[whole[0]]):
+        return f"{phrases.spelling(whole[0])}: {phrases.spelling(subjects[0])}"
+    return next((phrases.spelling(phrase) for phrase in subjects if len(terms[phrase]) > 1), None)

@@ -1,0 +1,73 @@
+"""Which articles of one language report the same event.
+
+Groups grow by merging, the surest merges first (after Monath et al., 2021). Two groups merge only if a logistic model
+finds it likelier than not that they are one event, so an article that is merely like others stays alone.
+"""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from khabar.story_model.graph import best_partners, connected, distinct_pairs
+from khabar.story_model.groups import Features, Groups
+from khabar.story_model.tuning import TUNING
+from khabar.types import Flags, Floats, Ints
+
+Scorer = Callable[[Groups, Ints], Floats]  # the log odds for each pair of groups
+
+
+def log_odds(features: Features, weights: Mapping[str, float]) -> Floats:
+    """Weigh the features of each pair. A pair that time rules out gets minus infinity."""
+    odds = np.sum([weight * features[name] for name, weight in weights.items()], axis=0)
+    # Today's price report is as like yesterday's as it is like last month's, so that says nothing of its event.
+    is_template = features["recurrence"] > np.maximum(TUNING.template_similarity, features["similarity"] - 0.1)
+    longest_gap = np.where(is_template, TUNING.same_day, TUNING.event_days)
+    return np.where(features["days_apart"] > longest_gap, -np.inf, odds)
+
+
+def agglomerate(
+    groups: Groups,
+    pairs: Ints,
+    score: Scorer,
+    is_settled: Flags,
+    margin: float = TUNING.margin,
+    fading_days: float = TUNING.fading_days,
+) -> Ints:
+    """Merge groups until no pair has log odds above zero.
+
+    Args:
+        groups: The groups to start from.
+        pairs: The pairs of them to consider at first.
+        score: Gives the log odds that the two groups of each pair belong together.
+        is_settled: Flags the groups that have been published. Others may join one, but two of them never merge.
+        margin: How far above a level a group's best pair must be, if it is not also its partner's best.
+        fading_days: How far in time a group's neighbours are looked for.
+
+    Returns:
+        A label from 0 for each of `groups`.
+    """
+    labels: Ints = np.arange(len(groups))
+    searched = len(groups)
+    odds = score(groups, pairs)
+    for level in TUNING.levels:
+        for _ in range(TUNING.rounds):
+            odds[is_settled[pairs].all(axis=0)] = -np.inf
+            partners, best = best_partners(len(groups), pairs, odds)
+            is_mutual = partners[partners] == np.arange(len(groups))
+            movers = np.flatnonzero((best >= np.where(is_mutual, level, level + margin)) & ~is_settled)
+            if not len(movers):
+                break
+            merged = connected(len(groups), np.stack([movers, partners[movers]]))
+            groups = groups.merged(merged)
+            labels = merged[labels]
+            is_settled = np.bincount(merged, is_settled) > 0
+            if len(groups) < searched / 2:
+                searched = len(groups)
+                pairs = groups.neighbours(fading_days, sides=np.where(is_settled, -1, np.arange(searched))).pairs
+                odds = score(groups, pairs)
+            else:
+                pairs, kept = distinct_pairs(merged[pairs])
+                odds = odds[kept]
+                is_stale = (np.bincount(merged) > 1)[pairs].any(axis=0)
+                odds[is_stale] = score(groups, pairs[:, is_stale])
+    return labels
