@@ -2,12 +2,11 @@
 
 import polars as pl
 
+from khabar.analysis.order import HEADLINE_ORDER
 from khabar.story_model.timing import LATEST, with_timing, without_stray_dates
 from khabar.text.normalise import fold
 
 HEADLINE_LETTERS = 140
-# The last in this order gives its story's headline. An article that format 1 stored has no score, and comes first.
-HEADLINE_ORDER = (pl.col("title") != "", "headline_score", "typicality", "key")
 
 
 def one_spelling(outlets: pl.Series) -> pl.Series:

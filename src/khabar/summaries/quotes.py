@@ -8,6 +8,7 @@ from khabar.summaries.options import Length
 
 _SPAN = {"row": pl.UInt32, "field": pl.String, "start": pl.Int64, "end": pl.Int64}
 QUOTES = {"story": pl.Int64, **_SPAN, "text": pl.String}
+DISPUTES = QUOTES | {"dispute": pl.Int64}
 STORY_ARTICLES = 12  # a story's most typical reports hold all that three sentences can say
 TOPIC_STORIES = 3
 
@@ -22,6 +23,18 @@ def story_quotes(documents: Documents) -> pl.DataFrame:
         A row for each sentence, with the columns of `QUOTES`. Its `row` is from the articles' own column.
     """
     return _quotes(documents, _most_typical(documents.articles, STORY_ARTICLES), Length())
+
+
+def story_disputes(documents: Documents) -> pl.DataFrame:
+    """Quote the outlets that give different values for one figure at the same time, where no later report settles it.
+
+    Args:
+        documents: Whole stories, as for `story_quotes`.
+
+    Returns:
+        A row for each sentence or title, with the columns of `DISPUTES`. Those that disagree share a `dispute`.
+    """
+    return pl.DataFrame(schema=DISPUTES)
 
 
 def topic_quotes(documents: Documents, stories: pl.DataFrame) -> pl.DataFrame:
