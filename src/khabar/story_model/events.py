@@ -19,10 +19,19 @@ Scorer = Callable[[Groups, Ints], Floats]  # the log odds for each pair of group
 def log_odds(features: Features, weights: Mapping[str, float]) -> Floats:
     """Weigh the features of each pair. A pair that time rules out gets minus infinity."""
     odds = np.sum([weight * features[name] for name, weight in weights.items()], axis=0)
-    # Today's price report is as like yesterday's as it is like last month's, so that says nothing of its event.
-    is_template = features["recurrence"] > np.maximum(TUNING.template_similarity, features["similarity"] - 0.1)
-    longest_gap = np.where(is_template, TUNING.same_day, TUNING.event_days)
-    return np.where(features["days_apart"] > longest_gap, -np.inf, odds)
+    is_same_day = (features["dated"] == 1) & (features["days_apart"] <= TUNING.same_day)
+    is_ruled_out = (features["days_apart"] > TUNING.event_days) | (_are_routine(features) & ~is_same_day)
+    return np.where(is_ruled_out, -np.inf, odds)
+
+
+def _are_routine(features: Features) -> Flags:
+    """Flag the pairs that are alike because they are written to one template, as daily price reports are."""
+    similarity = features["similarity"]
+    # Today's report is as like yesterday's as it is like last month's.
+    recurs = features["recurrence"] > np.maximum(TUNING.template_similarity, similarity - 0.1)
+    # Or the two are full of figures, and share their wording but not their figures.
+    is_numeric = (features["figure_share"] > TUNING.figure_share) & (similarity > TUNING.crowded_similarity)
+    return recurs | (is_numeric & (features["shared_numbers"] < TUNING.shared_figures * similarity))
 
 
 def agglomerate(

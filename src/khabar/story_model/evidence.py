@@ -29,6 +29,7 @@ class Evidence(NamedTuple):
     Attributes:
         terms: The TF-IDF weights of its stems and numbers, with the title and lead counting most. Rows are unit length.
         numbers: The same for its numbers alone.
+        figure_shares: The share of its words that are numbers, as one column.
         key_terms: The terms of its lead that it comes back to, weighted by how much they behave like names.
         title_places: The places that its title names.
         places: The places that its title and opening name.
@@ -38,6 +39,7 @@ class Evidence(NamedTuple):
 
     terms: sp.csr_array
     numbers: sp.csr_array
+    figure_shares: sp.csr_array
     key_terms: sp.csr_array
     title_places: sp.csr_array
     places: sp.csr_array
@@ -153,7 +155,10 @@ def _count(language: str, is_short: bool, documents: Documents) -> tuple[Evidenc
     numbers = number_keys(words)
     to_keys = hashed_columns(words, pl.concat([stem_keys(documents, language, is_short), numbers]))
     emphasised = words.counts(emphasis(words))
-    repeated = (words.counts() @ to_keys) > 1
+    to_numbers = hashed_columns(words, numbers)
+    counts = words.counts()
+    figure_shares = (counts @ to_numbers).sum(axis=1) / words.lengths.clip(TUNING.opening_words)
+    repeated = (counts @ to_keys) > 1
     in_lead = _presence(words, words.term_ids, is_lead, len(words.terms)) @ to_keys
 
     places = listed_terms(words, language, "locations")[words.term_ids]
@@ -164,7 +169,8 @@ def _count(language: str, is_short: bool, documents: Documents) -> tuple[Evidenc
     nouns = np.roll((words.term_hashes % (HASHED_COLUMNS // MOST_ORDINALS)).astype(np.int32)[words.term_ids], -1)
     evidence = Evidence(
         terms=(emphasised @ to_keys).sorted_indices(),
-        numbers=(emphasised @ hashed_columns(words, numbers)).sorted_indices(),
+        numbers=(emphasised @ to_numbers).sorted_indices(),
+        figure_shares=sp.csr_array(figure_shares[:, None], dtype=np.float32),
         key_terms=(in_lead * repeated).sorted_indices(),
         title_places=_presence(words, places, is_heading & (places >= 0), place_count),
         places=_presence(words, places, (depths < TUNING.opening_words) & (places >= 0), place_count),

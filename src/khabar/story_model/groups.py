@@ -40,6 +40,7 @@ class Groups:
     day_totals: Floats
     terms: sp.csr_array
     numbers: sp.csr_array
+    figure_shares: sp.csr_array
     key_terms: sp.csr_array
     title_places: sp.csr_array
     places: sp.csr_array
@@ -133,7 +134,9 @@ class Groups:
             "log_days_apart": np.log1p(np.nan_to_num(days_apart)),
             "recurrence": self.recurrence[pairs].mean(axis=0),
             "crowding": self.crowding[first],
-            "undated_crowding": self.crowding[first] * (1 - dated),
+            # In an undated pile, crowding shows large stories only if most articles have it. Otherwise it shows topics.
+            "undated_crowding": (2 * self.crowding[first] - 1).clip(0) * (1 - dated),
+            "figure_share": self.figure_shares[:, 0].toarray()[pairs].min(axis=0),
             "log_size": np.log(self.sizes[pairs].max(axis=0)),
         }
 

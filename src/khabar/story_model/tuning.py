@@ -35,6 +35,8 @@ class Tuning:
     event_days: float = 7.0  # no event is reported for longer, unless a text is reprinted
     reprint_similarity: float = 0.9  # a daily price report is under this, since its figures change
     template_similarity: float = 0.5  # a text that is this like those of other weeks is written to a template
+    figure_share: float = 0.045  # of its words; a market report has about twice this, and other news under half
+    shared_figures: float = 0.7  # two reports of one day's prices share their figures about as much as their words
     same_day: float = 0.75  # in days
     levels: tuple[float, ...] = (5, 3.5, 2.5, 1.8, 1.2, 0.7, 0.3, 0, 0)  # the surest merges come first
     rounds: int = 2  # at each level
@@ -73,40 +75,38 @@ AFFAIRS = AffairTuning()
 
 # The log odds that two groups of full articles report one event. `benchmarks/fit_stories.py` fits these.
 ARTICLE_WEIGHTS = {
-    "bias": -2.41,
-    "log_similarity": 1.88,
-    "shared_neighbours": 3.99,
-    "shared_numbers": 1.37,
-    "key_term_conflict": -1.91,
-    "place_conflict": -1.41,
-    "ordinal_conflict": -4.01,
-    "dated": 3.14,
-    "log_days_apart": -1.36,
-    "recurrence": -1.46,
-    "undated_crowding": 3.11,
-    "log_size": 0.26,
+    "bias": -1.38,
+    "log_similarity": 2.3,
+    "shared_neighbours": 3.78,
+    "shared_numbers": 1.25,
+    "key_term_conflict": -1.69,
+    "place_conflict": -1.45,
+    "ordinal_conflict": -4.32,
+    "dated": 2.41,
+    "log_days_apart": -1.33,
+    "recurrence": -0.71,
+    "log_size": 0.25,
+    "undated_crowding": 2.75,
 }
 # The same for headlines, where an encoder knows their language, and where none does.
 EMBEDDED_HEADLINE_WEIGHTS = {
-    "bias": -4.72,
-    "similarity": 3.45,
-    "embedding_similarity": 3.93,
-    "shared_neighbours": 4.14,
-    "place_conflict": -1.53,
-    "ordinal_conflict": -1,
-    "log_days_apart": -1.22,
-    "crowding": 3.31,
+    "bias": -5.36,
+    "similarity": 4.15,
+    "embedding_similarity": 2.57,
+    "shared_neighbours": 5.27,
+    "place_conflict": -0.97,
+    "ordinal_conflict": -0.23,
+    "log_days_apart": -1.04,
+    "crowding": 4.18,
 }
 HEADLINE_WEIGHTS = {
-    "bias": 1.54,
-    "similarity": -1.87,
-    "shared_neighbours": 3.08,
-    "place_conflict": -1.39,
-    "ordinal_conflict": -0.48,
-    "dated": 0.61,
-    "log_days_apart": -1.58,
-    "crowding": 2.66,
-    "log_similarity": 1.64,
+    "bias": -0.87,
+    "log_similarity": 0.97,
+    "shared_neighbours": 4.44,
+    "place_conflict": -1.17,
+    "ordinal_conflict": -0.96,
+    "log_days_apart": -1.01,
+    "crowding": 3.92,
 }
 # How well a title would stand over its story.
 TITLE_WEIGHTS = {
