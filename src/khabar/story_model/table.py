@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from khabar.analysis.order import HEADLINE_ORDER
-from khabar.story_model.timing import LATEST, with_timing, without_stray_dates
+from khabar.analysis.order import HEADLINE_ORDER, LATEST
+from khabar.story_model.timing import with_timing, without_stray_dates
 from khabar.text.normalise import fold
 
 HEADLINE_LETTERS = 140

@@ -4,14 +4,13 @@ from datetime import date, timedelta
 
 import polars as pl
 
+from khabar.analysis.order import HAS_TIME, LATEST
+
 # The reports of one event are days apart, and a slip in the month or the year moves a date by four weeks or more.
 STRAY_GAP = timedelta(weeks=3)
 SPARSE_RATIO = 3  # a stretch of the corpus's dates is sparse beside one with this many times its articles
 
 _DATE = pl.col("date")
-_HAS_TIME = _DATE.dt.truncate("1d") != _DATE  # a date without a time is kept as midnight
-# The last moment at which a report may have appeared.
-LATEST = pl.when(_HAS_TIME).then(_DATE).otherwise(_DATE + timedelta(days=1, microseconds=-1))
 # What software writes for a missing date: the zero of Unix time in any zone, or that of a spreadsheet.
 _IS_PLACEHOLDER = _DATE.dt.date().is_between(date(1969, 12, 31), date(1970, 1, 1)) | (_DATE.dt.year() <= 1900)
 _STARTS_A_STRETCH = (_DATE.diff() > STRAY_GAP).fill_null(False)
@@ -50,7 +49,7 @@ def with_timing(articles: pl.DataFrame) -> pl.DataFrame:
     is_latecomer = stated.is_not_null() & (pl.col("copy_of").is_not_null() | (stated > _DATE.max().over("story")))
     # A report may be first if no other is surely earlier, as none is than an undated one.
     may_be_first = (LATEST.min().over("story") >= _DATE).fill_null(~is_latecomer)
-    timed = without_stray_dates(articles).with_columns(is_first=may_be_first, is_timed=_HAS_TIME.fill_null(False))
+    timed = without_stray_dates(articles).with_columns(is_first=may_be_first, is_timed=HAS_TIME.fill_null(False))
 
     rivals = pl.col("source").filter("is_first")
     is_outright = rivals.n_unique() == 1
