@@ -36,13 +36,13 @@ CHAPTERS = {
 
 # The public attributes, properties and methods of each class. Whatever is not listed here may change.
 MEMBERS = {
-    "Digest": "articles topics subtopics stories changes folder trends add save report",
+    "Digest": "articles topics subtopics stories affairs changes folder trends add save report",
     "Changes": "added updated repeats new_stories new_topics needs_refit",
     "Topics": "topics subtopics articles labels reasons shares losses write_matrix",
     "TopicModel": (
         "labels_ topics_ subtopics_ fit fit_transform predict predict_proba transform get_feature_names_out save load"
     ),
-    "Stories": "stories articles labels",
+    "Stories": "stories affairs articles labels",
     "Summary": "sentences language reason",
     "Summaries": "table",
     "Collected": "articles skipped failures teasers completed",

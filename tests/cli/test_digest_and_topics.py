@@ -87,3 +87,15 @@ def test_markup_and_escape_codes_stay_text_in_the_terminal(command, tmp_path):
 def test_help_loads_no_numerical_library():
     check = "import sys, khabar.cli; print({'numpy', 'polars', 'scipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"
+
+
+def test_the_biggest_stories_are_listed_by_their_number_of_articles(command, english, tmp_path):
+    is_biggest = pl.len().over("event") == pl.len().over("event").max()
+    english.with_columns(source=pl.when(is_biggest).then(pl.lit("One Paper")).otherwise("source")).write_csv(
+        tmp_path / "in.csv"
+    )
+    lines = command("digest", tmp_path / "in.csv", "--out", tmp_path / "d", COLUMNS="200").stdout.splitlines()
+    stories, affairs = (pl.read_csv(tmp_path / "d" / f"{name}.csv") for name in ("stories", "affairs"))
+    assert lines[-8].startswith(f"{len(stories)} stories and {len(affairs)} affair")
+    assert lines[-8].endswith("by number of articles:")
+    assert [int(line.split()[1]) for line in lines[-6:-1]] == sorted(stories["articles"], reverse=True)[:5]

@@ -32,7 +32,7 @@ def contents(folder):
 
 def test_a_loaded_digest_is_the_one_that_was_saved(first):
     loaded = khabar.load(first.folder)
-    for table in ("articles", "topics", "subtopics", "stories"):
+    for table in ("articles", "topics", "subtopics", "stories", "affairs"):
         assert getattr(loaded, table).equals(getattr(first, table))
 
 

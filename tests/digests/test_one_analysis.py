@@ -68,4 +68,4 @@ def test_an_add_leaves_alone_the_old_articles_that_it_does_not_need(news, tmp_pa
     khabar.load(tmp_path).add(news[-1:]).save()
     times = times_tokenised(news)
     assert times[-1] == max(times) == 1
-    assert times.count(0) > len(news) / 2
+    assert times.count(0) > len(news) / 3

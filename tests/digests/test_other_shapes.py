@@ -44,7 +44,8 @@ def test_a_home_page_is_not_an_articles_address(english):
 def test_a_new_language_gets_its_own_topics_until_a_refit_joins_them(english, urdu):
     digest = khabar.digest(english).add(urdu[:60])
     assert digest.changes.needs_refit
-    assert digest.add(urdu[60:]).articles["topic"][75:].min() >= 5
+    is_only_in_urdu = pl.col("id").str.starts_with("ur").all().over("story")
+    assert digest.add(urdu[60:]).articles.filter(is_only_in_urdu)["topic"].min() >= 5
     assert (
         digest.add(english[:5].with_columns(url=None, id=pl.lit("again"), source=pl.lit("Another outlet")))
         .articles["topic"][150:]

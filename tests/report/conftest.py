@@ -5,7 +5,7 @@ import zlib
 
 import polars as pl
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 import khabar
 
@@ -30,6 +30,23 @@ def visit(browser):
     yield lambda path: page.goto(path.as_uri()) and page
     page.close()
     assert not faults
+
+
+@pytest.fixture(scope="session")
+def turn_to():
+    """Goes to another page of an open report, and waits until it shows."""
+
+    def turn(page, address):
+        page.evaluate(
+            """address => new Promise(done => {
+                addEventListener("hashchange", () => setTimeout(done, 60), {once: true});
+                location.hash = address;
+            })""",
+            f"#/{address}",
+        )
+        expect(page.locator("#view h1")).to_be_attached()
+
+    return turn
 
 
 @pytest.fixture(scope="package")

@@ -7,17 +7,6 @@ from khabar.editions import selection
 from khabar.report.words import LANGUAGES, page_words
 
 
-def turn_to(page, address):
-    page.evaluate(
-        """address => new Promise(done => {
-            addEventListener("hashchange", () => setTimeout(done, 60), {once: true});
-            location.hash = address;
-        })""",
-        f"#/{address}",
-    )
-    expect(page.locator("#view h1")).to_be_attached()
-
-
 def test_the_front_page_shows_without_scripts(browser, both, paper):
     page = browser.new_page(java_script_enabled=False)
     page.goto(paper.as_uri())
@@ -59,7 +48,7 @@ def test_only_a_gap_between_sentences_is_marked(visit, tmp_path):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_every_page_fits_a_phone(visit, both, paper, language):
+def test_every_page_fits_a_phone(visit, turn_to, both, paper, language):
     page = visit(paper)
     if language != "en":
         page.click(f"[data-language={language}]")
@@ -90,7 +79,7 @@ def test_an_english_report_carries_no_font(folder):
     assert "font/woff2" not in (folder / "report.html").read_text("utf-8")
 
 
-def test_outlets_are_credited_with_firsts_and_exclusives(visit, folder):
+def test_outlets_are_credited_with_firsts_and_exclusives(visit, turn_to, folder):
     stories = khabar.load(folder).stories
     page = visit(folder / "report.html")
     turn_to(page, "outlets")
@@ -103,7 +92,7 @@ def test_outlets_are_credited_with_firsts_and_exclusives(visit, folder):
     assert sum(float(share.strip("%–") or 0) for share in shares) == pytest.approx(100, abs=3)
 
 
-def test_hostile_titles_and_links_stay_text(visit, english, tmp_path):
+def test_hostile_titles_and_links_stay_text(visit, turn_to, english, tmp_path):
     title = '</script><!--<script><img src=x onerror="alert(1)">{{ 7 * 7 }}'
     hostile = english.head(4).with_columns(
         title=title + pl.col("id"), text=title + pl.col("text"), url=pl.lit("javascript:alert(1)")
@@ -116,7 +105,7 @@ def test_hostile_titles_and_links_stay_text(visit, english, tmp_path):
         assert page.locator("img, a[href^=javascript]").count() == 0
 
 
-def test_a_corpus_of_bare_texts_has_no_empty_panel(visit, english, tmp_path):
+def test_a_corpus_of_bare_texts_has_no_empty_panel(visit, turn_to, english, tmp_path):
     page = visit(khabar.digest(english["text"].to_list()).save(tmp_path))
     assert page.locator(".pages a").all_inner_texts() == ["Front page", "Topics", "Map", "Search"]
     assert page.locator(".movers, .spark, .sources").count() == 0
@@ -128,7 +117,7 @@ def test_a_corpus_of_bare_texts_has_no_empty_panel(visit, english, tmp_path):
     assert page.locator(".controls [name]").evaluate_all("all => all.map(e => e.name)") == ["topic"]
 
 
-def test_a_page_that_cannot_hold_everything_says_so(visit, folder, monkeypatch, tmp_path):
+def test_a_page_that_cannot_hold_everything_says_so(visit, turn_to, folder, monkeypatch, tmp_path):
     monkeypatch.setattr(selection, "HEADLINES", 40)
     monkeypatch.setattr(selection, "TEXTS", 20)
     digest = khabar.load(folder)
@@ -141,7 +130,7 @@ def test_a_page_that_cannot_hold_everything_says_so(visit, folder, monkeypatch, 
     assert "text is left out" in page.inner_text("#view")
 
 
-def test_an_editors_summary_shows_as_their_own_words(visit, folder, everything_in):
+def test_an_editors_summary_shows_as_their_own_words(visit, turn_to, folder, everything_in):
     topics = pl.read_csv(folder / "topics.csv", infer_schema=False)
     edited, other = topics["topic"][:2]
     hidden = topics["topic"][-1]

@@ -98,7 +98,7 @@ def test_a_workbook_and_a_brief_keep_text_as_text(english, tmp_path):
     for _ in range(2):
         book, brief = digest.report(tmp_path / "r.xlsx"), digest.report(tmp_path / "r.md")
     sheets = pl.read_excel(book, sheet_id=0)
-    assert list(sheets) == ["topics", "stories", "articles"]
+    assert list(sheets)[:3] == ["topics", "stories", "articles"]
     assert sheets["articles"]["title"].to_list() == titles
     assert (sheets["articles"]["text"] + sheets["articles"]["text (continued 1)"])[0].endswith(" more" * 8000)
     assert r"\[click\](javascript:alert(1)) \<b\>now\</b\>" in brief.read_text("utf-8")

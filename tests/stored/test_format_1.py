@@ -101,3 +101,10 @@ def test_the_model_with_the_default_encoder_gives_its_stored_shares(english):
     assert model.topics_["name"].to_list() == stored["names"]
     # The encoder rounds to 7 bits on some processors, and to 8 on others.
     assert np.allclose(model.transform(english["title"][60:66].to_list()), stored["shares"], atol=0.03)
+
+
+def test_a_users_own_affairs_csv_is_kept_beside_khabars(folder):
+    (folder / "affairs.csv").write_text("my list")
+    khabar.load(folder).save()
+    assert [path.read_text() for path in folder.glob("affairs.edited-*")] == ["my list"]
+    assert (folder / "affairs.csv").read_text("utf-8-sig").startswith("affair,name,")

@@ -32,7 +32,9 @@ def digest(
     with show_progress():
         result = khabar.digest(inputs, out, topics, overwrite=overwrite, **method, **reading, **hardware)
     print_topics(result.topics)
-    print_stories(result.stories, 5)
+    if without_topic := result.articles.drop_nulls("story")["topic"].null_count():
+        say(f"and {counted(without_topic, 'article')} in no topic")
+    print_stories(result.stories, result.affairs, 5)
     say(f"Report: {(out / REPORT).resolve()}")
 
 
@@ -73,7 +75,7 @@ def report(
         Option(metavar="WORDS", help="Only articles with all these words, and with no -word. May be repeated."),
     ] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="A .html, .md or .xlsx file.")] = None,
-    language: Annotated[str | None, Option(metavar="CODE", help="The page's own words: ur or en.")] = None,
+    language: Annotated[str | None, Option(metavar="CODE", help="The reader's language: ur or en.")] = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Draw a digest's report again, or a part of it."""

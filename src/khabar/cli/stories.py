@@ -29,12 +29,15 @@ def stories(
         result = khabar.stories(inputs, **method, **reading, **hardware)
     if out:
         write_table(result.articles, out)
-    print_stories(result.stories, 5 if out else 30)
+    print_stories(result.stories, result.affairs, 5 if out else 30)
     if out:
         say(f"Wrote {out}")
 
 
-def print_stories(table: "pl.DataFrame", shown: int) -> None:
-    count = counted(len(table), "story", "stories")
-    say(f"{count}, the biggest:" if len(table) > shown else count)
-    show_table(["Story", "Articles", "Headline"], table.head(shown).select("story", "articles", "headline").rows())
+def print_stories(table: "pl.DataFrame", affairs: "pl.DataFrame", shown: int) -> None:
+    from khabar.story_model.table import biggest_first
+
+    counts = f"{counted(len(table), 'story', 'stories')} and {counted(len(affairs), 'affair')}"
+    say(f"{counts}. The biggest stories, by number of articles:")
+    biggest = biggest_first(table).head(shown)
+    show_table(["Story", "Articles", "Headline"], biggest.select("story", "articles", "headline").rows())

@@ -8,12 +8,13 @@ import polars as pl
 from khabar.analysis.cache import AnalysisCache
 from khabar.analysis.documents import analyse_corpus
 from khabar.corpus.sample import text_keys
+from khabar.digests.filing import with_stories_filed
 from khabar.digests.state import STORY_COLUMNS, Layer, State, with_cells
 from khabar.digests.tuning import TUNING
 from khabar.story_model.find import group_stories
 from khabar.story_model.options import StoryOptions
 from khabar.story_model.table import copied_ids
-from khabar.summaries.quotes import QUOTES, story_quotes
+from khabar.summaries.quotes import QUOTES, story_disputes, story_quotes
 from khabar.topic_model.find import find_topics
 from khabar.topic_model.guide import read_guide
 from khabar.topic_model.options import TopicOptions
@@ -42,7 +43,7 @@ def build_state(corpus: Corpus, options: TopicOptions, timezone: str | None) -> 
         fitted_rows=len(corpus),
         analysis=AnalysisCache(documents),
     )
-    return with_stories(state, revised_rows=[])
+    return with_stories_filed(with_stories(state, revised_rows=[]), is_settled=pl.lit(False))
 
 
 def without_stories(assignments: pl.DataFrame, keys: pl.Series) -> pl.DataFrame:
@@ -70,8 +71,10 @@ def with_stories(state: State, revised_rows: list[int]) -> State:
         changed_stories = pl.concat([changed_stories, newly_grouped["story"]])
     state = replace(state, assignments=assignments)
     is_changed = pl.col("story").is_in(changed_stories.implode())
-    new_quotes = story_quotes(state.documents(state.articles.filter(is_changed)))
-    return replace(state, quotes=pl.concat([state.quotes.filter(~is_changed), new_quotes]))
+    changed = state.documents(state.articles.filter(is_changed))
+    quotes = pl.concat([state.quotes.filter(~is_changed), story_quotes(changed)])
+    disputes = pl.concat([state.disputes.filter(~is_changed), story_disputes(changed)])
+    return replace(state, quotes=quotes, disputes=disputes)
 
 
 def _nearby(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:

@@ -59,6 +59,7 @@ def write_state(state: State, stamp: Stamp, path: Path) -> None:
         "original": state.corpus.original,
         "placed": state.assignments.rename({"confidence": "sureness"}),
         "quotes": state.quotes,
+        "disputes": state.disputes,
         "versions": state.versions,
     }
     with closing(sqlite3.connect(path)) as database, database:
@@ -94,10 +95,10 @@ def read_state(path: Path) -> State:
             edits={int(topic): Edit(**_fields(edit, _EDIT_KEYS)) for topic, edit in facts["edits"].items()},
             **_fields(facts, _STATE_KEYS),
         )
-        if _format(database) == 1:  # its keys count white space, and it has no versions, affairs or headline scores
+        if _format(database) == 1:  # its keys count white space, and it lacks versions, disputes, affairs and scores
             later = {name: pl.lit(None, kind) for name, kind in STORY_COLUMNS.items() if name not in state.assignments}
             return replace(state, assignments=state.assignments.with_columns(text_keys(state.corpus.articles), **later))
-        return replace(state, versions=_frame(database, "versions"))
+        return replace(state, disputes=_frame(database, "disputes"), versions=_frame(database, "versions"))
 
 
 def _stored(record: object, keys: tuple[str, ...]) -> dict[str, Any]:

@@ -76,7 +76,7 @@ class Digest:
 
     @property
     def articles(self) -> pl.DataFrame:
-        """A row for each input row: its id, topic, subtopic, story, any reason for none, and your own columns."""
+        """A row for each input row: its id, topic, subtopic, story, affair, any reason for none, and your columns."""
         return self.tables.articles
 
     @property
@@ -93,6 +93,11 @@ class Digest:
     def stories(self) -> pl.DataFrame:
         """A row for each story, most widely reported first, with its headline, outlets, dates and summary."""
         return self.tables.everything.stories
+
+    @property
+    def affairs(self) -> pl.DataFrame:
+        """A row for each affair, largest first, with its name, size, outlets, dates, topic and latest headline."""
+        return self.tables.everything.affairs
 
     def trends(self, level: str = "topic") -> pl.DataFrame:
         """Count the articles of each topic or story over time.
@@ -198,7 +203,8 @@ class Digest:
             since: The first day to cover, as a date or as "2026-03-01". "7d" means the last seven days.
             until: The last day to cover, which is included.
             match: Words that each article must have. Quotes hold a phrase together, and a leading minus excludes.
-            language: The language of the report's own words, "ur" or "en". Without it, the articles decide.
+            language: The reader's language, "ur" or "en", for the report's own words and for the headlines that it
+                prefers. Without it, the articles decide.
             overwrite: Whether to replace a file that khabar did not write, or that was edited.
 
         Returns:
@@ -245,6 +251,7 @@ class Digest:
         write_table(editable_topics(self.tables), draft / files.TOPICS)
         write_table(with_joined_lists(self.subtopics), draft / "subtopics.csv")
         write_table(with_joined_lists(self.stories), draft / "stories.csv")
+        write_table(with_joined_lists(self.affairs), draft / "affairs.csv")
         publish.write_own_report(self.tables.edition, draft, self.folder, self._language)
         stamp = Stamp(
             revision=secrets.token_hex(8),

@@ -54,7 +54,7 @@ def check_folder(folder: Path, overwrite: bool) -> None:
         elif not overwrite:
             with locked(folder):
                 stamp = read_stamp(folder / STATE)
-                if stamp.has_users_work or changed(checksums(folder, stamp.checksums), stamp):
+                if stamp.has_users_work or changed(checksums(folder, CHECKED), stamp):
                     raise OutputError(
                         f"The digest in {folder} was added to or edited: "
                         "use `khabar add` to keep that, or give --overwrite to replace it."
@@ -142,7 +142,8 @@ def checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:
 
 def changed(current: dict[str, str], stamp: Stamp) -> list[str]:
     """Name the files whose `current` checksums are not those that khabar wrote them with."""
-    return [name for name, written in stamp.checksums.items() if current.get(name, written) != written]
+    known = dict.fromkeys(DIGEST_TABLES, "") | stamp.checksums  # a table that khabar never wrote there is the user's
+    return [name for name, written in known.items() if current.get(name, written) != written]
 
 
 def copy_aside(path: Path, word: str) -> Path:

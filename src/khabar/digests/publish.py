@@ -11,6 +11,7 @@ from khabar.digests.seal import ends_as_written, is_sealed, is_signed, seal, unb
 from khabar.editions.contents import Contents
 from khabar.editions.edition import Edition
 from khabar.editions.naming import with_aliases
+from khabar.editions.reader_language import for_readers_of
 from khabar.editions.scope import Scope
 from khabar.errors import InputError, OutputError
 from khabar.progress import log
@@ -95,9 +96,10 @@ def _draw(edition: Edition, out: Path, scope: Scope, aliases: Aliases, language:
         if out.suffix.lower() == ".xlsx":
             from khabar.report.workbook import write_workbook
 
-            write_workbook(with_aliases(edition, aliases), draft, language)
+            write_workbook(_as_shown(edition, aliases, language), draft, language)
         elif out.suffix.lower() == ".md":
-            draft.write_text(render_brief(Contents(with_aliases(edition, aliases)), language, scope.match), "utf-8")
+            contents = Contents(_as_shown(edition, aliases, language))
+            draft.write_text(render_brief(contents, language, scope.match), "utf-8")
         else:
             draft.write_text(_page(edition, aliases, language, scope.match), "utf-8")
         seal(draft, {name: str(value) for name, value in options.items() if value is not None})
@@ -130,7 +132,11 @@ def _make_way(out: Path) -> None:
 
 
 def _page(edition: Edition, aliases: Aliases, language: str | None, match: str | None = None) -> str:
-    return render_report(Contents(with_aliases(edition, aliases)), aliases, language, match)
+    return render_report(Contents(_as_shown(edition, aliases, language)), aliases, language, match)
+
+
+def _as_shown(edition: Edition, aliases: Aliases, language: str | None) -> Edition:
+    return for_readers_of(with_aliases(edition, aliases), language)
 
 
 def _aliases(folder: Path | None) -> Aliases:

@@ -7,6 +7,7 @@ import polars as pl
 
 from khabar.analysis.cache import AnalysisCache
 from khabar.analysis.documents import STRAY_SHARE, Analyser, Documents
+from khabar.summaries.quotes import DISPUTES
 from khabar.topic_model.model import Model
 from khabar.topic_model.result import Topics
 from khabar.types import Corpus, Ints
@@ -74,8 +75,8 @@ class State:
 
     Attributes:
         corpus: Every row that was read, usable or not.
-        assignments: For each row its key, topic, subtopic, language, confidence, story, follows, copy_of and
-            typicality. All but the key are null where the row is unusable.
+        assignments: For each row its key, topic, subtopic, language, confidence and `STORY_COLUMNS`. All but the
+            key are null where the row is unusable.
         layers: The topic models, the first one first.
         quotes: The sentences of each story's summary.
         options: The `TopicOptions` that a refit repeats.
@@ -84,6 +85,7 @@ class State:
         fitted_rows: How many rows there were when the topics were last found.
         edits: The editor's changes, by topic.
         has_grown: Whether articles were added after the first run.
+        disputes: The sentences in which a story's outlets disagree on a number.
         versions: The versions of the article at `row` that are not shown: those that were replaced, and teasers.
         replaced_texts: All that format 1 kept of a replaced text, which is its URL and its key in that format.
         analysis: The texts that this run has analysed. It is never stored.
@@ -99,6 +101,7 @@ class State:
     fitted_rows: int
     edits: dict[int, Edit] = field(default_factory=dict)
     has_grown: bool = False
+    disputes: pl.DataFrame = field(default_factory=pl.Schema(DISPUTES).to_frame)
     versions: pl.DataFrame = field(default_factory=VERSIONS.to_frame)
     replaced_texts: list[list] = field(default_factory=list)
     analysis: AnalysisCache = field(default_factory=AnalysisCache)

@@ -8,6 +8,7 @@ import polars as pl
 from khabar.corpus.output.write import with_results
 from khabar.digests.state import State
 from khabar.editions.edition import BETWEEN_TERMS, Edition, with_name
+from khabar.editions.naming import without_unused_terms
 from khabar.story_model.table import one_spelling
 from khabar.story_model.timing import with_timing
 from khabar.topic_model.result import described, reason_under, subtopic_table
@@ -31,12 +32,16 @@ class Tables:
         articles = with_timing(state.articles.with_columns(merged, outlets, is_hidden=is_hidden))
         subtopics = self._subtopic_catalogue().with_columns(merged)
         topics = self._topic_catalogue()
-        return Edition(articles, topics, subtopics, state.quotes, self._written(), state.analyser, state.analysis)
+        written = self._written()
+        return Edition(
+            articles, topics, subtopics, state.quotes, state.disputes, written, state.analyser, state.analysis
+        )
 
     @cached_property
     def edition(self) -> Edition:
         """What a report may show."""
-        return self.everything.only(~pl.col("is_hidden"))
+        shown = self.everything.only(~pl.col("is_hidden"))
+        return shown if shown is self.everything else without_unused_terms(shown)
 
     @cached_property
     def topics(self) -> pl.DataFrame:
@@ -58,7 +63,8 @@ class Tables:
         topic = with_name("topic", edition.topic_catalogue)
         subtopic = with_name("subtopic", edition.subtopic_catalogue)
         reason = reason_under(self.state.layers[0].model)
-        return with_results(self.state.corpus, edition.articles.select(*topic, *subtopic, "story", "copy_of", reason))
+        results = edition.articles.select(*topic, *subtopic, "story", "copy_of", "affair", reason)
+        return with_results(self.state.corpus, results)
 
     def _written(self) -> pl.DataFrame:
         """List the editor's own words. Their keywords replace khabar's phrases too, as a report shows both as one."""

@@ -4,16 +4,18 @@ from functools import cached_property
 
 import polars as pl
 
-from khabar.editions.display_language import display_languages
+from khabar.editions.display_language import display_language, display_languages
 from khabar.editions.edition import Edition, beside
 from khabar.editions.forwarding import fit_to_forward
 from khabar.editions.naming import BETWEEN_LANGUAGES
 from khabar.editions.selection import Selection
 from khabar.editions.trends import Trends
+from khabar.story_model.table import affair_table
 
 TOP_STORIES = 5  # this number and the next both fill rows of three after a wide lead
 TOP_HEADLINES = 11  # in their place, where there are no summaries
 PANEL_ITEMS = 5
+RUNNING_AFFAIRS = 6
 SECTION_STORIES = 4
 OTHER_HEADLINES = 3
 MOST_TIED = 3
@@ -77,6 +79,26 @@ class Contents:
         return self._described(listed, "subtopic", trends)
 
     @cached_property
+    def affairs(self) -> pl.DataFrame:
+        """The affairs that the page has a story of, with the display languages of their names and latest headlines."""
+        stories = self.edition.stories.update(self.stories.select("story", "headline"), on="story")
+        table = affair_table(stories, self.edition.articles).join(
+            self.stories, on="affair", how="semi", maintain_order="left"
+        )
+        unknown = pl.lit(None, pl.String)
+        return table.with_columns(
+            display_language=display_language(pl.col("name"), unknown, self.languages),
+            latest_display_language=display_language(pl.col("latest_headline"), unknown, self.languages),
+        )
+
+    @cached_property
+    def running_affairs(self) -> list[dict]:
+        """The largest affairs, of which those with news in the recent periods come first."""
+        is_running = pl.col("last_date").dt.date() >= pl.lit(self.trends.recent, pl.Date)
+        ranked = self.affairs.sort(is_running.fill_null(False), descending=True, maintain_order=True)
+        return ranked.head(RUNNING_AFFAIRS).rows(named=True)
+
+    @cached_property
     def editors_summaries(self) -> dict[int, tuple[str, str]]:
         """By topic, the summary that an editor wrote by hand, with its display language."""
         written = self.edition.written.drop_nulls("summary").filter(pl.col("topic").is_in(list(self.topics)))
@@ -86,8 +108,14 @@ class Contents:
 
     @cached_property
     def top_stories(self) -> list[dict]:
+        """The first stories, each with its summary's `quotes`, its `affair` as a row or None, and `is_disputed`."""
         stories = self.stories.head(TOP_STORIES if len(self.selection.quotes) else TOP_HEADLINES).rows(named=True)
-        return [story | {"quotes": self.selection.quotes.filter(story=story["story"]).to_dicts()} for story in stories]
+        affairs = self.affairs.rows_by_key("affair", named=True, include_key=True, unique=True)
+        for story in stories:
+            story["quotes"] = self.selection.quotes.filter(story=story["story"]).to_dicts()
+            story["affair"] = affairs.get(story["affair"])
+            story["is_disputed"] = story["story"] in self.selection.disputes["story"]
+        return stories
 
     @cached_property
     def other_headlines(self) -> list[dict]:

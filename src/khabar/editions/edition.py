@@ -8,10 +8,11 @@ import polars as pl
 from khabar.analysis.cache import AnalysisCache
 from khabar.analysis.documents import Analyser, Documents
 from khabar.editions.trends import Trends
-from khabar.story_model.table import story_table
-from khabar.summaries.quotes import TOPIC_STORIES, story_quotes, summary_texts, topic_quotes
+from khabar.story_model.table import affair_table, story_table
+from khabar.summaries.quotes import TOPIC_STORIES, story_disputes, story_quotes, summary_texts, topic_quotes
 
 BETWEEN_TERMS = "; "
+_UNKNOWN_SOURCE = "–"
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Edition:
             called it in each language.
         subtopic_catalogue: Each subtopic's name, keywords, phrases, topic and theme.
         story_quotes: The sentences of each story's summary: story, row, field, start, end and text.
+        story_disputes: The sentences in which a story's outlets disagree on a number, each with its `dispute`.
         written: By topic, an editor's own summary, keywords and phrases, each null where there is none.
         analyser: What finds the articles' boilerplate and languages.
         analysis: The texts that this run has analysed, shared with the state.
@@ -34,6 +36,7 @@ class Edition:
     topic_catalogue: pl.DataFrame
     subtopic_catalogue: pl.DataFrame
     story_quotes: pl.DataFrame
+    story_disputes: pl.DataFrame
     written: pl.DataFrame
     analyser: Analyser
     analysis: AnalysisCache
@@ -43,21 +46,23 @@ class Edition:
         return self.analysis.documents(self.articles.filter(wanted), self.analyser)
 
     def only(self, wanted: pl.Expr) -> "Edition":
-        """Keep the wanted articles. A story that loses the source of a sentence is summarised again from the rest."""
+        """Keep the wanted articles. A story that loses any is summarised again, and a lone story is no affair."""
         articles = self.articles.filter(wanted)
         if len(articles) == len(self.articles):
             return self
-        cut_stories = self.story_quotes.filter(~pl.col("row").is_in(articles["row"].implode()))["story"]
-        quotes = replace(self, articles=articles).summarised_again(cut_stories).story_quotes
+        cut_stories = self.articles.remove(wanted)["story"]
+        affair = pl.when(pl.col("story").n_unique().over("affair") > 1).then("affair")
         follows = pl.when(pl.col("follows").is_in(articles["story"].implode())).then("follows")
         copy_of = pl.when(pl.col("copy_of").is_in(articles["id"].implode())).then("copy_of")
-        return replace(self, articles=articles.with_columns(follows, copy_of), story_quotes=quotes)
+        return replace(self, articles=articles.with_columns(affair, follows, copy_of)).summarised_again(cut_stories)
 
     def summarised_again(self, stories: pl.Series) -> "Edition":
-        """Draw the summaries of these stories afresh from their articles."""
+        """Draw the summaries and disputes of these stories afresh from their articles."""
         is_stale = pl.col("story").is_in(stories.drop_nulls().implode())
-        new_quotes = story_quotes(self.documents(is_stale))
-        return replace(self, story_quotes=pl.concat([self.story_quotes.filter(~is_stale), new_quotes]))
+        stale = self.documents(is_stale)
+        quotes = pl.concat([self.story_quotes.filter(~is_stale), story_quotes(stale)])
+        disputes = pl.concat([self.story_disputes.filter(~is_stale), story_disputes(stale)])
+        return replace(self, story_quotes=quotes, story_disputes=disputes)
 
     @cached_property
     def trends(self) -> Trends:
@@ -65,10 +70,19 @@ class Edition:
 
     @cached_property
     def stories(self) -> pl.DataFrame:
-        """The stories, most widely reported first, each under the topic that most of its articles have."""
+        """The stories, most widely reported first. One that format 1 left in two topics is under the commoner."""
         topics = self._story_topics.sort("len", "typicality", "topic").group_by("story").agg(pl.last("topic"))
         summaries = summary_texts(self.story_quotes, "story")
-        return beside(story_table(self.articles), "story", topics, summaries, self.trends.verdicts("story"))
+        trends = self.trends.verdicts("story")
+        return beside(story_table(self.articles), "story", topics, summaries, trends, self._summary_sources())
+
+    @cached_property
+    def affairs(self) -> pl.DataFrame:
+        """The affairs, largest first, each under the topic that most of its articles have."""
+        sizes = self.articles.drop_nulls(["affair", "topic"]).group_by("affair", "topic").len()
+        topics = sizes.sort("len", "topic").group_by("affair").agg(pl.last("topic"))
+        table = beside(affair_table(self.stories, self.articles), "affair", topics)
+        return table.select(pl.exclude("latest_headline"), "latest_headline")
 
     @cached_property
     def topics(self) -> pl.DataFrame:
@@ -89,6 +103,16 @@ class Edition:
     def _story_topics(self) -> pl.DataFrame:
         """How many articles each story has in each topic, and the most typical one's typicality."""
         return self.articles.drop_nulls("topic").group_by("story", "topic").agg(pl.len(), pl.max("typicality"))
+
+    def _summary_sources(self) -> pl.DataFrame:
+        """List the outlet and date of each line of a story's summary. A line is a run of one article's sentences."""
+        lines = self.story_quotes.filter(pl.col("row").ne_missing(pl.col("row").shift()))
+        date = pl.col("stated_date").dt.to_string("%Y-%m-%d %H:%M").str.strip_suffix(" 00:00")
+        source = pl.concat_str("source", date, separator=", ", ignore_nulls=True)
+        lines = beside(lines, "row", self.articles.select("row", source)).filter(
+            (pl.col("source") != "").any().over("story")
+        )
+        return lines.group_by("story").agg(summary_sources=pl.col("source").replace("", _UNKNOWN_SOURCE))
 
     def _topic_summaries(self) -> pl.DataFrame:
         """Summarise each topic from its biggest stories or, if it leads in none, from those that it has a part of."""

@@ -1,4 +1,4 @@
-"""Topics' names and keywords as a report shows them: a term once, and none that only left-out articles use."""
+"""Names and keywords as a report shows them: a term once, and none that only left-out articles use."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,6 +11,7 @@ from khabar.editions.edition import Edition
 from khabar.topic_model.keywords import NAME_PARTS
 
 BETWEEN_LANGUAGES = " · "  # in a name that is given in several
+_AFTER_PLACE = ": "  # in an affair's name that opens with where it goes on
 _COMMA = regex.compile(r"[,،] ")
 _ARABIC = regex.compile(r"\p{Arabic}")
 
@@ -44,7 +45,21 @@ def without_unused_terms(edition: Edition) -> Edition:
     wanted = [key for key in set(key_of.values()) if key.strip()]
     keys_used = searchable_articles(edition.articles).str.extract_many(wanted, overlapping=True).list.unique()
     used = set(edition.articles.select("topic", key=keys_used).explode("key").unique().rows())
-    return _reworded(edition, lambda topic, terms: [term for term in terms if (topic, key_of[term]) in used])
+    edition = _reworded(edition, lambda topic, terms: [term for term in terms if (topic, key_of[term]) in used])
+    return without_unused_affair_names(edition, pl.lit(True))
+
+
+def without_unused_affair_names(edition: Edition, is_witness: pl.Expr) -> Edition:
+    """Drop the name of each affair that has some of these articles, unless they use every part of it."""
+    articles = edition.articles.with_columns(pl.max("affair_name").over("affair"))
+    witnesses = articles.filter(is_witness).drop_nulls("affair_name")
+    texts = witnesses.select("affair", "affair_name", text=searchable_articles(witnesses))
+    affairs = texts.group_by("affair", "affair_name").agg(pl.col("text").str.join("\n"))
+    parts = affairs.with_columns(part=pl.col("affair_name").str.split(_AFTER_PLACE)).explode("part")
+    part_keys = pl.Series(keys(parts["part"].to_list()), dtype=pl.String)
+    unused = parts.filter(~pl.col("text").str.contains(part_keys, literal=True))["affair"]
+    name = pl.when(~pl.col("affair").is_in(unused.implode())).then("affair_name")
+    return replace(edition, articles=articles.with_columns(name))
 
 
 def _is_arabic(text: str) -> bool:

@@ -63,18 +63,31 @@ class Selection:
 
     @cached_property
     def quotes(self) -> pl.DataFrame:
-        """The sentences of each whole summary: `start` and `end` in the body at `position`, and any `gap` before."""
-        sources = self.articles.select("row", "position", "news_start", "body", "body_display_language", "headline")
-        quotes = beside(self.edition.story_quotes.filter(field="text"), "row", sources)
-        quotes = quotes.with_columns(pl.col("start", "end") - pl.col("news_start"))
+        """The sentences of each whole summary: `start` and `end` in the body at `position`, and any `gap` before.
+
+        The last of a run from one article `is_cited`, if that article has a `source` or a `stated_date` to give.
+        """
+        quotes = self._placed(self.edition.story_quotes.filter(field="text"))
         is_in_body = (pl.col("end") <= pl.col("body").str.len_chars()).fill_null(False)
         quotes = quotes.filter(is_in_body.all().over("story"), pl.col("text") != pl.col("headline"))
         last_end = pl.col("end").shift(fill_value=0)
         between = pl.col("body").str.slice(last_end, (pl.col("start") - last_end).clip(0))
         is_later_in_article = (pl.col("row") == pl.col("row").shift()) & (pl.col("start") >= last_end)
         goes_on = is_later_in_article & ~between.str.contains(r"\w")
-        gap = ((pl.col("story") == pl.col("story").shift()) & ~goes_on).fill_null(False)
-        return quotes.select("story", "position", "start", "end", "text", "body_display_language", gap=gap)
+        ends_a_run = pl.col("row").ne_missing(pl.col("row").shift(-1))
+        is_cited = ends_a_run & pl.any_horizontal(pl.col("source", "stated_date").is_not_null())
+        gap = ((pl.col("story") == pl.col("story").shift()) & ~goes_on & ~is_cited.shift()).fill_null(False)
+        shown = ("story", "position", "start", "end", "text", "body_display_language", "source", "stated_date")
+        return quotes.select(*shown, gap=gap, is_cited=is_cited)
+
+    @cached_property
+    def disputes(self) -> pl.DataFrame:
+        """The sides of each whole `dispute`: its `text`, and where that is in the body, if the page has it there."""
+        sides = self._placed(self.edition.story_disputes)
+        sides = sides.filter(pl.col("position").is_not_null().all().over("story", "dispute"))
+        is_in_body = (pl.col("field") == "text") & (pl.col("start") >= 0)
+        span = pl.when(is_in_body).then(pl.col("start", "end"))
+        return sides.select("story", "dispute", "position", "text", span)
 
     @cached_property
     def map_points(self) -> Points:
@@ -88,6 +101,12 @@ class Selection:
         is_compared = is_in_title | ((depths >= 0) & (depths < MAPPED_LETTERS))
         return lay_out(mapped, tokens.without(~is_compared))
 
+    def _placed(self, quotes: pl.DataFrame) -> pl.DataFrame:
+        """Put beside each quote its article's place in the page, and count its span from the start of the body."""
+        facts = ("position", "news_start", "body", "body_display_language", "headline", "source", "stated_date")
+        placed = beside(quotes, "row", self.articles.select("row", *facts))
+        return placed.with_columns(pl.col("start", "end") - pl.col("news_start"))
+
     def _most_wanted(self) -> pl.DataFrame:
         """Order the articles by their story's best rank: overall, in its topic, among its trend, or by its date.
 
@@ -100,7 +119,8 @@ class Selection:
         stories = self.edition.stories.select("story", "typical", rank=best_rank)
         articles = self.edition.articles.join(stories, on="story").sort("date", "key", "row", nulls_last=True)
         articles = articles.sort(rank.over("story", "source"), maintain_order=True)
-        is_quoted = pl.col("row").is_in(self.edition.story_quotes["row"].implode())
+        quoted_rows = pl.concat([self.edition.story_quotes["row"], self.edition.story_disputes["row"]])
+        is_quoted = pl.col("row").is_in(quoted_rows.implode())
         is_needed = is_quoted | (pl.col("id") == pl.col("typical"))
         order = pl.col("rank") * pl.when(is_needed).then(1).otherwise(1 + rank.over("story").sqrt())
         return articles.sort(order, "story", maintain_order=True)

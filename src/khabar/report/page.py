@@ -16,7 +16,20 @@ from khabar.editions.contents import Contents
 from khabar.editions.display_language import RIGHT_TO_LEFT, direction, display_languages
 from khabar.report.words import LANGUAGES, page_words, words_for
 
-SCRIPTS = ("data", "elements", "lists", "topics", "stories", "outlets", "terms", "search", "steering", "map", "router")
+SCRIPTS = (
+    "data",
+    "elements",
+    "lists",
+    "topics",
+    "stories",
+    "affairs",
+    "outlets",
+    "terms",
+    "search",
+    "steering",
+    "map",
+    "router",
+)
 STYLES = ("base", "front", "pages", "print")
 FONTS = {400: "fonts/noto-nastaliq-urdu-400.woff2", 700: "fonts/noto-nastaliq-urdu-700.woff2"}  # by weight
 COMPARED_OUTLETS = 100
@@ -97,16 +110,24 @@ def _script_data(contents: Contents, aliases: Aliases) -> dict:
         copy=pl.col("copy_of").is_not_null().cast(pl.Int8),
     )
     stories = contents.stories.select(
-        *("story", "topic", "position", "articles", "follows", "trend"),
+        *("story", "topic", "position", "articles", "affair", "follows", "trend"),
         _minutes("first_date", "last_date"),
         pl.col("outlets", "first_outlets").list.eval(pl.element().cast(outlet_numbers).to_physical()),
     )
-    quotes = selection.quotes.select("story", "position", "start", "end", pl.col("gap").cast(pl.Int8))
+    quotes = selection.quotes.select("story", "position", "start", "end", pl.col("gap", "is_cited").cast(pl.Int8))
+    affairs = contents.affairs.select(
+        *("affair", "name", "display_language", "stories", "articles"),
+        _minutes("first_date", "last_date"),
+        pl.col("outlets").list.len(),
+    )
     return {
         "articles": articles.to_dict(as_series=False),
         "stories": stories.to_dict(as_series=False),
         "quotes": quotes.to_dict(as_series=False),
+        "disputes": selection.disputes.to_dict(as_series=False),
+        "affairs": affairs.to_dict(as_series=False),
         "topics": list(contents.topics.values()),
+        "without_topic": contents.usable["topic"].null_count(),
         "subtopics": list(contents.subtopics.values()),
         "editors_summaries": contents.editors_summaries,
         "outlets": contents.with_languages(contents.outlets["source"].to_list()),

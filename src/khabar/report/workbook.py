@@ -1,4 +1,4 @@
-"""An edition as a workbook, with a sheet each for topics, stories and articles."""
+"""An edition as a workbook, with a sheet each for topics, stories, articles and any affairs."""
 
 from pathlib import Path
 
@@ -15,7 +15,9 @@ from khabar.report.words import words_for
 
 _SHEET_ROWS = 1_048_575
 _WIDE = dict.fromkeys(("name", "topic_name", "subtopic_name", "outlets", "first_outlets", "source", "url"), 220)
-_WIDE |= dict.fromkeys(("headline", "title", "summary", "keywords", "phrases", "text"), 460)
+_WIDE |= dict.fromkeys(
+    ("headline", "latest_headline", "title", "summary", "summary_sources", "keywords", "phrases", "text"), 460
+)
 
 
 def write_workbook(edition: Edition, path: Path, language: str | None) -> None:
@@ -48,17 +50,22 @@ def _sheets(edition: Edition) -> dict[str, pl.DataFrame]:
     """Choose each sheet's columns. One that the corpus cannot fill, such as the date, is left out."""
     topic = with_name("topic", edition.topics)
     topic_columns = ["topic", "name", "articles", "share", "stories", "trend", "keywords", "phrases", "summary"]
-    story_facts = ["articles", "outlets", "first_outlets", "first_date", "last_date", "trend", "follows", "summary"]
+    story_facts = ["articles", "outlets", "first_outlets", "first_date", "last_date", "trend", "follows"]
+    affair_facts = ["stories", "articles", "outlets", "first_date", "last_date"]
     _, subtopic_name = with_name("subtopic", edition.subtopics)
-    article_results = [*topic, subtopic_name, pl.col("story", "language", "copy_of")]
+    article_results = [*topic, subtopic_name, pl.col("story", "language", "copy_of", "affair")]
     web_link = pl.when(pl.col("url").str.contains(WEB_LINK)).then("url")
     articles = with_safe_ids(edition.articles).drop_nulls("story").with_columns(date="stated_date")
     sheets = {
         "topics": edition.topics.select(topic_columns),
-        "stories": edition.stories.select("story", "headline", *topic, *story_facts),
+        "stories": edition.stories.select(
+            "story", "headline", *topic, *story_facts, "summary", "summary_sources", "affair"
+        ),
         "articles": articles.select("id", "title", "date", "source", *article_results, web_link, "text"),
+        "affairs": edition.affairs.select("affair", "name", *affair_facts, *topic, "latest_headline"),
     }
     return {
         name: table.select(column for column in table if column.null_count() < max(len(table), 1))
         for name, table in sheets.items()
+        if len(table) or name != "affairs"
     }

@@ -10,7 +10,7 @@ from khabar.corpus.output.write import with_results
 from khabar.corpus.sample import text_keys
 from khabar.story_model.find import group_stories
 from khabar.story_model.options import StoryOptions
-from khabar.story_model.table import copied_ids, one_spelling, story_table
+from khabar.story_model.table import affair_table, biggest_first, copied_ids, one_spelling, story_table
 from khabar.types import Corpus
 
 
@@ -27,9 +27,14 @@ class Stories:
         return story_table(self.placed.with_columns(one_spelling(self.placed["source"])))
 
     @cached_property
+    def affairs(self) -> pl.DataFrame:
+        """A row per affair, largest first: its name, size, outlets, dates and latest headline. Affairs need dates."""
+        return affair_table(self.stories, self.placed)
+
+    @cached_property
     def articles(self) -> pl.DataFrame:
-        """A row per input row: id, story, the article it is a copy of, any reason for none, the user's columns."""
-        return with_results(self.corpus, self.placed.select("story", "affair", "copy_of", "reason"))
+        """A row per input row: id, story, the article it copies, affair, any reason for none, the user's columns."""
+        return with_results(self.corpus, self.placed.select("story", "copy_of", "affair", "reason"))
 
     @property
     def labels(self) -> list[int | None]:
@@ -37,7 +42,8 @@ class Stories:
         return self.placed["story"].to_list()
 
     def __repr__(self) -> str:
-        lines = (f"{story:>5} {size:>5,}  {headline}" for story, headline, size in self.stories[:10, :3].rows())
+        biggest = biggest_first(self.stories).head(10).select("story", "articles", "headline")
+        lines = (f"{story:>5} {size:>5,}  {headline}" for story, size, headline in biggest.rows())
         return "\n".join([f"{len(self.stories):,} stories in {self.stories['articles'].sum():,} articles", *lines])
 
 

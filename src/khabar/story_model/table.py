@@ -1,9 +1,10 @@
-"""What an editor wants to know about each story."""
+"""What an editor wants to know about each story and each affair."""
 
 import polars as pl
 
 from khabar.analysis.order import HEADLINE_ORDER, LATEST
 from khabar.story_model.timing import with_timing, without_stray_dates
+from khabar.story_model.tuning import TUNING
 from khabar.text.normalise import fold
 
 HEADLINE_LETTERS = 140
@@ -58,6 +59,48 @@ def story_table(articles: pl.DataFrame) -> pl.DataFrame:
         )
     )
     return table.sort(pl.col("outlets").list.len(), "articles", "story", descending=[True, True, False])
+
+
+def affair_table(stories: pl.DataFrame, articles: pl.DataFrame) -> pl.DataFrame:
+    """Describe each affair in a row, the one with the most articles first.
+
+    Args:
+        stories: What `story_table` gave.
+        articles: Their articles, of which at least one has the `affair_name` of each affair that has a name.
+
+    Returns:
+        Each `affair` with its `name`, which is else the headline of its biggest story, its `stories`, `articles` and
+        `outlets`, its `first_date` and `last_date`, and the `latest_headline`, of the story that began last.
+    """
+    names = articles.group_by("affair").agg(pl.max("affair_name"))
+    members = biggest_first(stories.join(names, on="affair", maintain_order="left"))
+    table = members.group_by("affair").agg(
+        name=pl.coalesce("affair_name", "headline").first(),
+        stories=pl.len().cast(pl.Int64),
+        articles=pl.sum("articles"),
+        outlets=pl.col("outlets").explode().drop_nulls().unique(maintain_order=True),
+        first_date=pl.min("first_date"),
+        last_date=pl.max("last_date"),
+        latest_headline=pl.col("headline").sort_by("first_date", "story").last(),
+    )
+    return table.sort("articles", "affair", descending=[True, False])
+
+
+def biggest_first(stories: pl.DataFrame) -> pl.DataFrame:
+    """Sort stories by their number of articles. Those that tie keep their order."""
+    return stories.sort("articles", descending=True, maintain_order=True)
+
+
+def headline_rows(articles: pl.DataFrame) -> pl.DataFrame:
+    """List each `story` with the `row` of the article that gives its headline."""
+    return articles.drop_nulls("story").group_by("story").agg(pl.col("row").sort_by(HEADLINE_ORDER).last())
+
+
+def scores_favouring(language: str, corpus_languages: list[str]) -> pl.Expr:
+    """Pass the lead that `headline_score` gives the first of the corpus's languages to another language."""
+    had_lead = ~pl.col("language").is_in(corpus_languages[1:])
+    has_lead = pl.col("language") == language
+    return pl.col("headline_score") + TUNING.main_language_lead * (has_lead.cast(pl.Int8) - had_lead.cast(pl.Int8))
 
 
 def _opening() -> pl.Expr:

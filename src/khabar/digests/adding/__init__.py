@@ -13,7 +13,9 @@ from khabar.corpus.table import stack
 from khabar.digests.adding.arrivals import REVISED_FIELDS, Arrivals, sort_arrivals
 from khabar.digests.adding.topics import needs_refit, refitted, with_new_topics
 from khabar.digests.build import with_stories, without_stories
+from khabar.digests.filing import with_stories_filed
 from khabar.digests.state import State, with_cells
+from khabar.story_model.table import scores_favouring
 from khabar.topic_model.find import apply_model
 from khabar.types import Corpus
 
@@ -58,12 +60,23 @@ def add_articles(before: State, incoming: Corpus | None, refit: bool) -> tuple[S
             state = _with_corpus(state, _grown_corpus(state.corpus, incoming, arrivals), arrivals.updates["row"])
             if not refit:
                 state = with_new_topics(state, first_new_row=len(before.corpus))
+    is_settled = pl.col("row") < len(before.corpus)
     if refit:
         state = refitted(state)
+        is_settled &= ~pl.col("topic").is_in(state.layers[0].topic_ids).fill_null(True)  # the refit left these alone
+    if state.analyser.languages[0] != before.analyser.languages[0]:
+        state = _with_new_main_language(state, before.analyser.languages)
+        revised_rows += state.usable.filter(pl.col("language").n_unique().over("story") > 1)["row"].to_list()
     if state is not before:
-        state = with_stories(state, revised_rows)
+        state = with_stories_filed(with_stories(state, revised_rows), is_settled)
     new_stories = len(set(state.assignments["story"].drop_nulls()) - set(before.assignments["story"]))
     return state, Changes(*counts, new_stories, state.next_topic - before.next_topic, needs_refit(state))
+
+
+def _with_new_main_language(state: State, old_languages: list[str]) -> State:
+    """Let the headlines favour the language that has become the commonest."""
+    scores = scores_favouring(state.analyser.languages[0], old_languages)
+    return replace(state, assignments=state.assignments.with_columns(scores))
 
 
 def _grown_corpus(old: Corpus, incoming: Corpus, arrivals: Arrivals) -> Corpus:

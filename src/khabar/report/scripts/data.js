@@ -26,6 +26,9 @@ const topics = new Map(data.topics.map((topic, hue) => [topic.topic, { ...topic,
 const subtopics = new Map(data.subtopics.map((subtopic) => [subtopic.subtopic, subtopic]));
 const compared = rows(data.compared);
 const quotesOf = groupBy(rows(data.quotes), (quote) => quote.story);
+const disputesOf = groupBy(rows(data.disputes), (side) => side.story);
+const affairs = new Map(rows(data.affairs).map((affair) => [affair.affair, affair]));
+const storiesOf = groupBy(stories.values(), (story) => story.affair);
 const articlesOf = groupBy(articles, (article) => article.story);
 const hasDates = data.periods.length > 0;
 

@@ -22,22 +22,43 @@ function paged(items, draw, { first = PAGE, list = h("ul.briefs") } = {}) {
   return [list, more];
 }
 
-function summaryOf(quotes) {
+// A list in the first of several orders, under a chip for each if the reader has a choice.
+function inOrders(orders, draw, hasChoice) {
+  const list = h("div");
+  const chips = Object.keys(orders).map((order) =>
+    h("a", { href: location.hash, "data-order": order, onclick: (event) => arrange(order, event) }, say(order)),
+  );
+  function arrange(order, event) {
+    event?.preventDefault();
+    for (const chip of chips) chip.toggleAttribute("aria-current", chip.dataset.order === order);
+    list.replaceChildren(...draw(orders[order]));
+  }
+  arrange(Object.keys(orders)[0]);
+  return [hasChoice && h("div.chips", null, chips), list];
+}
+
+function citation({ outlet, date }) {
+  const parts = present([outlet != null && outletName(outlet), date != null && pageWords(days(date))]);
+  return h("cite", null, parts.map((part, index) => [index > 0 && " · ", part]));
+}
+
+function summaryOf(quotes, withSources = false) {
   if (!canUnpack || !quotes?.length) return null;
-  const sentences = quotes.map(({ position, start, end, gap }) => [
+  const sentences = quotes.map(({ position, start, end, gap, is_cited: isCited }) => [
     gap ? [h("span.gap", null, "[…]"), " "] : null,
     link(`article/${position}`, { from: start, to: end }, excerpt(articles[position].body, start, end)),
     " ",
+    withSources && isCited > 0 && [citation(articles[position]), " "],
   ]);
   return h("p.summary", setIn(articles[quotes[0].position].body_display_language), sentences);
 }
 
-function storyFacts(story) {
+function storyFacts(story, { withDates = true, namedOutlets = 1 } = {}) {
   const outlets = story.outlets.length;
   return facts(
-    story.first_date != null && pageWords(days(story.first_date, story.last_date)),
+    withDates && story.first_date != null && pageWords(days(story.first_date, story.last_date)),
     story.articles > 1 && pageWords(say("n_articles", { n: story.articles })),
-    outlets > 1 ? pageWords(say("n_outlets", { n: outlets })) : story.outlets.map(outletName),
+    outlets > namedOutlets ? pageWords(say("n_outlets", { n: outlets })) : story.outlets.map(outletName),
     story.first_outlets?.length === 1 &&
       h("bdi", setIn(root.lang), `${say("first")}: `, outletName(story.first_outlets[0])),
     story.trend && badge(story.trend),
@@ -49,10 +70,12 @@ function headed(article, target, ...below) {
   return h("li", { dir: directionOf(article.display_language) }, headline, below);
 }
 
-function storyItem(story, withSummary = false) {
+function storyItem(story, withSummary = false, factsWanted = {}) {
   const head = articles[story.position];
   const target = link(`story/${story.story}`, {}, head.headline);
-  return headed(head, target, storyFacts(story), withSummary && summaryOf(quotesOf.get(story.story)));
+  const hasSeveralSources = story.articles > 1; // a lone article's outlet and date are among the facts
+  const summary = withSummary && summaryOf(quotesOf.get(story.story), hasSeveralSources);
+  return headed(head, target, storyFacts(story, factsWanted), summary);
 }
 
 const storyList = (listed, first) => paged(listed, (story) => storyItem(story), { first });

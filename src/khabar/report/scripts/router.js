@@ -4,6 +4,8 @@ const PAGES = new Map(
     topics: topicsPage,
     topic: topicPage,
     story: storyPage,
+    affairs: affairsPage,
+    affair: affairPage,
     article: articlePage,
     outlets: outletsPage,
     outlet: outletPage,

@@ -18,6 +18,18 @@ function passages(story) {
   return quoted.length > 0 && panel("summary", quoted, note("summary_note"));
 }
 
+function disputes(story) {
+  function side({ position, start, end, text }) {
+    const article = articles[position];
+    const language = start == null ? article.display_language : article.body_display_language;
+    const words = h("p.summary", setIn(language), link(`article/${position}`, { from: start, to: end }, text));
+    return h("section", { dir: directionOf(language) }, articleFacts(article), words);
+  }
+  const all = [...groupBy(disputesOf.get(story.story) ?? [], (each) => each.dispute).values()];
+  const cards = all.map((sides) => h("div.cards.dispute", null, sides.map(side)));
+  return cards.length > 0 && panel("disputed", note("disputed_note"), cards);
+}
+
 function timeline(story, reports) {
   const dated = reports.filter((article) => trustedDate(article) != null);
   const [first, last] = [dated[0]?.date, dated[dated.length - 1]?.date];
@@ -59,8 +71,9 @@ function storyPage(id) {
   return [
     kicker(story.topic, head.display_language),
     heading(head),
-    h("div", { dir: directionOf(head.display_language) }, storyFacts(story)),
+    h("div", { dir: directionOf(head.display_language) }, storyFacts(story), affairLink(story)),
     passages(story),
+    disputes(story),
     timeline(story, reports),
     story.outlets.length > 1
       ? panel("side_by_side", sideBySide(story, reports))

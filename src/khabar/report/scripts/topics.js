@@ -10,7 +10,8 @@ function topicsPage() {
       topic: topic.topic,
     }),
   );
-  return [h("h1", null, say("topics")), h("ul.bars", null, items)];
+  const rest = data.without_topic > 0 && note("without_topic", { n: data.without_topic });
+  return [h("h1", null, say("topics")), h("ul.bars", null, items), rest];
 }
 
 function trendChart({ shares, topic }) {
@@ -63,16 +64,9 @@ function subtopicBars(topic) {
   );
 }
 
-// Its own stories or, if it leads in none, those that have some of its articles.
 function storiesIn(topic, subtopic) {
-  const isInside = (article) => (subtopic ? article.subtopic === subtopic.subtopic : article.topic === topic.topic);
-  const shares = [...stories.values()].map((story) => {
-    const reports = articlesOf.get(story.story);
-    return [story, reports.filter(isInside).length / reports.length];
-  });
-  const isOwn = ([story, share]) => (subtopic ? share >= 0.5 : story.topic === topic.topic);
-  const listed = shares.filter(isOwn);
-  return (listed.length ? listed : shares.filter(([, share]) => share)).map(([story]) => story);
+  const own = [...stories.values()].filter((story) => story.topic === topic.topic);
+  return subtopic ? own.filter((story) => articles[story.position].subtopic === subtopic.subtopic) : own;
 }
 
 function editorsSummary(topic) {
@@ -86,17 +80,8 @@ function topicPage(id, query) {
   const subtopic = query.has("sub") ? subtopics.get(Number(query.get("sub"))) : null;
   const group = subtopic ?? topic;
   const listed = storiesIn(topic, subtopic);
-  const list = h("div");
   const orders = { biggest: listed, latest: [...listed].sort((one, other) => other.last_date - one.last_date) };
-  const chips = Object.keys(orders).map((order) =>
-    h("a", { href: location.hash, "data-order": order, onclick: (event) => arrange(order, event) }, say(order)),
-  );
-  function arrange(order, event) {
-    event?.preventDefault();
-    for (const chip of chips) chip.toggleAttribute("aria-current", chip.dataset.order === order);
-    list.replaceChildren(...(paged(orders[order], (story) => storyItem(story, true), { first: 10 }) ?? []));
-  }
-  arrange("biggest");
+  const draw = (ordered) => paged(ordered, (story) => storyItem(story, true), { first: 10 });
   const name = inOwnLanguage(group.names);
   const keywords = group.keywords.map((word) => link("search", { q: `"${word[0]}"` }, inLanguage(word)));
   return [
@@ -105,6 +90,7 @@ function topicPage(id, query) {
     group.names.filter((other) => other !== name).map((other) => h("p.subtitle", null, inLanguage(other))),
     facts(
       pageWords(say("n_articles", { n: group.articles })),
+      !subtopic && pageWords(say("n_stories", { n: topic.stories })),
       pageWords(say("share_of_news", { n: percent(group.share) })),
       group.trend && [pageWords(say("grew", { before: percent(group.before), now: percent(group.now) })), badge(group.trend)],
     ),
@@ -112,7 +98,7 @@ function topicPage(id, query) {
     keywords.length > 0 && h("nav.chips", { "aria-label": say("keywords") }, keywords),
     trendChart(group),
     !subtopic && subtopicBars(topic),
-    listed.length > 0 && panel("stories", hasDates && listed.length > 2 && h("div.chips", null, chips), list),
-    h("a.onward", { href: address("search", { topic: id }) }, say("n_articles", { n: topic.articles })),
+    listed.length > 0 && panel("stories", inOrders(orders, draw, hasDates && listed.length > 2)),
+    !subtopic && h("a.onward", { href: address("search", { topic: id }) }, say("n_articles", { n: topic.articles })),
   ];
 }

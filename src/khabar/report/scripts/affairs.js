@@ -1,0 +1,53 @@
+// The list of affairs, and each affair's page.
+const NAMED_OUTLETS = 4;
+
+const affairName = (affair) => inLanguage([affair.name, affair.display_language]);
+
+const affairFacts = (affair) =>
+  facts(
+    affair.first_date != null && pageWords(days(affair.first_date, affair.last_date)),
+    pageWords(say("n_stories", { n: affair.stories })),
+    pageWords(say("n_articles", { n: affair.articles })),
+    affair.outlets > 1 && pageWords(say("n_outlets", { n: affair.outlets })),
+  );
+
+function affairLink(story) {
+  const affair = affairs.get(story.affair);
+  if (!affair) return null;
+  const size = pageWords(say("in_affair", { n: affair.stories }));
+  const isNamedByStory = affair.name === articles[story.position].headline;
+  return h("p.in-affair", null, link(`affair/${affair.affair}`, {}, size, !isNamedByStory && affairName(affair)));
+}
+
+function affairsPage() {
+  const item = (affair) => headed(affair, link(`affair/${affair.affair}`, {}, affair.name), affairFacts(affair));
+  return [h("h1", null, say("affairs")), note("affairs_note"), paged([...affairs.values()], item)];
+}
+
+// A day is written once, beside the first of the stories that began on it.
+function affairTimeline(listed) {
+  const dayOf = (story) => story && (story.first_date == null ? say("undated") : days(story.first_date));
+  const entries = listed.map((story, index) => [story, dayOf(story) !== dayOf(listed[index - 1]) && dayOf(story)]);
+  function entry([story, day]) {
+    const withDates = days(story.first_date) !== days(story.last_date);
+    const { dir, childNodes } = storyItem(story, true, { withDates, namedOutlets: NAMED_OUTLETS });
+    return h(day ? "li.dated" : "li", null, h("time", null, day), h("div", { dir }, [...childNodes]));
+  }
+  return paged(entries, entry, { list: h("ol.chronicle") });
+}
+
+function affairPage(id) {
+  const affair = affairs.get(id);
+  if (!affair) return null;
+  const began = (story) => story.first_date ?? -Infinity;
+  const earliest = [...storiesOf.get(id)].sort((one, other) => began(one) - began(other) || one.story - other.story);
+  const orders = { earliest, latest: [...earliest].reverse() };
+  const dir = directionOf(affair.display_language);
+  return [
+    h("p.kicker", { dir }, link("affairs", {}, pageWords(say("affairs")))),
+    heading({ headline: affair.name, display_language: affair.display_language }),
+    h("div", { dir }, affairFacts(affair)),
+    panel("affair_timeline", inOrders(orders, affairTimeline, earliest.length > 2)),
+    affair.stories > earliest.length && note("unlisted_stories", { n: affair.stories - earliest.length }),
+  ];
+}
