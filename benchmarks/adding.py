@@ -1,43 +1,33 @@
-"""Score the stories of a dated corpus that is added in five batches by date, beside those of one batch.
+"""Score the stories of a dated corpus that is added in batches by date, beside those of one batch.
 
-Usage: python benchmarks/adding.py CORPUS STORY_COLUMN
+Usage: python benchmarks/adding.py CORPUS STORY_COLUMN [BATCHES]
 """
 
 import math
 import sys
 
-import numpy as np
-from sklearn.metrics.cluster import contingency_matrix
+from fit_stories import scores
 
 import khabar
 from khabar.corpus.read import read_corpus
 
-BATCHES = 5
 TOLERANCE = 0.03
 
 
-def b_cubed(truth: list, predicted: list) -> float:
-    table = contingency_matrix(truth, predicted, sparse=True).tocoo()
-    precision, recall = (
-        (table.data**2 / np.bincount(side, table.data)[side]).sum() / len(truth) for side in (table.col, table.row)
-    )
-    return 2 * precision * recall / (precision + recall)
-
-
-def main() -> int:
-    corpus = read_corpus(sys.argv[1])
-    articles = corpus.articles.with_columns(truth=corpus.original[sys.argv[2]]).sort("date", maintain_order=True)
-    truth = articles["truth"].to_list()
+def main(path: str, story_column: str, batches: str = "5") -> int:
+    corpus = read_corpus(path)
+    articles = corpus.articles.with_columns(truth=corpus.original[story_column]).sort("date", maintain_order=True)
+    truth = articles["truth"].to_numpy()
     articles = articles.select("id", "title", "text", "date", "source")
-    first, *later = articles.iter_slices(math.ceil(len(articles) / BATCHES))
+    first, *later = articles.iter_slices(math.ceil(len(articles) / int(batches)))
     digest = khabar.digest(first)
     for batch in later:
         digest.add(batch)
-    whole = b_cubed(truth, khabar.stories(articles).labels)
-    added = b_cubed(truth, digest.articles["story"].to_list())
-    print(f"B-cubed F1: {whole:.3f} in one batch, {added:.3f} in {BATCHES}")
-    return int(added < whole - TOLERANCE)
+    whole = scores(truth, khabar.stories(articles).labels)
+    added = scores(truth, digest.articles["story"].to_numpy())
+    print(f"In one batch: {whole}\nIn {batches} batches: {added}")
+    return int(added["B-cubed F1"] < whole["B-cubed F1"] - TOLERANCE or added["pair F1"] < whole["pair F1"] - TOLERANCE)
 
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(main(*sys.argv[1:]))

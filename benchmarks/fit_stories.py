@@ -28,10 +28,10 @@ from khabar.story_model.stream import Stream
 
 # Each kind's present weights, and what is added to the fitted ones. A wrong merge is worse than a missed one, so full
 # articles need a chance of about 0.6, or 0.7 without dates. Crowded headlines need less, as a story of hundreds must
-# gather through many doubtful merges.
+# gather through many doubtful merges. These amounts were chosen with all the corpora in view.
 KINDS = {
-    "articles": (tuning.ARTICLE_WEIGHTS, {"bias": -0.9, "dated": 0.5, "undated_crowding": 0.75}),
-    "embedded-headlines": (tuning.EMBEDDED_HEADLINE_WEIGHTS, {"crowding": 0.65}),
+    "articles": (tuning.ARTICLE_WEIGHTS, {"bias": -0.8, "dated": 0.5, "log_days_apart": 0.2, "undated_crowding": 0.75}),
+    "embedded-headlines": (tuning.EMBEDDED_HEADLINE_WEIGHTS, {"crowding": 0.95}),
     "headlines": (tuning.HEADLINE_WEIGHTS, {"crowding": 0.65}),
 }
 UNDATED_WEIGHT = 0.3
@@ -97,17 +97,19 @@ def fit(examples: pl.DataFrame, kind: str) -> dict[str, float]:
     return {name: round(float(weight + added.get(name, 0)), 2) for name, weight in fitted.items()}
 
 
-def scores(truth: np.ndarray, labels: np.ndarray) -> str:
+def scores(truth: np.ndarray, labels: np.ndarray) -> dict[str, float]:
     cells = pl.DataFrame({"truth": truth, "found": labels})
     both, true, found = (
         cells.select(pl.len().over(by)).to_series().to_numpy() for by in (cells.columns, *cells.columns)
     )
     precision = (both / found).mean()
     recall = (both / true).mean()
-    pair_f1 = 2 * (both - 1).sum() / (true + found - 2).sum()
-    pair_precision = (both - 1).sum() / (found - 1).sum()
-    bcubed = 2 * precision * recall / (precision + recall)
-    return f"B-cubed {bcubed:.3f}, pair F1 {pair_f1:.3f}, pair precision {pair_precision:.3f}"
+    found_scores = {
+        "B-cubed F1": 2 * precision * recall / (precision + recall),
+        "pair F1": 2 * (both - 1).sum() / (true + found - 2).sum(),
+        "pair precision": (both - 1).sum() / (found - 1).sum(),
+    }
+    return {name: round(float(score), 3) for name, score in found_scores.items()}
 
 
 def main(kind: str, *given: str) -> None:

@@ -10,16 +10,16 @@ import polars as pl
 
 from khabar.analysis.documents import Documents
 from khabar.corpus.read import read_corpus
-from khabar.embed.choice import choose_encoder
-from khabar.story_model.bridge import shared_space
-from khabar.story_model.evidence import Evidence
+from khabar.story_model.bridge import gather_clues, shared_space
+from khabar.story_model.find import embed, language_flags
+from khabar.story_model.options import StoryOptions
 
 pairs = read_corpus(sys.argv[1]).original.filter(pl.col("lang").is_in(sys.argv[2:4])).sort("lang", "sentence")
 articles = read_corpus(pairs.select("text")).articles
 half = len(pairs) // 2
 documents = Documents.fit(articles)
-evidence = Evidence.gather(documents, choose_encoder("auto", "int8", documents.analyser.languages, is_short=True))
-space = shared_space(evidence, np.arange(len(pairs)))
-similarity = ((space.words @ space.words.T).toarray() + space.meaning @ space.meaning.T)[:half, half:]
+embeddings = embed(documents, StoryOptions(), language_flags(documents))
+clues, embeddings = shared_space(gather_clues(documents), embeddings, np.arange(len(pairs)))
+similarity = ((clues @ clues.T).toarray() + embeddings @ embeddings.T)[:half, half:]
 is_mutual = (similarity.argmax(axis=0) == np.arange(half)) & (similarity.argmax(axis=1) == np.arange(half))
 print(f"{is_mutual.mean():.1%} of {half:,} pairs")

@@ -75,7 +75,7 @@ AFFAIRS = AffairTuning()
 
 # The log odds that two groups of full articles report one event. `benchmarks/fit_stories.py` fits these.
 ARTICLE_WEIGHTS = {
-    "bias": -1.38,
+    "bias": -1.28,
     "log_similarity": 2.3,
     "shared_neighbours": 3.78,
     "shared_numbers": 1.25,
@@ -83,7 +83,7 @@ ARTICLE_WEIGHTS = {
     "place_conflict": -1.45,
     "ordinal_conflict": -4.32,
     "dated": 2.41,
-    "log_days_apart": -1.33,
+    "log_days_apart": -1.13,
     "recurrence": -0.71,
     "log_size": 0.25,
     "undated_crowding": 2.75,
@@ -97,7 +97,7 @@ EMBEDDED_HEADLINE_WEIGHTS = {
     "place_conflict": -0.97,
     "ordinal_conflict": -0.23,
     "log_days_apart": -1.04,
-    "crowding": 4.18,
+    "crowding": 4.48,
 }
 HEADLINE_WEIGHTS = {
     "bias": -0.87,
