@@ -15,8 +15,10 @@ def with_stories_filed(state: State, is_settled: pl.Expr) -> State:
         is_settled: Which articles may not move. The rest of their story joins them, however many the rest are.
     """
     articles = state.articles.select("row", "story", "topic", "subtopic", "confidence", is_settled=is_settled)
-    votes = articles.drop_nulls(["story", "topic"]).group_by("story", "topic", "subtopic")
-    votes = votes.agg(pl.len(), pl.max("confidence"), settled=pl.sum("is_settled"))
+    voters = articles.drop_nulls(["story", "topic"])
+    votes = voters.group_by("story", "topic", "subtopic").agg(
+        pl.len(), pl.max("confidence"), settled=pl.sum("is_settled")
+    )
     for_topic = [pl.sum("settled", "len").over("story", "topic"), pl.max("confidence").over("story", "topic")]
     ranked = votes.with_columns(for_topic=pl.struct(for_topic), for_subtopic=pl.struct("settled", "len", "confidence"))
     ranked = ranked.sort("for_topic", "topic", "for_subtopic", "subtopic")

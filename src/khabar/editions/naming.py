@@ -57,7 +57,7 @@ def without_unused_affair_names(edition: Edition, is_witness: pl.Expr) -> Editio
     affairs = texts.group_by("affair", "affair_name").agg(pl.col("text").str.join("\n"))
     parts = affairs.with_columns(part=pl.col("affair_name").str.split(_AFTER_PLACE)).explode("part")
     part_keys = pl.Series(keys(parts["part"].to_list()), dtype=pl.String)
-    unused = parts.filter(~pl.col("text").str.contains(part_keys, literal=True))["affair"]
+    unused = parts.filter(~pl.col("text").str.contains(pl.lit(part_keys), literal=True))["affair"]
     name = pl.when(~pl.col("affair").is_in(unused.implode())).then("affair_name")
     return replace(edition, articles=articles.with_columns(name))
 

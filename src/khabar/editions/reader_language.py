@@ -11,10 +11,14 @@ from khabar.story_model.table import headline_rows, scores_favouring
 
 def for_readers_of(edition: Edition, language: str | None) -> Edition:
     """Give each story its best sound title in `language`, if it has one, and a summary to go with that."""
-    languages = edition.analyser.languages
-    if language not in languages[1:]:
+    present = set(edition.articles["language"].drop_nulls())
+    if language is None or language not in present or len(present) == 1:
         return edition
-    articles = edition.articles.with_columns(scores_favouring(language, languages))
+    articles = edition.articles.with_columns(scores_favouring(language, edition.analyser.languages))
     retitled = headline_rows(articles).join(headline_rows(edition.articles), on="row", how="anti")
     edition = replace(edition, articles=articles).summarised_again(retitled["story"])
-    return without_unused_affair_names(edition, pl.col("language") == language)
+    # A name in another language gives way to the biggest story's headline, if that can be in the reader's.
+    is_readable = pl.col("language") == language
+    size = pl.len().over("story")
+    has_readable_headline = (is_readable & (size == size.max().over("affair"))).any().over("affair")
+    return without_unused_affair_names(edition, is_readable & has_readable_headline)

@@ -21,6 +21,7 @@ TEXT_LETTERS = 60_000
 TITLE_LETTERS = 300
 HEADER_LETTERS = 700  # captions, share bars and datelines end within these
 MAPPED_LETTERS = 200  # the map compares this much of each article's news, beside its title
+_IS_TEXT = pl.col("field") == "text"
 
 
 @dataclass(frozen=True)
@@ -65,11 +66,13 @@ class Selection:
     def quotes(self) -> pl.DataFrame:
         """The sentences of each whole summary: `start` and `end` in the body at `position`, and any `gap` before.
 
+        A title has no span, and is shown only beside sentences from a text, since alone it is one more headline.
         The last of a run from one article `is_cited`, if that article has a `source` or a `stated_date` to give.
         """
-        quotes = self._placed(self.edition.story_quotes.filter(field="text"))
+        quotes = self._placed(self.edition.story_quotes.filter(_IS_TEXT.any().over("story")))
         is_in_body = (pl.col("end") <= pl.col("body").str.len_chars()).fill_null(False)
-        quotes = quotes.filter(is_in_body.all().over("story"), pl.col("text") != pl.col("headline"))
+        is_in_page = pl.when(_IS_TEXT).then(is_in_body).otherwise(pl.col("position").is_not_null())
+        quotes = quotes.filter(is_in_page.all().over("story"), ~_IS_TEXT | (pl.col("text") != pl.col("headline")))
         last_end = pl.col("end").shift(fill_value=0)
         between = pl.col("body").str.slice(last_end, (pl.col("start") - last_end).clip(0))
         is_later_in_article = (pl.col("row") == pl.col("row").shift()) & (pl.col("start") >= last_end)
@@ -77,7 +80,7 @@ class Selection:
         ends_a_run = pl.col("row").ne_missing(pl.col("row").shift(-1))
         is_cited = ends_a_run & pl.any_horizontal(pl.col("source", "stated_date").is_not_null())
         gap = ((pl.col("story") == pl.col("story").shift()) & ~goes_on & ~is_cited.shift()).fill_null(False)
-        shown = ("story", "position", "start", "end", "text", "body_display_language", "source", "stated_date")
+        shown = ("story", "position", "start", "end", "text", "display_language", "source", "stated_date")
         return quotes.select(*shown, gap=gap, is_cited=is_cited)
 
     @cached_property
@@ -85,8 +88,7 @@ class Selection:
         """The sides of each whole `dispute`: its `text`, and where that is in the body, if the page has it there."""
         sides = self._placed(self.edition.story_disputes)
         sides = sides.filter(pl.col("position").is_not_null().all().over("story", "dispute"))
-        is_in_body = (pl.col("field") == "text") & (pl.col("start") >= 0)
-        span = pl.when(is_in_body).then(pl.col("start", "end"))
+        span = pl.when(pl.col("start") >= 0).then(pl.col("start", "end"))
         return sides.select("story", "dispute", "position", "text", span)
 
     @cached_property
@@ -103,9 +105,12 @@ class Selection:
 
     def _placed(self, quotes: pl.DataFrame) -> pl.DataFrame:
         """Put beside each quote its article's place in the page, and count its span from the start of the body."""
-        facts = ("position", "news_start", "body", "body_display_language", "headline", "source", "stated_date")
-        placed = beside(quotes, "row", self.articles.select("row", *facts))
-        return placed.with_columns(pl.col("start", "end") - pl.col("news_start"))
+        facts = ("position", "news_start", "body", "headline", "source", "stated_date")
+        placed = beside(quotes, "row", self.articles.select("row", *facts, "display_language", "body_display_language"))
+        return placed.with_columns(
+            pl.when(_IS_TEXT).then(pl.col("start", "end") - pl.col("news_start")),
+            display_language=pl.when(_IS_TEXT).then("body_display_language").otherwise("display_language"),
+        )
 
     def _most_wanted(self) -> pl.DataFrame:
         """Order the articles by their story's best rank: overall, in its topic, among its trend, or by its date.

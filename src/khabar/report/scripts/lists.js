@@ -37,6 +37,12 @@ function inOrders(orders, draw, hasChoice) {
   return [hasChoice && h("div.chips", null, chips), list];
 }
 
+// A quote without a span is its article's title.
+const wordsOf = ({ position, start, end }) =>
+  start == null ? articles[position].headline : excerpt(articles[position].body, start, end);
+const languageOf = ({ position, start }) =>
+  start == null ? articles[position].display_language : articles[position].body_display_language;
+
 function citation({ outlet, date }) {
   const parts = present([outlet != null && outletName(outlet), date != null && pageWords(days(date))]);
   return h("cite", null, parts.map((part, index) => [index > 0 && " · ", part]));
@@ -46,11 +52,11 @@ function summaryOf(quotes, withSources = false) {
   if (!canUnpack || !quotes?.length) return null;
   const sentences = quotes.map(({ position, start, end, gap, is_cited: isCited }) => [
     gap ? [h("span.gap", null, "[…]"), " "] : null,
-    link(`article/${position}`, { from: start, to: end }, excerpt(articles[position].body, start, end)),
+    link(`article/${position}`, { from: start, to: end }, wordsOf({ position, start, end })),
     " ",
     withSources && isCited > 0 && [citation(articles[position]), " "],
   ]);
-  return h("p.summary", setIn(articles[quotes[0].position].body_display_language), sentences);
+  return h("p.summary", setIn(languageOf(quotes[0])), sentences);
 }
 
 function storyFacts(story, { withDates = true, namedOutlets = 1 } = {}) {

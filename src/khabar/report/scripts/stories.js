@@ -13,7 +13,7 @@ function passages(story) {
   if (!canUnpack) return null;
   const quoted = [...groupBy(quotesOf.get(story.story) ?? [], (quote) => quote.position)].map(([position, quotes]) => {
     const article = articles[position];
-    return h("div.passage", { dir: directionOf(article.body_display_language) }, summaryOf(quotes), articleFacts(article));
+    return h("div.passage", { dir: directionOf(languageOf(quotes[0])) }, summaryOf(quotes), articleFacts(article));
   });
   return quoted.length > 0 && panel("summary", quoted, note("summary_note"));
 }
@@ -21,7 +21,7 @@ function passages(story) {
 function disputes(story) {
   function side({ position, start, end, text }) {
     const article = articles[position];
-    const language = start == null ? article.display_language : article.body_display_language;
+    const language = languageOf({ position, start });
     const words = h("p.summary", setIn(language), link(`article/${position}`, { from: start, to: end }, text));
     return h("section", { dir: directionOf(language) }, articleFacts(article), words);
   }
