@@ -17,7 +17,7 @@ from race import peers_environment
 import khabar
 from khabar.analysis.documents import Documents
 from khabar.embed.encoder import MULTILINGUAL, Encoder
-from khabar.metrics.coherence import diversity, npmi_coherence
+from khabar.metrics.coherence import npmi_coherence
 from khabar.text.normalise import tidy
 from khabar.text.tokeniser import split_words
 
@@ -30,6 +30,12 @@ topics, _ = model.fit_transform(json.loads(pathlib.Path("tokens.json").read_text
 keywords = [[int(w[1:]) for w, _ in words if w] for topic, words in model.get_topics().items() if topic >= 0]
 print(json.dumps([keywords, topics.count(-1) / len(topics)]))
 """
+
+
+def diversity(keywords):
+    """Find the share of all the topics' keywords that are distinct."""
+    listed = [column for columns in keywords for column in columns]
+    return len(set(listed)) / max(len(listed), 1)
 
 
 def main() -> int:

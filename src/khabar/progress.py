@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 
 Advance = Callable[[int], None]
@@ -10,18 +10,17 @@ Display = Callable[[str, int | None], AbstractContextManager[Advance]]
 
 log = logging.getLogger("khabar")
 
-_display: ContextVar[Display | None] = ContextVar("display", default=None)
+
+def _not_shown(description: str, total: int | None) -> AbstractContextManager[Advance]:
+    return nullcontext(lambda steps: None)
 
 
-@contextmanager
-def task(description: str, total: int | None = None) -> Iterator[Advance]:
-    """Mark a stretch of work. Any thread may call the yielded function with the steps it has finished."""
-    display = _display.get()
-    if display is None:
-        yield lambda steps: None
-    else:
-        with display(description, total) as advance:
-            yield advance
+_display: ContextVar[Display] = ContextVar("display", default=_not_shown)
+
+
+def task(description: str, total: int | None = None) -> AbstractContextManager[Advance]:
+    """Mark a `with` block as a stretch of work. Any thread may call the block's function with the steps it has done."""
+    return _display.get()(description, total)
 
 
 @contextmanager

@@ -47,9 +47,8 @@ class Server:
         except ValueError:
             self._parts = urlsplit("")
         if self._parts.scheme not in ("http", "https") or not self._parts.hostname:
-            raise InputError(
-                f"The server's address is not valid: give one such as {OPENAI} or http://localhost:11434/v1."
-            )
+            advice = f"give one such as {OPENAI} or http://localhost:11434/v1"
+            raise InputError(f"The server's address is not valid: {advice}.")
         is_openai = address.rstrip("/") == OPENAI
         key = (is_openai and os.environ.get("OPENAI_API_KEY")) or os.environ.get("KHABAR_API_KEY") or ""
         in_address = [unquote(self._parts.password or ""), *(value for _, value in parse_qsl(self._parts.query))]

@@ -113,7 +113,7 @@ def test_hdbscan_gives_the_same_without_room_for_all_pairs_and_agrees_with_its_o
     assert adjusted_rand_score(labels, clusterer("hdbscan?size=10&samples=3").cluster(values, None, 0)) == 1
 
 
-def test_class_keywords_weigh_a_words_share_of_its_class_by_its_rarity():
+def test_class_keywords_weigh_a_words_share_of_its_class_by_its_idf():
     keywords = class_keywords(["بارش بارش خبر", "دریا", "bank bank bank خبر"], np.array([0, 0, -1]), count=2)
     assert keywords[0] == [("بارش", pytest.approx(np.log(3) / 2)), ("دریا", pytest.approx(np.log(5) / 4))]
     assert keywords[-1][0][0] == "bank"

@@ -29,7 +29,7 @@ with progress.shown_by(lambda description, total: contextlib.nullcontext(stall))
 
 
 def store():
-    with VectorCache("space") as cache:
+    with closing(VectorCache("space")) as cache:
         cache.add(TEXTS, VALUES)
     return next(cache_folder().rglob("*.sqlite"), None)
 
@@ -115,7 +115,7 @@ from khabar.embed.cache import VectorCache
 values = np.random.default_rng(0).random((200, 8), np.float32)
 sys.stdin.read()
 for row in range(int(sys.argv[1]), 200, 2):
-    with VectorCache("space") as cache:
+    with closing(VectorCache("space")) as cache:
         cache.add([f"a confidential report, number {row}"], values[[row]])
 """
     runs = [subprocess.Popen([sys.executable, "-c", script, first], stdin=subprocess.PIPE) for first in "01"]

@@ -6,11 +6,12 @@ from typing import Annotated
 from typer import Option
 
 import khabar
-from khabar.cli.options import Inputs
+from khabar.cli.options import Inputs, as_keywords
 from khabar.cli.terminal import say, show_progress, show_table
 from khabar.keywords import HardwareKeywords, ReadKeywords
 
 SHOWN_METHODS = 12
+_EMBEDDER = "Add this embedder, remote or not. It can be repeated."
 
 
 def bench(
@@ -20,9 +21,7 @@ def bench(
     grid: Annotated[Path | None, Option(metavar="FILE", help="Run the methods in this TOML file.")] = None,
     label_column: Annotated[str | None, Option(metavar="NAME", help="The true categories.")] = None,
     reference_column: Annotated[str | None, Option(metavar="NAME", help="The reference summaries.")] = None,
-    embedder: Annotated[
-        list[str] | None, Option(metavar="SPEC", help="Add this embedder, remote or not. It can be repeated.")
-    ] = None,
+    embedder: Annotated[list[str] | None, Option(metavar="SPEC", help=_EMBEDDER)] = None,
     only: Annotated[bool, Option("--only", help="Run no embedders but those given by --embedder.")] = False,
     size: Annotated[int | None, Option(metavar="N", help="Draw this many articles, by category.")] = None,
     topics: Annotated[int | None, Option(metavar="N", help="How many clusters, if not one a category.")] = None,
@@ -33,23 +32,9 @@ def bench(
     hardware: HardwareKeywords,
 ) -> None:
     """Compare methods on your own corpus, with statistics and figures."""
+    options = as_keywords(locals(), "inputs", "embedder")
     with show_progress():
-        result = khabar.bench(
-            inputs,
-            out,
-            paper=paper,
-            grid=grid,
-            label_column=label_column,
-            reference_column=reference_column,
-            embedders=embedder or (),
-            only=only,
-            size=size,
-            topics=topics,
-            repeats=repeats,
-            seed=seed,
-            **reading,
-            **hardware,
-        )
+        result = khabar.bench(inputs, embedders=embedder or (), **options)
     show_table(*result.leaders(SHOWN_METHODS))
     more = len(result.tables["ranking"]) - SHOWN_METHODS
     if more > 0:

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 import khabar
-from khabar.cli.options import Inputs
+from khabar.cli.options import Inputs, as_keywords
 from khabar.cli.terminal import counted, say, show_progress, show_table
 from khabar.corpus.clean.options import REQUIRABLE, ROW_FILTERS
 from khabar.keywords import ReadKeywords
@@ -39,12 +39,11 @@ def clean(
     reading: ReadKeywords,
 ) -> None:
     """Build a research corpus: drop copies and unfit rows, and clean the text."""
-    # Each parameter has the name of one of `khabar.clean`'s. Those that were left out keep its defaults.
-    given = {name: value for name, value in locals().items() if value is not None and name not in ("inputs", "reading")}
+    options = as_keywords(locals(), "inputs")
     from khabar.corpus.clean.result import beside
 
     with show_progress():
-        result = khabar.clean(inputs, **given, **reading)
+        result = khabar.clean(inputs, **options)
     show_table(["Step", "Dropped", "Changed", "Left"], result.steps.rows())
     if result.categories["category"].count():
         say("")

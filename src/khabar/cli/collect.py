@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import khabar
+from khabar.cli.options import as_keywords
 from khabar.cli.terminal import counted, say, show_progress, show_table
 from khabar.corpus.collect.options import CollectOptions
 
@@ -31,18 +32,10 @@ def collect(
     max_wait: MaxWait = CollectOptions.max_wait,
 ) -> None:
     """Fetch articles from feeds, sitemaps and pages."""
+    options = as_keywords(locals())
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop saves the articles, as Ctrl-C does
     with show_progress():
-        result = khabar.collect(
-            urls,
-            out,
-            since=since,
-            max_articles=max_articles,
-            max_pages=max_pages,
-            delay=delay,
-            timeout=timeout,
-            max_wait=max_wait,
-        )
+        result = khabar.collect(**options)
     added = len(result.articles)
     say(f"Added {counted(added, 'article')} to {out}" if added else f"No new articles for {out}")
     if result.teasers:

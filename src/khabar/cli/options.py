@@ -12,9 +12,8 @@ from khabar.paths import user_path
 
 Inputs = Annotated[list[Path], Argument(metavar="INPUT", help="Files, folders or globs; - is standard input.")]
 DigestFolder = Annotated[Path, Argument(metavar="DIR", help="A digest's folder.")]
-OutFile = Annotated[
-    Path | None, Option(metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet file. Without it, a table is shown.")
-]
+_OUT_FILE = "A .csv, .xlsx, .jsonl or .parquet file. Without it, a table is shown."
+OutFile = Annotated[Path | None, Option(metavar="FILE", help=_OUT_FILE)]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace a file that is not khabar's own, or was edited.")]
 TopicCount = Annotated[int | None, Option(metavar="N", help="How many topics. Without it, khabar chooses.")]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The files' encoding, such as cp1256.")]
@@ -43,6 +42,22 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in plain + grouped}
     command.__doc__ = function.__doc__
     return command
+
+
+def as_keywords(parameters: dict[str, Any], *but: str) -> dict[str, Any]:
+    """Turn a command's parameters into keywords for the public function that has parameters of the same names.
+
+    Args:
+        parameters: The command's `locals()`, taken before it assigns any other name.
+        but: The parameters that are not to be passed on by name.
+
+    Returns:
+        The options that have a value, with each group spread out. The others keep the function's defaults.
+    """
+    keywords: dict[str, Any] = {}
+    for name, value in parameters.items():
+        keywords |= value if isinstance(value, dict) else {name: value}
+    return {name: value for name, value in keywords.items() if value is not None and name not in but}
 
 
 def _option(name: str, annotation: Any) -> inspect.Parameter:

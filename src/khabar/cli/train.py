@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import khabar
-from khabar.cli.options import Encoding, Inputs
+from khabar.cli.options import Encoding, Inputs, as_keywords
 from khabar.cli.terminal import counted, say, show_progress
 from khabar.keywords import ReadKeywords
 from khabar.summaries.options import DEFAULT_LEARNER, LEARNERS, RANKINGS
@@ -55,18 +55,9 @@ def summarizer(
     reading: ReadKeywords,
 ) -> None:
     """Fit a summariser on extracts, raters' votes or free-written summaries."""
+    options = as_keywords(locals(), "inputs")
     with show_progress():
-        result = khabar.train_summarizer(
-            inputs,
-            out,
-            reference_column=reference_column,
-            group_by=group_by,
-            method=method,
-            ranking=ranking,
-            tagger=tagger,
-            seed=seed,
-            **reading,
-        )
+        result = khabar.train_summarizer(inputs, **options)
     scores = ", ".join(f"{name} {value:.3f}" for name, value in result.scores.items())
     say(f"Trained {method} on {counted(result.trained_on, 'article')}")
     say(f"Per sentence, on {counted(result.held_out, 'held-out article')}: {scores}")

@@ -75,10 +75,9 @@ def most_rows(bytes_per_pair: int) -> int:
 
 def check_pairs_fit(rows: int, bytes_per_pair: int) -> None:
     if bytes_per_pair and rows > most_rows(bytes_per_pair):
-        raise InputError(
-            f"This method compares all pairs of {rows:,} articles, which takes {rows**2 * bytes_per_pair / 1e9:,.1f} "
-            f"GB of memory: give at most {most_rows(bytes_per_pair):,} on this machine, or use kmeans."
-        )
+        cost = f"all pairs of {rows:,} articles, which takes {rows**2 * bytes_per_pair / 1e9:,.1f} GB of memory"
+        advice = f"give at most {most_rows(bytes_per_pair):,} on this machine, or use kmeans"
+        raise InputError(f"This method compares {cost}: {advice}.")
 
 
 def memory() -> int:

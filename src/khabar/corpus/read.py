@@ -119,14 +119,9 @@ def _articles(fields: pl.DataFrame, dates: pl.Series, is_broken: pl.Series | boo
     prose = [pl.when(~pl.col(role).is_in(_PLACEHOLDERS)).then(role).otherwise(pl.lit("")) for role in ("title", "text")]
     ids = label("id").fill_null(row_number)
     articles = fields.select(ids, *prose, dates.alias("date"), label("source"), label("url"))
-    return articles.with_columns(
-        reason=pl.when(is_broken)
-        .then(pl.lit("broken row"))
-        .when(~either_has(r"\S"))
-        .then(pl.lit("empty"))
-        .when(~either_has(r"\p{L}"))
-        .then(pl.lit("no words"))
-    )
+    tests = {"broken row": is_broken, "empty": ~either_has(r"\S"), "no words": ~either_has(r"\p{L}")}
+    reasons = [pl.when(test).then(pl.lit(reason)) for reason, test in tests.items()]
+    return articles.with_columns(reason=pl.coalesce(reasons))
 
 
 def _joined(parts: Sequence[Corpus]) -> Corpus:

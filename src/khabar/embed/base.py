@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, Self
 
 import numpy as np
-import polars as pl
 
 from khabar.text.weights import unit_rows
 from khabar.types import Floats, Vectors
@@ -121,14 +120,6 @@ def prefixed(prefix: str, state: Mapping[str, np.ndarray]) -> State:
 def unprefixed(prefix: str, state: State) -> State:
     """Take out the arrays that `prefixed` put in."""
     return {name.removeprefix(prefix): array for name, array in state.items() if name.startswith(prefix)}
-
-
-def pack_terms(terms: pl.Series) -> np.ndarray:
-    return np.frombuffer(terms.str.join("\n").item().encode(), np.uint8)
-
-
-def unpack_terms(packed: np.ndarray) -> pl.Series:
-    return pl.Series(packed.tobytes().decode().splitlines(), dtype=pl.String)
 
 
 def pack_languages(shares: Mapping[str, float]) -> State:

@@ -31,7 +31,7 @@ def cache_folder() -> Path:
 
 
 class VectorCache:
-    """A context manager, which writes what is pending however the block ends. Any thread may call `add`."""
+    """The vectors of one space. Any thread may call `add`, and `close` writes what is pending."""
 
     def __init__(self, space: str) -> None:
         self._space = hashlib.sha256(space.encode()).digest()
@@ -41,10 +41,7 @@ class VectorCache:
         self._lock = threading.Lock()
         self._usable = True
 
-    def __enter__(self) -> "VectorCache":
-        return self
-
-    def __exit__(self, *error: object) -> None:
+    def close(self) -> None:
         with self._lock:
             self._write()
 
@@ -122,7 +119,7 @@ def cached_vectors(space: str, width: int | None, texts: Sequence[str], encode: 
     """
     row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}
     distinct = list(row_of)
-    with VectorCache(space) as cache:
+    with closing(VectorCache(space)) as cache:
         values = np.empty((len(distinct), width or cache.width()), np.float32)
         missing = np.flatnonzero(~cache.fill(distinct, values)) if values.size else np.arange(len(distinct))
         if len(missing):
@@ -133,10 +130,8 @@ def cached_vectors(space: str, width: int | None, texts: Sequence[str], encode: 
                     if not values.size:
                         values = np.empty((len(distinct), vectors.shape[1]), np.float32)
                     if vectors.shape[1] != values.shape[1]:
-                        raise ModelError(
-                            f"The model gave vectors of width {values.shape[1]}, and now gives {vectors.shape[1]}: "
-                            f"if it was replaced, delete {cache.file}."
-                        )
+                        problem = f"The model gave vectors of width {values.shape[1]}, and now gives {vectors.shape[1]}"
+                        raise ModelError(f"{problem}: if it was replaced, delete {cache.file}.")
                     values[missing[batch]] = vectors
                     cache.add([distinct[row] for row in missing[batch]], vectors)
                     advance(len(batch))

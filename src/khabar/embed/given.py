@@ -57,7 +57,5 @@ def check_same_space(fitted: FittedEmbedder | None, articles: pl.DataFrame) -> N
     wanted = fitted if isinstance(fitted, GivenVectors) else None
     given = GivenVectors.of(articles)
     if wanted != given:
-        raise ModelError(
-            f"The model was fitted on {wanted or 'texts alone'}, but was given {given or 'texts alone'}: "
-            "give it the same, or fit it again."
-        )
+        problem = f"The model was fitted on {wanted or 'texts alone'}, but was given {given or 'texts alone'}"
+        raise ModelError(f"{problem}: give it the same, or fit it again.")

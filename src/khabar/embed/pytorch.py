@@ -71,17 +71,12 @@ class TorchEncoder(ABC):
 
             is_on_gpu = chosen().device == "cuda"
             if is_on_gpu and not torch_has_cuda():
-                raise ModelError(
-                    f"{self.model} runs on PyTorch, which has no CUDA here: "
-                    "install its CUDA build, or leave out --device."
-                )
+                advice = "install its CUDA build, or leave out --device"
+                raise ModelError(f"{self.model} runs on PyTorch, which has no CUDA here: {advice}.")
             logging.set_verbosity_error()
             logging.disable_progress_bar()
-            with (
-                self._failures_explained(),
-                torch_threads(core_count()),
-                full_float32() if is_on_gpu else nullcontext(),
-            ):
+            arithmetic = full_float32() if is_on_gpu else nullcontext()
+            with self._failures_explained(), torch_threads(core_count()), arithmetic:
                 for start in range(0, len(missing), ROUND_TEXTS):
                     for rows, values in self._batches(missing[start : start + ROUND_TEXTS]):
                         deliver(start + rows, values)

@@ -8,10 +8,10 @@ from typing import Annotated
 
 import numpy as np
 
-from khabar import progress
 from khabar.embed.base import Norm, Pretrained, normalised, short_hash
 from khabar.embed.cache import Deliver, cached_vectors
 from khabar.errors import InputError, ModelError
+from khabar.progress import log
 from khabar.remote import OPENAI, RemoteError, Server, TooLong
 from khabar.specs import Count
 from khabar.types import Floats, Vectors
@@ -37,9 +37,7 @@ class OpenAI(Pretrained):
         if "@" in self.server or "?" in self.server:  # a spec is shown in reports
             raise InputError("A server's address cannot hold a password or a key: put it in KHABAR_API_KEY.")
 
-    @property
-    def remote(self) -> bool:
-        return True
+    remote = True
 
     @property
     def fingerprint(self) -> str:
@@ -51,7 +49,7 @@ class OpenAI(Pretrained):
         whole = [(self.prefix + texts[row]).encode(errors="replace") for row in rows]
         cut = sum(len(text) > self.max_bytes for text in whole)
         if cut:
-            progress.log.info(f"Only the first {self.max_bytes:,} bytes are used of {cut:,} of the texts.")
+            log.info(f"Only the first {self.max_bytes:,} bytes are used of {cut:,} of the texts.")
         sent = [text[: self.max_bytes].decode(errors="ignore") for text in whole]
         received = cached_vectors(self._space, None, sent or ["."], self._encode)  # one text, to learn the width
         values = np.zeros((len(texts), received.shape[1]), np.float32)
@@ -59,7 +57,7 @@ class OpenAI(Pretrained):
         return Vectors(normalised(values, self.norm), self.fingerprint)
 
     def _encode(self, texts: list[str], deliver: Deliver) -> None:
-        progress.log.warning(f"Sending the text of {len(texts):,} article(s) to {self.model} at {self._client}.")
+        log.warning(f"Sending the text of {len(texts):,} article(s) to {self.model} at {self._client}.")
         shortened = 0
         for start, end in self._requests(texts):
             try:
@@ -70,9 +68,7 @@ class OpenAI(Pretrained):
                     deliver(np.array([row]), vector)
                     shortened += opening != texts[row]
         if shortened:
-            progress.log.warning(
-                f"{shortened:,} of the texts were too long for {self.model}, so it read their openings."
-            )
+            log.warning(f"{shortened:,} of the texts were too long for {self.model}, so it read their openings.")
 
     def _opening_that_fits(self, text: str) -> tuple[str, Floats]:
         """Halve a text until the server takes it. Ollama should cut it by itself, but many of its versions refuse."""

@@ -8,22 +8,13 @@ import polars as pl
 import scipy.sparse as sp
 
 from khabar.analysis.documents import UNFITTED, Analyser, Documents
-from khabar.embed.base import (
-    Embedder,
-    FittedEmbedder,
-    State,
-    pack_languages,
-    pack_terms,
-    unpack_languages,
-    unpack_terms,
-)
+from khabar.embed.base import Embedder, FittedEmbedder, State, pack_languages, unpack_languages
 from khabar.embed.tuning import TUNING
 from khabar.text.identify import language_odds, language_shares
 from khabar.text.weights import document_frequencies, idf_weights, unit_rows, weigh
 from khabar.text.words import Words
 from khabar.types import Floats, Vectors
 
-HASHED_COLUMNS = 2**20
 MOST_NGRAMS = 40  # of one word
 _TONES_ARE_WRITTEN = {"vi"}  # elsewhere Latin accents come and go with the typist, and rarely change the subject
 
@@ -139,19 +130,17 @@ def term_keys(documents: Documents, char_ngrams: bool) -> pl.DataFrame:
 def count_keys(words: Words, keys: pl.DataFrame, columns: pl.Series, weights: Floats | None = None) -> sp.csr_array:
     """Count, in each article, the `keys` that are among the `columns`. A word counts as one, or as its weight."""
     known = keys.join(columns.to_frame("key").with_row_index("column"), on="key", maintain_order="left")
-    return _into_columns(words.counts(weights), known, len(columns))
+    cells = known["term"].to_numpy().astype(np.int32), known["column"].to_numpy().astype(np.int32)
+    to_columns = sp.csr_array((np.ones(len(known), np.float32), cells), (len(words.terms), len(columns)))
+    return (words.counts(weights) @ to_columns).sorted_indices()
 
 
-def hashed_counts(words: Words, keys: pl.DataFrame) -> sp.csr_array:
-    """Count the `keys` in columns that are the same for every batch, so that no vocabulary need be gathered first."""
-    hashed = keys.with_columns(column=pl.col("key").hash() % HASHED_COLUMNS)
-    return _into_columns(words.counts(_emphasis(words)), hashed, HASHED_COLUMNS)
+def pack_terms(terms: pl.Series) -> np.ndarray:
+    return np.frombuffer(terms.str.join("\n").item().encode(), np.uint8)
 
 
-def _into_columns(term_counts: sp.csr_array, keys: pl.DataFrame, width: int) -> sp.csr_array:
-    cells = keys["term"].to_numpy().astype(np.int32), keys["column"].to_numpy().astype(np.int32)
-    to_columns = sp.csr_array((np.ones(len(keys), np.float32), cells), (term_counts.shape[1], width))
-    return (term_counts @ to_columns).sorted_indices()
+def unpack_terms(packed: np.ndarray) -> pl.Series:
+    return pl.Series(packed.tobytes().decode().splitlines(), dtype=pl.String)
 
 
 def _emphasis(words: Words) -> Floats:

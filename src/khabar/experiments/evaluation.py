@@ -59,10 +59,8 @@ def evaluate(
     }
     names = [name for columns in columns_by_scorer.values() for name in columns]
     if not names:
-        raise InputError(
-            "Nothing to score: give --label-column for topics, --reference-column for summaries, "
-            "or --raters a,b,c for raters' labels."
-        )
+        advice = "--label-column for topics, --reference-column for summaries, or --raters a,b,c for raters' labels"
+        raise InputError(f"Nothing to score: give {advice}.")
     # Named columns tell the reader which row is the header, where labels such as "news" could pass for one.
     hints: dict[str, Any] = {f"{role}_column": name for role, name in zip(ROLES, names, strict=False)}
     roles = {summary_column: "summary", topic_column: "topic", label_column or "": "label"}

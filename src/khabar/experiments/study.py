@@ -127,8 +127,6 @@ def _read_categories(corpus: Corpus, column: str | None) -> pl.Series | None:
         log.info("Categories are from the folders' names.")
     distinct = labels.drop_nulls().n_unique()
     if not 2 <= distinct <= len(labels) / 2:
-        raise InputError(
-            f"{labels.name!r} has {distinct:,} different values in {len(labels):,} rows, "
-            "so they are not categories: give --label-column another column."
-        )
+        problem = f"{labels.name!r} has {distinct:,} different values in {len(labels):,} rows"
+        raise InputError(f"{problem}, so they are not categories: give --label-column another column.")
     return labels

@@ -23,9 +23,3 @@ def npmi_coherence(counts: sp.csr_array, keywords: Sequence[Sequence[int]]) -> f
             pairs = np.log(both / (together[first, first] * together[second, second])) / -np.log(both)
         scores.append(np.select([both == 0, both == 1], [-1, 1], pairs).mean())
     return float(np.mean(scores)) if scores else float("nan")
-
-
-def diversity(keywords: Sequence[Sequence[int]]) -> float:
-    """Find the share of all the topics' keywords that are distinct."""
-    listed = [column for columns in keywords for column in columns]
-    return len(set(listed)) / max(len(listed), 1)

@@ -1,4 +1,4 @@
-"""How tight and separate clusters are among their ids vectors, dense or sparse. Clusters count from 0."""
+"""How tight and separate clusters are among their own vectors, dense or sparse. Clusters count from 0."""
 
 from typing import Any
 

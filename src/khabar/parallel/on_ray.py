@@ -32,9 +32,8 @@ def connected(address: str, device: str) -> Iterator[None]:
                 socket.create_connection((head.hostname, head.port or 0), CONNECT_SECONDS).close()
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(
-            f"No Ray cluster answers at {address}: give --ray its head node as HOST:PORT, or auto."
-        ) from error
+        advice = "give --ray its head node as HOST:PORT, or auto"
+        raise InputError(f"No Ray cluster answers at {address}: {advice}.") from error
     try:
         if device == "cuda" and not ray.cluster_resources().get("GPU"):
             raise InputError(f"The Ray cluster at {address} has no GPU: leave out --device.")

@@ -29,16 +29,14 @@ def _crfsuite() -> Any:
     try:
         import pycrfsuite
     except ImportError as error:
-        raise ModelError(
-            "A segmenter or a trained tagger needs python-crfsuite: run pip install python-crfsuite "
-            "(on an Intel Mac, after xcode-select --install)."
-        ) from error
+        advice = "run pip install python-crfsuite (on an Intel Mac, after xcode-select --install)"
+        raise ModelError(f"A segmenter or a trained tagger needs python-crfsuite: {advice}.") from error
     return pycrfsuite
 
 
 class Crf:
     def __init__(self, weights: bytes) -> None:
-        self.weights = weights  # CRFsuite reads these bytes in position, so they must live as long as it does
+        self.weights = weights  # CRFsuite reads these bytes in place, so they must live as long as it does
         self._decoder = _crfsuite().Tagger()
         self._decoder.open_inmemory(weights)
         self._lock = threading.Lock()  # the decoder keeps the last sequence

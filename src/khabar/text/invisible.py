@@ -70,12 +70,8 @@ def _tally(words: pl.DataFrame, unmarked: pl.DataFrame) -> pl.DataFrame:
     letters = pl.col("word").str.len_chars()
     elsewhere = unmarked.unique().with_columns(is_elsewhere=True)
     is_known = pl.col("is_elsewhere").is_not_null() | pl.col("word").is_in(_listed_words().implode())
-    return (
-        words.join(elsewhere, on=["row", "word"], how="left")
-        .group_by("row")
-        .agg(words=pl.len(), known=(is_known & (letters > 1)).sum(), letters=letters.mean())
-        .sort("row")
-    )
+    by_text = words.join(elsewhere, on=["row", "word"], how="left").group_by("row")
+    return by_text.agg(words=pl.len(), known=(is_known & (letters > 1)).sum(), letters=letters.mean()).sort("row")
 
 
 @cache

@@ -155,6 +155,4 @@ class RuleTagger:
         return word, tag or next((tag for shape, tag in self._shapes if shape.fullmatch(shown)), "X")
 
 
-@cache
-def rule_tagger(language: str) -> RuleTagger:
-    return RuleTagger(language)
+rule_tagger = cache(RuleTagger)  # a language's lists are read once

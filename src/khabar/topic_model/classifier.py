@@ -55,8 +55,10 @@ class Classifier:
         return Classifier(self.word_weights[:, order].copy(), self.embedding_weights[:, order].copy()), order
 
     def scores(self, features: Features) -> Floats:
-        """Score how much likelier than usual each group is for each article. A row sums to zero."""
-        # einsum, unlike BLAS, rounds a row the same way whatever batch it is in.
+        """Score how much likelier than usual each group is for each article. A row sums to zero.
+
+        Unlike BLAS, einsum rounds a row the same way whatever batch it is in.
+        """
         return features.words @ self.word_weights + np.einsum("ij,jk->ik", features.embeddings, self.embedding_weights)
 
     @staticmethod

@@ -1,6 +1,7 @@
 """Topics from a clusterer that the user named. It runs on every article, and those keep exactly its labels."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -68,13 +69,15 @@ def fit_clustered(
     else:
         values = dense_vectors(space.transform(documents), TUNING.dimensions)
     with progress.task("Finding topics"):
-        pinned = _pins(articles["key"], method.cluster(values, count, options.seed), options)
+        groups = method.cluster(values, count, options.seed)
+        pinned = _pins(articles["key"], groups, options.clusterer_spec, options.topics or 1)
 
     member_rows, labels = _members(articles, pinned)
     members = documents.take(member_rows)
     features = space.transform(members)
     classifier = _classifier(features, labels)
-    model = fit.describe_groups(members, space, features, classifier, labels, np.ones_like(labels), pinned)
+    model = fit.describe_groups(members, space, features, classifier, labels, np.ones_like(labels))
+    model = replace(model, pinned=pinned)
     matrix = partial(pair_matrix, values, method.measure) if isinstance(method, MatrixKMeans) else None
     return model, model.assign(members, features), matrix
 
@@ -86,22 +89,18 @@ def _chosen_count(features: Features) -> int:
     return count
 
 
-def _pins(keys: pl.Series, labels: Ints, options: TopicOptions) -> pl.DataFrame:
+def _pins(keys: pl.Series, labels: Ints, spec: str, wanted: int) -> pl.DataFrame:
     """Give each distinct text its label, numbered without gaps. Copies go with the first of them."""
     pinned = pl.DataFrame({"key": keys, "pinned": labels}).unique("key", keep="first").sort("key")
     label = pl.col("pinned")
     pinned = pinned.with_columns(pl.when(label != NOISE).then(label).rank("dense").cast(pl.Int64).fill_null(0) - 1)
     count = pinned.select(label.max() + 1).item()
     if not count:
-        raise InputError(
-            f"{options.clusterer_spec} left every article as noise: give it a lower size, as in ?size=5, or use kmeans."
-        )
+        raise InputError(f"{spec} left every article as noise: give it a lower size, as in ?size=5, or use kmeans.")
     if count > MOST_GROUPS:
-        raise InputError(
-            f"{options.clusterer_spec} found {count:,} groups, and at most {MOST_GROUPS:,} can be topics: "
-            "give it a higher cut or size."
-        )
-    fit.check_found(options.topics or 1, count)
+        advice = "give it a higher cut or size"
+        raise InputError(f"{spec} found {count:,} groups, and at most {MOST_GROUPS:,} can be topics: {advice}.")
+    fit.check_found(wanted, count)
     noise = np.count_nonzero(labels == NOISE)
     if noise:
         progress.log.warning(f"The clusterer left {noise:,} of {len(labels):,} articles as noise, with no topic.")

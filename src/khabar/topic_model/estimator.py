@@ -111,10 +111,8 @@ class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
                 raise InputError(f"The {name} is a {type(options[name]).__name__}: give a name, such as {spec!r}.")
         method = TopicOptions(**options)
         if isinstance(self.embedder, _SavedSpec) and not method.is_repeatable:
-            raise InputError(
-                "A loaded model does not call a server or run a model's own code unasked: "
-                f"to allow it, call set_params(embedder={self.embedder!r})."
-            )
+            problem = "A loaded model does not call a server or run a model's own code unasked"
+            raise InputError(f"{problem}: to allow it, call set_params(embedder={self.embedder!r}).")
         corpus, vectors = self._read(X, vectors)
         result = find_topics(corpus, method, vectors)
         self.model_ = result.model

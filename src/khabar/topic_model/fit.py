@@ -26,6 +26,7 @@ from khabar.types import Floats, Ints
 MOST_ENCODED = 25_000
 EXAMPLES = 5
 EXAMPLE_CANDIDATES = 60
+_FEWER = "give --topics {} or fewer, or leave it out"
 WORDS_STAND_IN = (
     "Any further articles are placed in these topics by their words alone, "
     "since a kept model never calls a server or runs a model's own code."
@@ -75,7 +76,7 @@ def fit_model(
         features = features.words_alone()
         classifier = Classifier.fit(features, labels)
         pinned = documents.articles.select("key", pinned=pl.Series(labels))
-    model = describe_groups(documents, space, features, classifier, labels, weights, pinned)
+    model = replace(describe_groups(documents, space, features, classifier, labels, weights), pinned=pinned)
 
     for group, name in enumerate(names):  # the guided topics were the first groups
         if group in order:
@@ -116,13 +117,7 @@ def repeated_rows(weights: Ints) -> Ints:
 
 
 def describe_groups(
-    documents: Documents,
-    space: Space,
-    features: Features,
-    classifier: Classifier,
-    labels: Ints,
-    weights: Ints,
-    pinned: pl.DataFrame | None,
+    documents: Documents, space: Space, features: Features, classifier: Classifier, labels: Ints, weights: Ints
 ) -> Model:
     """Make a model of the groups that `labels` gives, with their names, subtopics and typical articles."""
     with progress.task("Naming topics and subtopics"):
@@ -132,23 +127,18 @@ def describe_groups(
         titles = fold(documents.articles["title"]).to_numpy()
         typical = [_typical_rows(features, titles, np.flatnonzero(labels == n)) for n in range(len(descriptions))]
     keys = [documents.articles["key"].gather(rows).to_list() for rows in typical]
-    return Model(documents.analyser, space, classifier, descriptions, subtopics, pinned, typical_keys=keys)
+    return Model(documents.analyser, space, classifier, descriptions, subtopics, typical_keys=keys)
 
 
 def check_found(count: int, found_count: int) -> None:
     if found_count < count:
-        raise InputError(
-            f"These articles are too alike for {count} topics: give --topics {found_count} or fewer, or leave it out."
-        )
+        raise InputError(f"These articles are too alike for {count} topics: {_FEWER.format(found_count)}.")
 
 
 def check_count(count: int, article_count: int, guided: int = 0) -> None:
     if count > article_count:
-        articles = "articles" if article_count > 1 else "article"
-        raise InputError(
-            f"Cannot find {count} topics in {article_count} different {articles}: "
-            f"give --topics {article_count} or fewer, or leave it out."
-        )
+        articles = f"{article_count} different {'articles' if article_count > 1 else 'article'}"
+        raise InputError(f"Cannot find {count} topics in {articles}: {_FEWER.format(article_count)}.")
     if count < guided:
         raise InputError(f"The guide names {guided} topics: give --topics {guided} or more, or leave it out.")
 

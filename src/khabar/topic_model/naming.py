@@ -33,10 +33,8 @@ def with_written_names(
     topics = [topic for topic, description in enumerate(descriptions) if description.name not in kept]
     if not topics:
         return descriptions
-    progress.log.warning(
-        f"Sending the keywords and typical headlines (or first {HEADLINE_LETTERS} letters) "
-        f"of {len(topics)} topics to {server}, for {model} to name them."
-    )
+    sent = f"the keywords and typical headlines (or first {HEADLINE_LETTERS} letters) of {len(topics)} topics"
+    progress.log.warning(f"Sending {sent} to {server}, for {model} to name them.")
     names: dict[int, str] = {}
     try:
         with progress.task("Asking for names", len(topics)) as advance:

@@ -61,9 +61,8 @@ class TopicOptions:
 
     def __post_init__(self) -> None:
         if self.topics is not None and not (isinstance(self.topics, Integral) and 1 <= self.topics <= MAX_TOPICS):
-            raise InputError(
-                f"Cannot find {self.topics!r} topics: give --topics from 1 to {MAX_TOPICS}, or leave it out."
-            )
+            advice = f"give --topics from 1 to {MAX_TOPICS}, or leave it out"
+            raise InputError(f"Cannot find {self.topics!r} topics: {advice}.")
         if not (isinstance(self.seed, Integral) and 0 <= self.seed < 2**32):
             raise InputError(f"The seed cannot be {self.seed!r}: give --seed a whole number from 0 to {2**32 - 1}.")
         check_names([self.method or "auto"], PRESETS, "--method")

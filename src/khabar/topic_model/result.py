@@ -107,16 +107,13 @@ def described(level: str, descriptions: list[Description], labels: pl.Series) ->
         The columns `level`, `name`, `articles`, `share`, `keywords` and `phrases`.
     """
     sizes = np.bincount(labels.drop_nulls().to_numpy(), minlength=len(descriptions))
-    return pl.DataFrame(
-        {
-            level: range(len(descriptions)),
-            "name": [description.name for description in descriptions],
-            "articles": sizes,
-            "share": (sizes / max(sizes.sum(), 1)).round(4),
-            "keywords": [description.keywords for description in descriptions],
-            "phrases": [description.phrases for description in descriptions],
-        },
-        schema_overrides=dict.fromkeys(("keywords", "phrases"), pl.List(pl.String)),
+    word_lists = pl.List(pl.String)
+    return pl.DataFrame({level: range(len(descriptions))}).with_columns(
+        name=_names(descriptions),
+        articles=sizes,
+        share=(sizes / max(sizes.sum(), 1)).round(4),
+        keywords=pl.Series([description.keywords for description in descriptions], dtype=word_lists),
+        phrases=pl.Series([description.phrases for description in descriptions], dtype=word_lists),
     )
 
 
@@ -130,13 +127,10 @@ def subtopic_table(model: Model, labels: pl.Series) -> pl.DataFrame:
 
 def results_of(model: Model, assignments: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
     """Make the columns `RESULTS` for each row of the corpus."""
-    return assignments.with_columns(corpus.articles["reason"]).select(
-        "topic",
-        _names(model.descriptions).gather(assignments["topic"]).alias("topic_name"),
-        "subtopic",
-        _names(model.subtopics.descriptions).gather(assignments["subtopic"]).alias("subtopic_name"),
-        reason_under(model),
-    )
+    topic_name = _names(model.descriptions).gather(assignments["topic"])
+    subtopic_name = _names(model.subtopics.descriptions).gather(assignments["subtopic"])
+    named = assignments.with_columns(corpus.articles["reason"], topic_name=topic_name, subtopic_name=subtopic_name)
+    return named.with_columns(reason_under(model)).select(RESULTS)
 
 
 def reason_under(model: Model) -> pl.Expr:

@@ -123,10 +123,8 @@ def _unpack_model(body: dict[str, Any], arrays: State, fingerprint: str) -> Mode
     runs = {int(length): hashes for length, hashes in unprefixed("furniture.", arrays).items()}
     analyser = Analyser(Boilerplate(runs), body["languages"])
     space = _unpack_space(body, arrays, fingerprint)
-    classifier, finer_classifier = (
-        Classifier(arrays[f"{level}.word_weights"], arrays[f"{level}.meaning_weights"])
-        for level in ("topics", "subtopics")
-    )
+    classifier = Classifier(arrays["topics.word_weights"], arrays["topics.meaning_weights"])
+    finer_classifier = Classifier(arrays["subtopics.word_weights"], arrays["subtopics.meaning_weights"])
     topics, finer, themes = (list(map(_unpack_description, level)) for level in body["descriptions"])
     subtopics = Subtopics(finer_classifier, arrays["subtopics.topics"], arrays["subtopics.themes"], finer, themes)
     pinned = pl.DataFrame(unprefixed("pins.", arrays)) if "pins.key" in arrays else None

@@ -83,10 +83,8 @@ class Space:
     def check_embedder(self) -> None:
         """Refuse an embedder that has changed since the model was saved. This needs an encoder's files."""
         if self.saved_fingerprint and self.saved_fingerprint != replace(self, saved_fingerprint=None).fingerprint:
-            raise ModelError(
-                "The saved topics were fitted in another vector space than their encoder now gives: "
-                "restore the encoder's files, or fit them again."
-            )
+            problem = "The saved topics were fitted in another vector space than their encoder now gives"
+            raise ModelError(f"{problem}: restore the encoder's files, or fit them again.")
 
     def transform(self, documents: Documents) -> Features:
         self.check_embedder()

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.write import atomic_path
-from khabar.corpus.readers.files import decode, opened
+from khabar.corpus.readers.files import opened
 from khabar.errors import InputError, OutputError
 from khabar.text.crf import Crf, ModelFile
 
@@ -37,8 +38,8 @@ class Trained:
 
 def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     try:
-        with opened(path) as file:
-            return decode(file, encoding)[0].replace("\r\n", "\n").replace("\r", "\n").split("\n") if file.size else []
+        with opened(path, ReadOptions(encoding=encoding)) as file:
+            return file.whole.text.replace("\r\n", "\n").replace("\r", "\n").split("\n") if file.size else []
     except OSError as error:
         raise InputError(f"{path} cannot be read ({error.strerror}): give the path of a text file.") from error
 

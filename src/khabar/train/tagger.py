@@ -65,8 +65,6 @@ def accuracy(tagger: Tagger, sentences: Sequence[Tagged], same: dict[str, str] |
 
 def _checked(cells: list[str], path: Path, number: int) -> list[str]:
     if len(cells) != 2 or cells[1] in ("", "_") or not cells[1].isprintable():
-        raise InputError(
-            f"Line {number:,} of {path} is not a word with a tag: give CoNLL-U with its UPOS column filled, "
-            "or a word, a tab and a tag on each line."
-        )
+        advice = "give CoNLL-U with its UPOS column filled, or a word, a tab and a tag on each line"
+        raise InputError(f"Line {number:,} of {path} is not a word with a tag: {advice}.")
     return cells

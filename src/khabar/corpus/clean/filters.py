@@ -15,13 +15,11 @@ from khabar.progress import log
 from khabar.types import Flags, Ints
 
 _SECOND_BYTE = r"[\u0080-\u00bf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
-_MALFORMED = "|".join(
-    [
-        r"[\ufffd\x00\u0080-\u009f--\u0085]",
-        rf"â€{_SECOND_BYTE}|\p{{Ll}}Ã[¡-¿]|(?:[Ð-Û]{_SECOND_BYTE}){{2}}|[à-é]{_SECOND_BYTE}{{2}}[à-é]{_SECOND_BYTE}",
-        rf"(?:[طظ]{_SECOND_BYTE}){{2}}",  # UTF-8 that was read as Windows-1256, as the line above is for 1252
-        r"\?{3,} \?{2,} \?{2,}",  # a script that the file's encoding could not hold
-    ]
+_MALFORMED = (
+    r"[\ufffd\x00\u0080-\u009f--\u0085]"
+    rf"|â€{_SECOND_BYTE}|\p{{Ll}}Ã[¡-¿]|(?:[Ð-Û]{_SECOND_BYTE}){{2}}|[à-é]{_SECOND_BYTE}{{2}}[à-é]{_SECOND_BYTE}"
+    rf"|(?:[طظ]{_SECOND_BYTE}){{2}}"  # UTF-8 that was read as Windows-1256, as the line above is for 1252
+    r"|\?{3,} \?{2,} \?{2,}"  # a script that the file's encoding could not hold
 )
 
 

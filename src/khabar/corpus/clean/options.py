@@ -1,7 +1,7 @@
 """What a user can ask of `clean`. It imports nothing heavy, so that `--help` stays fast."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from khabar.errors import InputError
 from khabar.text.cleaning_options import NOISE, PAPER_CLEANING, TextOptions, check_names
@@ -50,13 +50,9 @@ class CleanOptions:
     def text(self) -> TextOptions:
         """Give the options for the steps that change the text."""
         preset = PAPER_CLEANING[self.paper] if self.paper else TextOptions()
-        return replace(
-            preset,
-            remove=self._adjusted(preset.remove).intersection(NOISE),
-            lower=preset.lower if self.lower is None else self.lower,
-            roots=self.roots or preset.roots,
-            language=self.language,
-        )
+        noise = self._adjusted(preset.remove).intersection(NOISE)
+        lower = preset.lower if self.lower is None else self.lower
+        return TextOptions(noise, lower, self.roots or preset.roots, self.language)
 
     def drops(self, step: str) -> bool:
         """Tell whether one of `ROW_FILTERS` is on."""

@@ -21,14 +21,12 @@ from khabar.types import Flags, Floats, Ints
 
 _FACT_LANGUAGES = ("en", "ur")
 _OPENING = r"^\s*(?:[^\n]{0,25}\n|[^\n]{0,60}(?:[:—–)]| -+ ))"  # a short line, or up to a dateline's closing mark
-_DATE_OR_CREDIT = "(?i)" + "|".join(
-    [
-        r"^\s*(?:\S+ ){1,3}\([^()]*\)\s*[:—–-]",  # a place, with its date or agency in brackets
-        r"\d+[-/.]\d+[-/.]\d+|\d+:\d\d",
-        rf"\d+\w{{0,2}} (?:{MONTH})\b(?:[.,،]? \d{{4}})?",
-        rf"\b(?:{MONTH})\.? \d+\w{{0,2}}(?:, \d{{4}})?",
-        r"\([^()]*\p{L}[^()]*\)\s*(?:[:—–-]|$)",  # an agency, whose name may hold a number
-    ]
+_DATE_OR_CREDIT = (
+    r"(?i)^\s*(?:\S+ ){1,3}\([^()]*\)\s*[:—–-]"  # a place, with its date or agency in brackets
+    r"|\d+[-/.]\d+[-/.]\d+|\d+:\d\d"
+    rf"|\d+\w{{0,2}} (?:{MONTH})\b(?:[.,،]? \d{{4}})?"
+    rf"|\b(?:{MONTH})\.? \d+\w{{0,2}}(?:, \d{{4}})?"
+    r"|\([^()]*\p{L}[^()]*\)\s*(?:[:—–-]|$)"  # an agency, whose name may hold a number
 )
 
 
@@ -126,7 +124,5 @@ def _without_dateline_figures(text: pl.Expr) -> pl.Expr:
 
 @cache
 def _fact_words() -> list[str]:
-    words = [
-        word for language in _FACT_LANGUAGES for name in ("facts", "amounts") for word in word_list(language, name)
-    ]
-    return fold(pl.Series(words)).to_list()
+    lists = [word_list(language, name) for language in _FACT_LANGUAGES for name in ("facts", "amounts")]
+    return fold(pl.Series([word for words in lists for word in words])).to_list()

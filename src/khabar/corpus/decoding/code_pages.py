@@ -89,7 +89,6 @@ def _misfits(pieces: Counter[bytes]) -> dict[str, int]:
             for letter in text.lower() if text[0].isupper() else text:
                 if not letter.isascii() and letter not in _PUNCTUATION:
                     letters[letter] += count
-        misfits[page] = letters.total() - max(
-            sum(letters[letter] for letter in alphabet) for alphabet in alphabets.split()
-        )
+        fitting = max(sum(letters[letter] for letter in alphabet) for alphabet in alphabets.split())
+        misfits[page] = letters.total() - fitting
     return misfits

@@ -2,21 +2,10 @@
 
 import polars as pl
 
-_MONTH_NAMES = (
-    "january jan جنوری",
-    "february feb فروری",
-    "march mar مارچ",
-    "april apr اپریل",
-    "may مئی",
-    "june jun جون",
-    "july jul جولائی",
-    "august aug اگست",
-    "september sept sep ستمبر",
-    "october oct اکتوبر",
-    "november nov نومبر",
-    "december dec دسمبر",
-)
-_MONTHS = {name: str(number) for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_ENGLISH = "january february march april may june july august september october november december"
+_URDU = "جنوری فروری مارچ اپریل مئی جون جولائی اگست ستمبر اکتوبر نومبر دسمبر"
+_SPELLINGS = (_ENGLISH.split(), [name[:3] for name in _ENGLISH.split()], _URDU.split())
+_MONTHS = {name: str(number) for names in _SPELLINGS for number, name in enumerate(names, 1)} | {"sept": "9"}
 MONTH = "|".join(_MONTHS)
 _ZONE_HOURS = {"pkt": 5, "est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pdt": -7, "cet": 1, "cest": 2}
 _PLAIN = {chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0x966, 0xFF10) for digit in range(10)}

@@ -34,16 +34,14 @@ def untouched_columns(path: Path) -> list[str]:
 
 def note_checksum(path: Path) -> None:
     """Keep a checksum in the file's attributes, on systems that have them, since a table has no room for one."""
-    if hasattr(os, "setxattr"):
-        with suppress(OSError):
-            os.setxattr(path, _CHECKSUM, checksum(path).encode())
+    with suppress(AttributeError, OSError):
+        os.setxattr(path, _CHECKSUM, checksum(path).encode())
 
 
 def has_changed(path: Path) -> bool:
     """Tell whether a file differs from the checksum that `note_checksum` kept, if there is one."""
-    if hasattr(os, "getxattr"):
-        with suppress(OSError):
-            return os.getxattr(path, _CHECKSUM).decode() != checksum(path)
+    with suppress(AttributeError, OSError):  # only Linux has `getxattr`
+        return os.getxattr(path, _CHECKSUM).decode() != checksum(path)
     return False
 
 

@@ -2,7 +2,7 @@
 
 import codecs
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -94,9 +94,4 @@ def _for_excel(column: pl.Series) -> pl.Series:
     return as_text(column) if column.dtype.is_temporal() and (column.dt.year() <= 1900).any() else column
 
 
-WRITERS: dict[str, Callable[[Parts, Path], None]] = {
-    ".csv": _write_csv,
-    ".xlsx": _write_xlsx,
-    ".jsonl": _write_json_lines,
-    ".parquet": _write_parquet,
-}
+WRITERS = {".csv": _write_csv, ".xlsx": _write_xlsx, ".jsonl": _write_json_lines, ".parquet": _write_parquet}

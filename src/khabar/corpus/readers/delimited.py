@@ -165,9 +165,8 @@ def _parse_rows(text: str, separator: str, is_padded: bool = False, name: str | 
             if "end of data" in str(error) and not (name and text.endswith(("\n", "\r"))) and separator != "\t":
                 if name is None:
                     return
-                raise InputError(
-                    f"{name} is cut short inside the quotes opened on line {start + 1}: get it again, or close them."
-                ) from None
+                problem = f"{name} is cut short inside the quotes opened on line {start + 1}"
+                raise InputError(f"{problem}: get it again, or close them.") from None
             # The quotation mark belongs to the text. Taken as quoting, it would swallow the rows that follow.
             yield _loosely_split(lines[start].rstrip("\r\n"), separator)
             start += 1

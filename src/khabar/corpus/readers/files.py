@@ -67,7 +67,7 @@ class File:
     @cached_property
     def whole(self) -> decoding.Decoded:
         """All of the text. It is decoded once, so that a warning is given once."""
-        return decode(self, self.options.encoding)
+        return decoding.decode(self.path.read_bytes(), self.name, self.options.encoding)
 
     @cached_property
     def opening(self) -> decoding.Decoded:
@@ -119,10 +119,6 @@ def opened(path: Path, options: ReadOptions = DEFAULT_READING, is_lone: bool = F
         if file.head(2) == b"\x1f\x8b":
             file = _unpacked(file, scratch())
         yield file
-
-
-def decode(file: File, encoding: str | None) -> decoding.Decoded:
-    return decoding.decode(file.path.read_bytes(), file.name, encoding)
 
 
 def _unpacked(file: File, target: Path) -> File:

@@ -122,10 +122,5 @@ def _inside(folder: Path) -> list[Path]:
     if not chosen:
         raise InputError(f"{folder} holds no .txt or .html file and no table: give the folder that has the articles.")
     if left_out:
-        log.info(
-            "%s: left out %d files of other kinds or of results, such as %s.",
-            folder,
-            len(left_out),
-            left_out[0].name,
-        )
+        log.info(f"{folder}: left out {len(left_out)} files of other kinds or of results, such as {left_out[0].name}.")
     return chosen

@@ -129,9 +129,8 @@ def _grids(book: "ExcelReader", name: str, wanted: str | None) -> dict[str, pl.D
     if not names:
         raise InputError(f"{name} has no sheet {wanted!r}: give --sheet one of {', '.join(book.sheet_names)}.")
     sheets = [book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes="string") for sheet in names]
-    return {
-        sheet.name: sheet.to_polars() for sheet in sheets if sheet.height and (wanted or sheet.visible == "visible")
-    }
+    shown = [sheet for sheet in sheets if wanted or sheet.visible == "visible"]
+    return {sheet.name: sheet.to_polars() for sheet in shown if sheet.height}
 
 
 def _names_articles(header: Header, options: ReadOptions) -> bool:

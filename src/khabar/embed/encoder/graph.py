@@ -71,7 +71,7 @@ class _Graph:
         return self._model.SerializeToString()
 
     def _add_back(self, states: str, change: str, bias: Floats, layer: str) -> str:
-        # Three plain nodes are several times faster than the runtime's fused SkipLayerNormalization.
+        """Add a change to the states. Three plain nodes are several times faster than SkipLayerNormalization."""
         return self.normalise(self._node("Add", self._node("Add", change, bias), states), layer)
 
     def _multiply_spread(self, states: str, *matrices: Floats) -> list[str]:
@@ -121,7 +121,7 @@ class _Graph:
 
 
 def _rotate_back(matrix: Floats) -> Floats:
-    # In float64, so that the order in which BLAS adds does not show in the result.
+    """Undo the rotation, in float64, so that the order in which BLAS adds does not show in the result."""
     rotated = matrix.reshape(-1, len(HADAMARD)) @ (HADAMARD / len(HADAMARD))
     return rotated.astype(np.float32).reshape(matrix.shape)
 

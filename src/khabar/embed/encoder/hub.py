@@ -1,7 +1,6 @@
 """A model's files, from a folder or the Hugging Face cache. Only a file that is missing causes a network call."""
 
 import errno
-import hashlib
 import logging
 import re
 import shutil
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from khabar import progress
+from khabar.corpus.output.own_tables import checksum
 from khabar.errors import ModelError
 from khabar.paths import user_path
 
@@ -83,7 +83,7 @@ def _cached(model: str, name: str, commit: str | None = None) -> Path | None:
 
 def sha256(file: Path) -> str:
     """Give a file's hash, without reading it if the hub's cache has named it by its hash."""
-    return _promised_sha256(file) or _computed_sha256(file)
+    return _promised_sha256(file) or checksum(file)
 
 
 _cached_sha256 = cache(sha256)  # in the hub's cache, a path never changes its content
@@ -92,11 +92,6 @@ _cached_sha256 = cache(sha256)  # in the hub's cache, a path never changes its c
 def _promised_sha256(file: Path) -> str | None:
     name = file.readlink().name if file.is_symlink() else ""
     return name if re.fullmatch("[0-9a-f]{64}", name) else None
-
-
-def _computed_sha256(file: Path) -> str:
-    with file.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()
 
 
 def _download(model: str, name: str, revision: str | None) -> Path | None:
@@ -129,7 +124,7 @@ def _download(model: str, name: str, revision: str | None) -> Path | None:
         absence.parent.mkdir(parents=True, exist_ok=True)
         absence.touch()
         return None
-    if _promised_sha256(file) and sha256(file) != _computed_sha256(file):  # the client checks only the length
+    if _promised_sha256(file) and sha256(file) != checksum(file):  # the client checks only the length
         file.resolve().unlink()
         file.unlink()
         raise model_error(model, f"{name} was damaged on the way", "Try again")

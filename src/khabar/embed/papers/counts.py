@@ -9,8 +9,8 @@ import polars as pl
 import scipy.sparse as sp
 
 from khabar.analysis.documents import Documents
-from khabar.embed.base import Embedder, FittedEmbedder, State, pack_terms, unpack_terms
-from khabar.embed.tfidf import count_keys
+from khabar.embed.base import Embedder, FittedEmbedder, State
+from khabar.embed.tfidf import count_keys, pack_terms, unpack_terms
 from khabar.errors import InputError
 from khabar.specs import Count
 from khabar.text.weights import document_frequencies, unit_rows

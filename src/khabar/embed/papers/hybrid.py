@@ -38,12 +38,9 @@ class Autoencoder:
         if len(values) < 2:
             raise InputError("An autoencoder needs one text to learn from and one to check: give at least two.")
         training, validation = train_test_split(values, test_size=VALIDATION_SHARE, random_state=seed)
-        network = MLPRegressor(
-            hidden_layer_sizes=[latent],
-            alpha=0,
-            batch_size=min(batch, len(training)),
-            random_state=np.random.RandomState(seed),  # a bare seed would shuffle every epoch alike
-        )
+        random = np.random.RandomState(seed)  # a bare seed would shuffle every epoch alike
+        batch = min(batch, len(training))
+        network = MLPRegressor(hidden_layer_sizes=[latent], alpha=0, batch_size=batch, random_state=random)
         losses = np.empty((2, epochs), np.float32)
         with progress.task("Training the autoencoder", epochs) as advance:
             for epoch in range(epochs):
@@ -53,7 +50,7 @@ class Autoencoder:
         return cls(network.coefs_[0], network.intercepts_[0], losses)
 
     def encode(self, values: Floats) -> Floats:
-        # einsum, unlike BLAS, rounds a row the same way whatever batch it is in.
+        """Squeeze the rows. Unlike BLAS, einsum rounds a row the same way whatever batch it is in."""
         return np.maximum(np.einsum("ij,jk->ik", values, self.weights) + self.bias, 0)
 
 

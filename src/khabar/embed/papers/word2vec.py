@@ -8,8 +8,9 @@ import polars as pl
 
 from khabar import progress
 from khabar.analysis.documents import Documents
-from khabar.embed.base import Embedder, FittedEmbedder, Norm, State, normalised, pack_terms, unpack_terms
+from khabar.embed.base import Embedder, FittedEmbedder, Norm, State, normalised
 from khabar.embed.papers.counts import count_terms
+from khabar.embed.tfidf import pack_terms, unpack_terms
 from khabar.errors import InputError
 from khabar.extras import require
 from khabar.specs import Count, Seed

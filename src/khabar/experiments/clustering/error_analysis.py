@@ -86,10 +86,8 @@ def _mistake_tables(study: Study, truth: Ints, trial: Trial, rank: int) -> Itera
 def _cluster_tables(study: Study, trial: Trial, rank: int) -> Iterator[Table]:
     """List the largest clusters' keywords, and their typical articles."""
     keywords = class_keywords(study.texts, trial.labels)
-    rows = [
-        (label, (trial.labels == label).sum(), " ".join(word for word, _ in keywords[label]))
-        for label in largest_clusters(trial.labels)
-    ]
+    shown = largest_clusters(trial.labels)
+    rows = [(label, (trial.labels == label).sum(), " ".join(word for word, _ in keywords[label])) for label in shown]
     table = pl.DataFrame(rows, {"cluster": pl.Int64, "articles": pl.Int64, "keywords": pl.String}, orient="row")
     yield Table(f"keywords_{rank}", f"{trial.method}: keywords by class-based TF-IDF", table)
 

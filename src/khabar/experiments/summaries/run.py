@@ -47,10 +47,8 @@ def bench_summaries(corpus: Corpus, columns: list[str], grid: Grid, cache: RunCa
     rescorers = [[weighted_mean(_pooled(trial, "rouge1"), weights)] for trial in ranking]
     pairs = bootstrap_pairs(ranking, "rouge1", rescorers, len(folds.tested))
     not_run = f", and {len(skipped)} could not run" if skipped else ""
-    scope = (
-        f"{len(ranking)} methods each kept {folds.length.ratio:.0%} of the words, and were scored on "
-        f"{len(folds.tested):,} articles that they did not train on{not_run}."
-    )
+    kept = f"{len(ranking)} methods each kept {folds.length.ratio:.0%} of the words"
+    scope = f"{kept}, and were scored on {len(folds.tested):,} articles that they did not train on{not_run}."
     sections = [
         _ranking_section(ranking, results.filter(status="ok")),
         significance_section(ranking, "rouge1", pairs, runs_table(ranking), "Each run is another fold of the articles"),

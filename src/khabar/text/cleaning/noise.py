@@ -49,7 +49,7 @@ def single_spaces(texts: pl.Series) -> pl.Series:
 
 
 def _without_punctuation(texts: pl.Series) -> pl.Series:
-    # The apostrophe of "don't" and the point of "3.5" belong to their words, so they hide from the last pattern.
+    """Blank the punctuation. The apostrophe of "don't" and the point of "3.5" hide from the last pattern."""
     hidden = texts.str.replace_all(r"(\p{L})['’](\p{L})", "${1}\ufdd0${2}")
     hidden = hidden.str.replace_all(r"(\d)[,٬](\d{3})", "${1}${2}").str.replace_all(r"(\d)[.٫](\d)", "${1}\ufdd1${2}")
     return hidden.str.replace_all(r"\p{P}+", " ").str.replace_many({"\ufdd0": "'", "\ufdd1": "."})
