@@ -17,7 +17,7 @@ from race import peers_environment
 import khabar
 from khabar.analysis.documents import Documents
 from khabar.embed.encoder import MULTILINGUAL, Encoder
-from khabar.metrics.coherence import npmi_coherence
+from khabar.metrics.clusters import npmi_coherence
 from khabar.text.normalise import tidy
 from khabar.text.tokeniser import split_words
 

@@ -13,9 +13,16 @@ import regex
 
 from khabar.text.segmenting import segment
 from khabar.text.tagging import load_tagger, rule_tagger
-from khabar.train.fitting import hold_out
-from khabar.train.segmenter import JOINER, boundary_f1, read_spaced, without_spaces
-from khabar.train.tagger import accuracy, read_tagged, train_tagger
+from khabar.train.crf import (
+    JOINER,
+    accuracy,
+    boundary_f1,
+    hold_out,
+    read_spaced,
+    read_tagged,
+    train_tagger,
+    without_spaces,
+)
 
 UNSEEN_GAP = "[اآدڈذرڑزژوے]"
 MERGED = {"PROPN": "NOUN", "AUX": "VERB"}

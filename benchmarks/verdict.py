@@ -8,7 +8,7 @@ import polars as pl
 from sklearn.metrics import adjusted_rand_score
 
 from khabar.analysis.documents import SHORT_WORDS
-from khabar.embed.encoder.processor import has_vnni
+from khabar.embed.encoder import has_vnni
 
 RIVALS = {"topics": ["bertopic", "topeax"], "digest": ["bertopic", "topeax"], "encoder": ["sentence-transformers"]}
 TIMES_BERTOPIC = {"topics": 30, "digest": 8}

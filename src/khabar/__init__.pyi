@@ -30,9 +30,9 @@ from .text.tagging import load_tagger as load_tagger
 from .text.tagging import tag as tag
 from .topic_model.estimator import TopicModel as TopicModel
 from .topic_model.result import Topics as Topics
-from .train.segmenter import train_segmenter as train_segmenter
+from .train.crf import train_segmenter as train_segmenter
+from .train.crf import train_tagger as train_tagger
 from .train.summarizer import train_summarizer as train_summarizer
-from .train.tagger import train_tagger as train_tagger
 from .types import Vectors as Vectors
 
 __version__: str

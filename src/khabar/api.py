@@ -1,6 +1,5 @@
 """The main jobs, as functions: a digest, and the topics or the stories alone."""
 
-from os import PathLike
 from typing import Any, Unpack
 
 from numpy.typing import ArrayLike
@@ -10,7 +9,7 @@ from khabar.corpus.read import read_corpus
 from khabar.digests.digest import Digest
 from khabar.keywords import HardwareKeywords, ReadKeywords, StoryKeywords, TopicKeywords, pick, spell_out_keywords
 from khabar.parallel.hardware import running_on
-from khabar.paths import user_path
+from khabar.paths import AnyPath, user_path
 from khabar.story_model.options import StoryOptions
 from khabar.story_model.result import Stories, find_stories
 from khabar.topic_model.find import find_topics
@@ -30,7 +29,7 @@ class StoryJob(StoryKeywords, HardwareKeywords, ReadKeywords):
 @spell_out_keywords
 def digest(
     source: Any,
-    out: str | PathLike[str] | None = None,
+    out: AnyPath | None = None,
     topics: int | None = None,
     *,
     overwrite: bool = False,
@@ -61,7 +60,7 @@ def digest(
         return Digest.build(source, method, reading, folder, overwrite)
 
 
-def load(folder: str | PathLike[str]) -> Digest:
+def load(folder: AnyPath) -> Digest:
     """Open a digest that was saved, with any edits that were made to its `topics.csv`.
 
     Args:

@@ -9,10 +9,10 @@ import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
-from os import PathLike
 from typing import Annotated, Any, Literal, NamedTuple, ParamSpec, TypedDict, TypeVar, get_args
 
 from khabar.errors import InputError
+from khabar.paths import AnyPath
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -49,8 +49,8 @@ class ReadKeywords(TypedDict, total=False):
     sheet: Annotated[str | None, Keyword("NAME", "The one sheet to read from a workbook.")]
 
 
-_Folder = str | PathLike[str] | None
-_Guide = Mapping[str, Sequence[str] | str] | str | PathLike[str] | None
+Guide = Mapping[str, Sequence[str] | str] | AnyPath
+_Folder = AnyPath | None
 _PRECISION = Keyword("KIND", "The encoder's arithmetic: int8 (the default) or float32.", "int8")
 _EMBEDDERS = "How texts become vectors: auto (the default), tfidf for words alone, hf:MODEL, ollama:MODEL, ..."
 _CLUSTERERS = "How vectors are grouped: auto (the default), kmeans, agglomerative, hdbscan, bertopic, ..."
@@ -66,7 +66,7 @@ class TopicKeywords(TypedDict, total=False):
     method: Annotated[str | None, Keyword("NAME", _METHODS)]
     seed: Annotated[int, Keyword("N", "The seed of a named embedder or clusterer.", 0)]
     precision: Annotated[Literal["int8", "float32"], _PRECISION]
-    guide: Annotated[_Guide, Keyword("FILE", "Topics that you name, a line each: 'Sport: cricket, hockey'.")]
+    guide: Annotated[Guide | None, Keyword("FILE", "Topics that you name, a line each: 'Sport: cricket, hockey'.")]
     model: Annotated[_Folder, Keyword("DIR", "Use the topics of the model that was saved in this folder.")]
     save_model: Annotated[_Folder, Keyword("DIR", "Save the model in this folder, to use again on other articles.")]
     name_server: Annotated[str | None, Keyword("URL", _NAME_SERVER)]

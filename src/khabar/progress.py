@@ -23,6 +23,12 @@ def task(description: str, total: int | None = None) -> AbstractContextManager[A
     return _display.get()(description, total)
 
 
+def warn_of_left_out(count: int, total: int, which: str) -> None:
+    """Say how many of the `total` were left out, if any were. `which` reads like "rows, which have no label"."""
+    if count:
+        log.warning(f"Left out {count:,} of {total:,} {which}.")
+
+
 @contextmanager
 def shown_by(display: Display) -> Iterator[None]:
     """Send the tasks that start inside this block to `display`."""

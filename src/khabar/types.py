@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Ints = NDArray[np.integer]
 Flags = NDArray[np.bool_]
+Languages = NDArray[np.str_]  # a code for each text, such as "ur"
 
 
 @dataclass(frozen=True)

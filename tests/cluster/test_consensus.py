@@ -5,14 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
-from khabar.cluster.consensus import consensus
-from khabar.cluster.count import choose_count
+from khabar.cluster.consensus import choose_count, consensus
 from khabar.cluster.kmeans import settle
 from khabar.metrics.agreement import adjusted_rand
 from khabar.neighbours import nearest
 from khabar.text.weights import unit_rows
-from khabar.topic_model.space import Features
-from khabar.topic_model.views import build_views
+from khabar.topic_model.space import Features, build_views
 
 
 def planted(sizes):

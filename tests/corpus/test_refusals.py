@@ -10,7 +10,7 @@ from xlsxwriter import Workbook
 import khabar
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.write import write_table
-from khabar.corpus.readers import limits
+from khabar.corpus.readers import files
 
 
 @pytest.mark.parametrize("name", ["gone.csv", "gone/*.csv", "x" * 5000])
@@ -59,10 +59,10 @@ def test_an_article_over_five_megabytes(name, form, save, refusal):
 
 @pytest.mark.parametrize("content", ["rain " * 600_000, 'id,text\n1,"' + "rain\n" * 800_000], ids=["line", "cell"])
 def test_an_endless_text_is_found_without_parsing(content, save, monkeypatch):
-    monkeypatch.setattr(limits, "LINE_BYTES", 2_000_000)
+    monkeypatch.setattr(files, "LINE_BYTES", 2_000_000)
     with pytest.raises(ValueError, match="over 5 MB"):
-        limits.refuse_endless_text("news.csv", save(content), separator=",")
-    limits.refuse_endless_text("news.csv", save('id,text\n1,"a, b"\n' + "2,rain\n" * 600_000), separator=",")
+        files.refuse_endless_text("news.csv", save(content), separator=",")
+    files.refuse_endless_text("news.csv", save('id,text\n1,"a, b"\n' + "2,rain\n" * 600_000), separator=",")
 
 
 @pytest.mark.parametrize("name", ["a.html", "a.rss"])

@@ -86,8 +86,8 @@ def test_with_ray_a_named_model_is_sent_in_chunks_and_gives_the_same_vectors(inv
     sizes = []
     local = embedder(f"hf:{ENGLISH}?tokens=16").fit(texts)[1]
     monkeypatch.setattr("khabar.embed.transformer.RAY_TEXTS", 3)
-    monkeypatch.setattr("khabar.parallel.on_ray.connected", lambda *given: nullcontext())
-    monkeypatch.setattr("khabar.parallel.on_ray.map_on_ray", on_workers)
+    monkeypatch.setattr("khabar.parallel.hardware.connected", lambda *given: nullcontext())
+    monkeypatch.setattr("khabar.parallel.chunks.map_on_ray", on_workers)
     with running_on(ray="never-dialled"):
         spread = embedder(f"hf:{ENGLISH}?tokens=16").fit(texts)[1]
     assert sizes == [3, 3, 1] and spread.space == local.space and np.array_equal(spread.values, local.values)

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 import khabar
-from khabar.metrics.external import external_scores, matched_categories
-from khabar.metrics.internal import elbow, spread_scores
+from khabar.metrics.clusters import elbow, external_scores, matched_categories, spread_scores
 
 pairs = st.lists(st.tuples(st.integers(0, 3), st.integers(-1, 3)), min_size=4, max_size=30).map(np.array)
 

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 import khabar
-from khabar.metrics.raters import fleiss_kappa, pair_agreement
+from khabar.metrics.agreement import fleiss_kappa, pair_agreement
 
 # The worked example in Wikipedia's article on Fleiss' kappa.
 VOTES = "0 0 0 0 14 0 2 6 4 2 0 0 3 5 6 0 3 9 2 0 2 2 8 1 1 7 7 0 0 0 3 2 6 3 0 2 5 3 2 2 6 5 2 1 0 0 2 2 3 7"

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import khabar
 from khabar.text.segmenting import SHIPPED, segment
-from khabar.train.segmenter import boundary_f1, without_spaces
+from khabar.train.crf import boundary_f1, without_spaces
 
 SENTENCE = "حکومت نے کہا کہ اس سال ملک میں قیمتیں کم ہوں گی"
 

@@ -6,8 +6,7 @@ import pytest
 
 import khabar
 from khabar.errors import InputError, ModelError, OutputError
-from khabar.train.segmenter import boundary_f1
-from khabar.train.tagger import read_tagged
+from khabar.train.crf import boundary_f1, read_tagged
 
 LEXICON = {"N": ["لڑکا", "استاد", "کسان"], "A": ["تیز", "خوب", "جلد"], "V": ["چلا", "بولا", "دوڑا"]}
 

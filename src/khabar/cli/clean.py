@@ -40,7 +40,7 @@ def clean(
 ) -> None:
     """Build a research corpus: drop copies and unfit rows, and clean the text."""
     options = as_keywords(locals(), "inputs")
-    from khabar.corpus.clean.result import beside
+    from khabar.corpus.clean.build import beside
 
     with show_progress():
         result = khabar.clean(inputs, **options)

@@ -11,9 +11,6 @@ from khabar.cli.options import as_keywords
 from khabar.cli.terminal import counted, say, show_progress, show_table
 from khabar.corpus.collect.options import CollectOptions
 
-Urls = Annotated[list[str], Argument(metavar="URL", help="Feeds, sitemaps, section pages or articles.")]
-Out = Annotated[Path, Option(metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet file to make or add to.")]
-Since = Annotated[str | None, Option(metavar="YYYY-MM-DD", help="Leave out articles before this day.")]
 MaxArticles = Annotated[int, Option(metavar="N", help="New articles to take from each URL.")]
 MaxPages = Annotated[int, Option(metavar="N", help="Section pages, feed pages or sitemaps to read for each URL.")]
 Delay = Annotated[float, Option(metavar="SECONDS", help="The pause between requests to one host.")]
@@ -22,9 +19,9 @@ MaxWait = Annotated[float, Option(metavar="SECONDS", help="Leave a site that ask
 
 
 def collect(
-    urls: Urls,
-    out: Out,
-    since: Since = None,
+    urls: Annotated[list[str], Argument(metavar="URL", help="Feeds, sitemaps, section pages or articles.")],
+    out: Annotated[Path, Option(metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet file to make or add to.")],
+    since: Annotated[str | None, Option(metavar="YYYY-MM-DD", help="Leave out articles before this day.")] = None,
     max_articles: MaxArticles = CollectOptions.max_articles,
     max_pages: MaxPages = CollectOptions.max_pages,
     delay: Delay = CollectOptions.delay,

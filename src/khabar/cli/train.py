@@ -1,7 +1,8 @@
 """The command `khabar train`, for each of its three kinds of model."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -10,10 +11,6 @@ from khabar.cli.options import Encoding, Inputs, as_keywords
 from khabar.cli.terminal import counted, say, show_progress
 from khabar.keywords import ReadKeywords
 from khabar.summaries.options import DEFAULT_LEARNER, LEARNERS, RANKINGS
-
-if TYPE_CHECKING:
-    from khabar.train.fitting import Trained
-
 
 ModelFolder = Annotated[Path, Option(metavar="DIR", help="The folder to save the model in.")]
 _REFERENCES = "The summaries; or a column for each rater, as a,b,c, with summaries or with 1 and 0 for sentences."
@@ -26,9 +23,7 @@ def tagger(
     encoding: Encoding = None,
 ) -> None:
     """Fit a part-of-speech tagger on a treebank."""
-    with show_progress():
-        result = khabar.train_tagger(file, out, encoding=encoding)
-    _print_score(result)
+    _train_crf(khabar.train_tagger, file, out, encoding)
 
 
 def segmenter(
@@ -37,9 +32,7 @@ def segmenter(
     encoding: Encoding = None,
 ) -> None:
     """Fit an Urdu word segmenter on correctly spaced text."""
-    with show_progress():
-        result = khabar.train_segmenter(file, out, encoding=encoding)
-    _print_score(result)
+    _train_crf(khabar.train_segmenter, file, out, encoding)
 
 
 def summarizer(
@@ -64,7 +57,9 @@ def summarizer(
     say(f"Wrote {out}")
 
 
-def _print_score(result: "Trained") -> None:
+def _train_crf(train: Callable, file: Path, out: Path, encoding: str | None) -> None:
+    with show_progress():
+        result = train(file, out, encoding=encoding)
     say(f"Trained on {counted(result.trained_on, 'sentence')}")
     say(f"Held-out {result.measure} on the last {counted(result.held_out, 'sentence')}: {result.score:.3f}")
     say(f"Wrote {result.path}")

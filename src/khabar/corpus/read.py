@@ -10,7 +10,7 @@ import polars as pl
 from khabar.corpus.fields.columns import NoTextColumn, cell_texts, find_columns
 from khabar.corpus.fields.dates import DateReader
 from khabar.corpus.options import DEFAULT_READING, ROLES, ReadOptions
-from khabar.corpus.readers.limits import ARTICLE_BYTES, article_too_long
+from khabar.corpus.readers.files import ARTICLE_BYTES, article_too_long
 from khabar.corpus.readers.sources import tables_of
 from khabar.corpus.table import BROKEN, Table, stack
 from khabar.errors import NoRows, NoUsableArticle

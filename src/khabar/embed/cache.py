@@ -84,9 +84,12 @@ class VectorCache:
 
     @contextmanager
     def _connect(self) -> Iterator[sqlite3.Connection]:
+        """Open the file, which is made if it is missing.
+
+        The journal survives a kill without syncing, and the checksums catch what a power cut leaves.
+        """
         self.file.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(self.file, timeout=SECONDS_TO_WAIT_FOR_LOCK)) as database:
-            # The journal survives a kill without syncing, and the checksums catch what a power cut leaves.
             database.executescript(
                 "PRAGMA synchronous = OFF; PRAGMA page_size = 16384;"
                 "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB, checksum INTEGER)"

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from khabar.embed.tuning import TUNING
-from khabar.types import Floats
+from khabar.types import Floats, Languages
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +22,7 @@ class LanguageCentres:
     means: Mapping[str, Floats]
 
     @classmethod
-    def fit(cls, values: Floats, languages: NDArray[np.str_]) -> "LanguageCentres":
+    def fit(cls, values: Floats, languages: Languages) -> "LanguageCentres":
         """Learn each language's mean.
 
         Args:
@@ -42,7 +41,7 @@ class LanguageCentres:
             means[str(language)] = (total / (len(rows) + TUNING.prior_texts)).astype(np.float32)
         return cls(overall.astype(np.float32), means)
 
-    def apply(self, values: Floats, languages: NDArray[np.str_]) -> Floats:
+    def apply(self, values: Floats, languages: Languages) -> Floats:
         """Subtract from each vector the mean of its language. No row affects another.
 
         Args:

@@ -11,10 +11,9 @@ import numpy as np
 
 from khabar.embed.base import short_hash
 from khabar.embed.cache import Deliver, cached_vectors
-from khabar.embed.encoder import hub
-from khabar.embed.encoder.checkpoint import MODULES, layer_number, own_pooling, read_json, sentence_modules
+from khabar.embed.encoder import checkpoint, hub
+from khabar.embed.encoder.checkpoint import POOLINGS, equal_length_batches, layer_number, own_pooling, read_json
 from khabar.embed.encoder.hub import model_error
-from khabar.embed.encoder.pooling import POOLINGS, equal_length_batches
 from khabar.errors import KhabarError, ModelError
 from khabar.extras import require
 from khabar.parallel import core_count
@@ -109,7 +108,8 @@ class TorchEncoder(ABC):
         shards = sorted(set(read_json(self.model, SHARDS).get("weight_map", {}).values()))
         if not all(name.endswith(".safetensors") for name in shards):
             raise model_error(self.model, "its weights are not safetensors", "Choose another")
-        folders = [folder for kind, folder in sentence_modules(self.model).items() if kind not in MODULES]
+        modules = checkpoint.sentence_modules(self.model)
+        folders = [folder for kind, folder in modules.items() if kind not in checkpoint.MODULES]
         return (shards or [hub.WEIGHTS]) + [f"{folder}/{hub.WEIGHTS}" for folder in folders]
 
     @abstractmethod

@@ -10,8 +10,7 @@ import numpy as np
 from khabar.analysis.documents import Documents
 from khabar.embed.base import Norm, Precision, Pretrained, normalised, short_hash
 from khabar.embed.encoder import Encoder, hub
-from khabar.embed.encoder.checkpoint import Unsupported, read_settings
-from khabar.embed.encoder.pooling import Pooling
+from khabar.embed.encoder.checkpoint import Pooling, Unsupported, read_settings
 from khabar.embed.pytorch import HiddenStates, SentenceModules, TorchEncoder
 from khabar.parallel import map_chunks
 from khabar.parallel.choice import chosen

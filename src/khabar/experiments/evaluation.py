@@ -11,10 +11,10 @@ from khabar.corpus.options import ROLES, ReadOptions
 from khabar.corpus.readers.sources import tables_of
 from khabar.corpus.table import BROKEN, as_text, stack
 from khabar.errors import InputError
-from khabar.metrics.external import external_scores
-from khabar.metrics.raters import fleiss_kappa, kappa_by_label, pair_agreement, vote_counts
+from khabar.metrics.agreement import fleiss_kappa, kappa_by_label, pair_agreement, vote_counts
+from khabar.metrics.clusters import external_scores
 from khabar.metrics.rouge import KINDS, rouge
-from khabar.progress import log
+from khabar.progress import log, warn_of_left_out
 from khabar.text.normalise import tidy
 
 Score = tuple[str, str | None, float, int]  # a row of the result
@@ -98,8 +98,7 @@ def _label_scores(table: pl.DataFrame, columns: list[str]) -> Iterator[Score]:
     topics, labels = (as_text(table[name]).str.strip_chars().replace("", None) for name in columns)
     if labels.drop_nulls().n_unique() < 2:
         raise InputError(f"{label_column!r} has fewer than two categories: give --label-column another column.")
-    if labels.null_count():
-        log.warning(f"Left out {labels.null_count():,} of {len(table):,} rows, which have no {label_column}.")
+    warn_of_left_out(labels.null_count(), len(table), f"rows, which have no {label_column}")
     truth = labels.drop_nulls().rank("dense").to_numpy().astype(int) - 1
     topics = topics.replace(["-1", "-1.0"], [None, None]).filter(labels.is_not_null())
     clusters = topics.rank("dense").fill_null(0).to_numpy().astype(int) - 1  # noise is -1
@@ -120,8 +119,7 @@ def _rouge_scores(table: pl.DataFrame, columns: list[str]) -> Iterator[Score]:
     )
     if not (items := scores["item"].n_unique()):
         raise InputError(f"No row has a summary in {', '.join(columns[1:])}: give --reference-column another column.")
-    if items < len(table):
-        log.warning(f"Left out {len(table) - items:,} of {len(table):,} rows, which have no reference.")
+    warn_of_left_out(len(table) - items, len(table), "rows, which have no reference")
     for kind in KINDS:
         nearest = scores.sort(kind, maintain_order=True).unique("item", keep="last").sort("item")
         for name in (kind, f"{kind}_precision", f"{kind}_recall"):
@@ -136,8 +134,7 @@ def _rater_scores(table: pl.DataFrame, raters: list[str]) -> Iterator[Score]:
     ratings = ratings.drop_nulls()
     if ratings.is_empty():
         raise InputError(f"No row has a label from each of {', '.join(raters)}: fill them in, or name fewer --raters.")
-    if len(ratings) < len(table):
-        log.warning(f"Left out {len(table) - len(ratings):,} of {len(table):,} rows, which lack a rater's label.")
+    warn_of_left_out(len(table) - len(ratings), len(table), "rows, which lack a rater's label")
     labels = pl.concat(ratings.get_columns()).unique().sort()
     if len(labels) == 1:
         raise InputError(f"Every label is {labels[0]!r}, so kappa is undefined: rate items of two or more categories.")

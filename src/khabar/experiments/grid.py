@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from importlib.resources import files
 from itertools import product
-from os import PathLike
 from types import UnionType
 from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
 
 from khabar.errors import InputError
-from khabar.paths import user_path
+from khabar.paths import AnyPath, user_path
 from khabar.summaries.options import Length
 from khabar.text.cleaning_options import PAPER_CLEANING, TextOptions, check_names
 
@@ -135,7 +134,7 @@ def expand_braces(specs: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(expanded))
 
 
-def read_grid(paper: int | None, grid: str | PathLike[str] | Mapping[str, Any] | None, default_preset: str) -> Grid:
+def read_grid(paper: int | None, grid: AnyPath | Mapping[str, Any] | None, default_preset: str) -> Grid:
     """Read a paper's preset, or the user's file or dict. With neither, read the preset named `default_preset`."""
     if paper is not None and grid is not None:
         raise InputError("A paper is a grid already: give --paper or --grid, not both.")

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from khabar.corpus.output.write import write_table
 from khabar.experiments.output.folder import replacing_outputs
 from khabar.experiments.output.latex import latex_document, latex_table
 from khabar.experiments.output.sections import Chart, Section, Table, cells, heading, render_page
-from khabar.paths import user_path
+from khabar.paths import AnyPath, user_path
 from khabar.progress import task
 
 
@@ -55,7 +54,7 @@ class Bench:
         best = self.tables["ranking"][:count, :5]
         return ["SD" if name.endswith("_sd") else heading(name) for name in best.columns], cells(best)
 
-    def save(self, folder: str | PathLike[str]) -> Path:
+    def save(self, folder: AnyPath) -> Path:
         """Write the report, with every table as CSV and LaTeX and every chart as SVG and PNG.
 
         Args:

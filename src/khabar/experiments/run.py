@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from os import PathLike
 from typing import Any, Unpack
 
 from khabar.corpus.clean.options import Names, listed
@@ -21,17 +20,17 @@ from khabar.extras import require
 from khabar.keywords import ReadKeywords, spell_out_keywords
 from khabar.parallel.choice import chosen
 from khabar.parallel.hardware import running_on
-from khabar.paths import user_path
+from khabar.paths import AnyPath, user_path
 from khabar.progress import log
 
 
 @spell_out_keywords
 def bench(
     source: Any,
-    out: str | PathLike[str] | None = None,
+    out: AnyPath | None = None,
     *,
     paper: int | None = None,
-    grid: str | PathLike[str] | Mapping[str, Any] | None = None,
+    grid: AnyPath | Mapping[str, Any] | None = None,
     label_column: str | None = None,
     reference_column: Names | None = None,
     embedders: str | Sequence[str] = (),

@@ -16,7 +16,7 @@ from khabar.corpus.sample import text_keys
 from khabar.errors import InputError
 from khabar.experiments.grid import FEWEST_ARTICLES, Grid
 from khabar.experiments.output.folder import package_versions
-from khabar.progress import log
+from khabar.progress import log, warn_of_left_out
 from khabar.text.cleaning import clean_text
 from khabar.types import Corpus, Ints
 
@@ -50,8 +50,8 @@ class Study:
                 raise InputError(f"{column!r} is both the articles and the answers: give --text-column another.")
             if column == corpus.columns.get("source"):
                 articles = articles.with_columns(source=pl.lit(None, pl.String))
-            if unlabelled := (is_usable & categories.is_null()).sum():
-                log.warning(f"Left out {unlabelled:,} of {is_usable.sum():,} articles, which have no {column}.")
+            unlabelled = int((is_usable & categories.is_null()).sum())
+            warn_of_left_out(unlabelled, int(is_usable.sum()), f"articles, which have no {column}")
             is_usable &= categories.is_not_null()
             categories = categories.filter(is_usable)
         check_enough(int(is_usable.sum()))

@@ -1,13 +1,17 @@
 """Choosing where the work runs, with a check that the cluster or the GPU is there. It imports nothing heavy."""
 
+import logging
+import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from importlib.util import find_spec
+from urllib.parse import urlsplit
 
 from khabar.errors import InputError, ModelError
-from khabar.parallel import on_ray
+from khabar.extras import require
 from khabar.parallel.choice import Hardware, choosing, chosen
 
+CONNECT_SECONDS = 5
 CUDA_PROVIDER = "CUDAExecutionProvider"
 NO_CUDA = "install onnxruntime-gpu in place of onnxruntime, with a CUDA driver, or leave out --device."
 
@@ -32,9 +36,34 @@ def running_on(ray: str | None = None, device: str | None = None) -> Iterator[No
         raise InputError(f"Unknown device {device!r}: give --device cpu or cuda.")
     if device == "cuda" and not hardware.ray and not (onnx_has_cuda() or torch_has_cuda()):
         raise ModelError(f"This installation cannot run on CUDA: {NO_CUDA}")
-    connection = on_ray.connected(ray, hardware.device) if ray else nullcontext()
+    connection = connected(ray, hardware.device) if ray else nullcontext()
     with connection, choosing(hardware):
         yield
+
+
+@contextmanager
+def connected(address: str, device: str) -> Iterator[None]:
+    """Connect to a cluster for the block. A connection that the program has already made is used, and left open."""
+    require("ray", "--ray", "ray", "pyarrow")
+    import ray.data
+
+    is_our_connection = not ray.is_initialized()
+    try:
+        if is_our_connection:
+            if address != "auto":  # Ray itself would go on trying a dead address for minutes
+                head = urlsplit(f"//{address}")
+                socket.create_connection((head.hostname, head.port or 0), CONNECT_SECONDS).close()
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        advice = "give --ray its head node as HOST:PORT, or auto"
+        raise InputError(f"No Ray cluster answers at {address}: {advice}.") from error
+    try:
+        if device == "cuda" and not ray.cluster_resources().get("GPU"):
+            raise InputError(f"The Ray cluster at {address} has no GPU: leave out --device.")
+        yield
+    finally:
+        if is_our_connection:
+            ray.shutdown()
 
 
 def onnx_has_cuda() -> bool:

@@ -100,7 +100,10 @@ class ModelFile:
                 archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)  # undated, so repeatable
 
     def read(self) -> tuple[Crf, dict[str, Any]]:
-        """Load the CRF and the contents of `model.json`, or raise a `ModelError` that says what to do."""
+        """Load the CRF and the contents of `model.json`, or raise a `ModelError` that says what to do.
+
+        CRFsuite trusts every offset in its file, so only the very bytes that it wrote may reach it.
+        """
         try:
             with zipfile.ZipFile(self.path) as archive:
                 if sum(entry.file_size for entry in archive.infolist()) > _MOST_BYTES:
@@ -108,7 +111,6 @@ class ModelFile:
                 about = json.loads(archive.read(_ABOUT))
                 self._check(about)
                 weights = archive.read(_WEIGHTS)
-            # CRFsuite trusts every offset in its file, so only the very bytes that it wrote may reach it.
             if zlib.crc32(weights) != about["checksum"]:
                 raise self.damaged()
             return Crf(weights), about

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
-from numpy.typing import NDArray
 
 from khabar.text.invisible import as_seen
 from khabar.text.language_model import language_model
@@ -13,7 +12,7 @@ from khabar.text.languages.stopwords import ROMAN_URDU, stop_words
 from khabar.text.normalise import in_urdu_letters, tidy
 from khabar.text.tuning import LANGUAGE
 from khabar.text.words import renumbered, running_total
-from khabar.types import Floats
+from khabar.types import Floats, Languages
 
 BATCH = 4096
 NO_LANGUAGE = "zxx"  # the code of random letters
@@ -36,13 +35,13 @@ def language_shares(odds: Floats) -> dict[str, float]:
     return dict(ranked.rows())
 
 
-def likeliest_languages(odds: Floats, shares: Mapping[str, float]) -> NDArray[np.str_]:
+def likeliest_languages(odds: Floats, shares: Mapping[str, float]) -> Languages:
     """Give each text an ISO 639 code. A headline alone is weak evidence, so the corpus's mix breaks near ties."""
     prior = np.log([shares.get(code, 0) + LANGUAGE.unseen_share for code in _codes()])
     return _codes()[(odds + prior).argmax(axis=1)]
 
 
-def _codes() -> NDArray[np.str_]:
+def _codes() -> Languages:
     return np.append(language_model().result()["classes"], ROMAN_URDU)
 
 
@@ -68,7 +67,7 @@ def _roman_urdu_odds(heads: pl.Series, odds: Floats) -> Floats:
     return roman_odds
 
 
-def _roman_urdu_letters(heads: pl.Series, rivals: NDArray[np.str_]) -> Floats:
+def _roman_urdu_letters(heads: pl.Series, rivals: Languages) -> Floats:
     """Count the letters of each text's Roman Urdu function words, but for those that its rival language has too."""
     function_words = list(stop_words(ROMAN_URDU) - stop_words("en"))
     words = heads.str.extract_all(r"\w+(?:['’-]\w+)*").to_frame("word").with_row_index("row").explode("word")

@@ -12,7 +12,7 @@ from khabar import progress
 from khabar.analysis.documents import Documents
 from khabar.cluster.base import NOISE
 from khabar.cluster.centroids import MatrixKMeans
-from khabar.cluster.count import choose_count
+from khabar.cluster.consensus import choose_count
 from khabar.cluster.kmeans import membership
 from khabar.cluster.pairs import pair_matrix
 from khabar.cluster.registry import clusterer
@@ -21,12 +21,10 @@ from khabar.embed.choice import Recipe
 from khabar.errors import InputError
 from khabar.text.weights import unit_rows
 from khabar.topic_model import fit
-from khabar.topic_model.classifier import Classifier
-from khabar.topic_model.model import Model
+from khabar.topic_model.model import Classifier, Model
 from khabar.topic_model.options import TopicOptions
-from khabar.topic_model.space import Features, Space
+from khabar.topic_model.space import Features, Space, build_views, dense_vectors
 from khabar.topic_model.tuning import TUNING
-from khabar.topic_model.views import build_views, dense_vectors
 from khabar.types import Floats, Ints
 
 MOST_GROUPS = 3000  # each has a weight for every word

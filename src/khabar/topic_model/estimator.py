@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from os import PathLike
 from typing import Any, Self
 
 import numpy as np
@@ -19,6 +18,7 @@ from khabar.corpus.read import read_corpus
 from khabar.corpus.readers.records import values_of
 from khabar.embed.base import Precision
 from khabar.errors import InputError, NoUsableArticle
+from khabar.paths import AnyPath
 from khabar.topic_model.find import apply_model, find_topics
 from khabar.topic_model.options import Guide, TopicOptions
 from khabar.topic_model.result import described, subtopic_table
@@ -176,7 +176,7 @@ class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         return np.array([f"{topic}: {name}" for topic, name in self.topics_.select("topic", "name").rows()], object)
 
-    def save(self, folder: str | PathLike[str]) -> None:
+    def save(self, folder: AnyPath) -> None:
         """Save the fitted model, as JSON and safetensors.
 
         Args:
@@ -186,9 +186,7 @@ class TopicModel(ClusterMixin, TransformerMixin, BaseEstimator):
         save_model(self.model_, folder)
 
     @classmethod
-    def load(
-        cls, folder: str | PathLike[str], *, title_column: str | None = None, text_column: str | None = None
-    ) -> Self:
+    def load(cls, folder: AnyPath, *, title_column: str | None = None, text_column: str | None = None) -> Self:
         """Open a saved model, with the settings that it was fitted with.
 
         Args:

@@ -7,20 +7,16 @@ import polars as pl
 
 from khabar import progress
 from khabar.analysis.documents import Documents
-from khabar.cluster.consensus import consensus
-from khabar.cluster.count import choose_count
+from khabar.cluster.consensus import choose_count, consensus
 from khabar.errors import InputError
 from khabar.text.copies import copy_groups, signatures
 from khabar.text.normalise import fold
-from khabar.topic_model.classifier import Classifier
 from khabar.topic_model.guide import seed_affinity, steer
 from khabar.topic_model.keywords import Describer
-from khabar.topic_model.model import Model
+from khabar.topic_model.model import Classifier, Model, Subtopics
 from khabar.topic_model.options import TopicOptions
-from khabar.topic_model.space import Features, Space
-from khabar.topic_model.subtopics import Subtopics
+from khabar.topic_model.space import Features, Space, build_views
 from khabar.topic_model.tuning import TUNING
-from khabar.topic_model.views import build_views
 from khabar.types import Floats, Ints
 
 MOST_ENCODED = 25_000

@@ -19,9 +19,8 @@ from khabar.errors import InputError
 from khabar.paths import user_path
 from khabar.text.weights import unit_rows
 from khabar.topic_model.options import Guide
-from khabar.topic_model.space import Features, Space
+from khabar.topic_model.space import EMBEDDING_SCALE, Features, Space, walk
 from khabar.topic_model.tuning import TUNING
-from khabar.topic_model.views import EMBEDDING_SCALE, walk
 from khabar.types import Floats, Ints
 
 _SEPARATOR = re.compile("[,،，;؛]")

@@ -1,16 +1,22 @@
-"""Each topic's name, keywords and phrases, in each of the corpus's languages."""
+"""Each topic's name, keywords and phrases, in each of the corpus's languages.
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+On request only, a language model writes the names.
+"""
+
+from collections.abc import Callable, Container, Iterable
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
+import polars as pl
 import regex
 import scipy.sparse as sp
 
+from khabar import progress
 from khabar.analysis.documents import Documents
 from khabar.analysis.phrases import Phrases
 from khabar.cluster.kmeans import membership
+from khabar.remote import RemoteError, Server
 from khabar.topic_model.tuning import TUNING
 from khabar.types import Ints
 
@@ -19,6 +25,14 @@ PHRASES = 5
 NAME_PARTS = 3
 CANDIDATES = 40
 _ARABIC = regex.compile(r"\p{Arabic}")
+
+HEADLINE_LETTERS = 150
+NAME_LETTERS = 80
+NAME_WORDS = 10
+_REQUEST = (
+    "Name this news topic in at most five words, in the language of its headlines. Reply with the name alone.\n\n"
+    "Keywords: {keywords}\nHeadlines:\n{headlines}"
+)
 
 
 @dataclass(frozen=True)
@@ -146,3 +160,44 @@ def _description(sized: list[tuple[int, Wording]]) -> Description:
     names = [wording.name for _, wording in sized[:1]]
     names += [wording.name for size, wording in sized[1:2] if size >= TUNING.naming_share * total]
     return Description(" · ".join(dict.fromkeys(names)) or "Unnamed", [wording for _, wording in sized])
+
+
+def with_written_names(
+    descriptions: list[Description], examples: list[pl.DataFrame], kept: Container[str], server: Server, model: str
+) -> list[Description]:
+    """Rename as many of the topics as the server names well.
+
+    Args:
+        descriptions: The topics.
+        examples: Each topic's typical articles.
+        kept: The names that a guide gave. Those topics are not sent.
+        server: Where to ask.
+        model: The language model there.
+    """
+    topics = [topic for topic, description in enumerate(descriptions) if description.name not in kept]
+    if not topics:
+        return descriptions
+    sent = f"the keywords and typical headlines (or first {HEADLINE_LETTERS} letters) of {len(topics)} topics"
+    progress.log.warning(f"Sending {sent} to {server}, for {model} to name them.")
+    names: dict[int, str] = {}
+    try:
+        with progress.task("Asking for names", len(topics)) as advance:
+            for topic in topics:
+                reply = server.chat(model, _request(descriptions[topic], examples[topic]))
+                answer = reply.split("</think>")[-1].strip()
+                name = answer.split("\n")[0].strip(" \r\"'“”*#.۔")
+                if 0 < len(name) <= NAME_LETTERS and len(name.split()) <= NAME_WORDS and name not in names.values():
+                    names[topic] = name
+                advance(1)
+        fault = "gave no short, distinct name"
+    except RemoteError as error:
+        fault = f"failed ({error.cause})"
+    if len(names) < len(topics):
+        progress.log.warning(f"The server {fault}, so {len(topics) - len(names)} topics keep their keyword names.")
+    return [replace(old, name=names.get(topic, old.name)) for topic, old in enumerate(descriptions)]
+
+
+def _request(description: Description, examples: pl.DataFrame) -> str:
+    headlines = [(title or text)[:HEADLINE_LETTERS] for title, text in examples.select("title", "text").rows()]
+    lines = [f"- {' '.join(headline.split())}" for headline in headlines]
+    return _REQUEST.format(keywords=", ".join(description.keywords + description.phrases), headlines="\n".join(lines))

@@ -1,18 +1,148 @@
-"""A fitted topic model, and the one step that assigns an article to its topic."""
+"""A fitted topic model: the classifier that gives an article its topic from that article alone, and two finer levels.
+
+Under each topic are themes, such as cricket, and under those are subtopics, such as one series.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from khabar.analysis.documents import Analyser, Documents
+from khabar.cluster.consensus import agreed, merge_down
+from khabar.cluster.kmeans import membership
 from khabar.corpus.sample import format_1_keys
-from khabar.topic_model.classifier import Classifier
-from khabar.topic_model.keywords import Description
-from khabar.topic_model.space import Features, Space
-from khabar.topic_model.subtopics import Subtopics
+from khabar.topic_model.keywords import Describer, Description
+from khabar.topic_model.space import Features, Space, build_views
+from khabar.topic_model.tuning import TUNING
+from khabar.types import Floats, Ints
+
+MAX_STEPS = 100
+TOLERANCE = 1e-4
 
 PINNED_LEAD = 0.001  # enough to make a pinned topic the largest share
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """Ridge regression from an article's features to its group."""
+
+    word_weights: Floats
+    embedding_weights: Floats
+
+    @classmethod
+    def fit(cls, features: Features, labels: Ints) -> "Classifier":
+        """Fit with the firmest penalty under which every group keeps half of its articles."""
+        targets = membership(labels, labels.max() + 1).T.toarray()
+        for penalty in TUNING.penalties:
+            duals = _solve(features, targets - targets.mean(axis=0), penalty)
+            fitted = cls(features.words.T @ duals, features.embeddings.T @ duals)
+            kept = np.bincount(labels, fitted.scores(features).argmax(axis=1) == labels)
+            if (kept >= np.bincount(labels) / 2).all():
+                break
+        return fitted
+
+    @classmethod
+    def side_by_side(cls, parts: list["Classifier"]) -> "Classifier":
+        word_weights = np.hstack([part.word_weights for part in parts])
+        return cls(word_weights, np.hstack([part.embedding_weights for part in parts]))
+
+    def in_words_alone(self, features: Features) -> "Classifier":
+        """Fit the nearest thing to these scores that the articles' words can give."""
+        duals = _solve(features.words_alone(), self.scores(features), penalty=1.0)
+        return Classifier(features.words.T @ duals, self.embedding_weights[:0])
+
+    def largest_first(self, features: Features) -> tuple["Classifier", Ints]:
+        """Renumber the groups by how many of these articles they get, drop any with none, and give the old numbers."""
+        scores = self.scores(features)
+        order = np.arange(scores.shape[1])
+        while True:  # a tie goes to the first group, so a new order can move articles and leave a group empty
+            sizes = np.bincount(scores[:, order].argmax(axis=1))
+            ranked = order[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
+            if np.array_equal(ranked, order):
+                break
+            order = ranked
+        return Classifier(self.word_weights[:, order].copy(), self.embedding_weights[:, order].copy()), order
+
+    def scores(self, features: Features) -> Floats:
+        """Score how much likelier than usual each group is for each article. A row sums to zero.
+
+        Unlike BLAS, einsum rounds a row the same way whatever batch it is in.
+        """
+        return features.words @ self.word_weights + np.einsum("ij,jk->ik", features.embeddings, self.embedding_weights)
+
+    @staticmethod
+    def shares(scores: Floats) -> Floats:
+        """Turn each row of scores into shares that sum to one."""
+        odds = np.exp(TUNING.sharpness * (scores - scores.max(axis=1, keepdims=True)))
+        return odds / odds.sum(axis=1, keepdims=True)
+
+
+def _solve(features: Features, targets: Floats, penalty: float) -> Floats:
+    """Solve the dual problem by conjugate gradients, for every group at once."""
+    duals = np.zeros_like(targets)
+    residual = targets.copy()
+    direction = targets
+    error = (residual**2).sum(axis=0)
+    small_error = TOLERANCE * error
+    for _ in range(MAX_STEPS):
+        if (error <= small_error).all():
+            break
+        image = sum(part @ (part.T @ direction) for part in (features.words, features.embeddings)) + penalty * direction
+        step = error / np.maximum((direction * image).sum(axis=0), 1e-12)
+        duals += step * direction
+        residual -= step * image
+        last_error = error
+        error = (residual**2).sum(axis=0)
+        direction = residual + error / np.maximum(last_error, 1e-12) * direction
+    return duals
+
+
+@dataclass(frozen=True)
+class Subtopics:
+    """A classifier for the subtopics of all topics. `topics` and `themes` give those that each subtopic is under."""
+
+    classifier: Classifier
+    topics: Ints
+    themes: Ints
+    descriptions: list[Description]
+    theme_descriptions: list[Description]
+
+    @classmethod
+    def fit(cls, features: Features, labels: Ints, describer: Describer) -> "Subtopics":
+        usual_size = max(TUNING.smallest_subtopic, len(labels) ** 0.5 / TUNING.subtopics_per_root)
+        classifiers = []
+        topics: list[int] = []
+        themes: list[int] = []
+        subtopic_labels = np.zeros(len(labels), int)
+        for topic in range(labels.max() + 1):
+            rows = np.flatnonzero(labels == topic)
+            classifier, inner_labels, inner_themes = _divide(features.take(rows), round(len(rows) / usual_size))
+            subtopic_labels[rows] = len(topics) + inner_labels
+            classifiers.append(classifier)
+            topics += [topic] * len(inner_themes)
+            themes += list(len(set(themes)) + inner_themes)
+        descriptions = describer.describe(subtopic_labels)
+        theme_descriptions = describer.describe(np.array(themes)[subtopic_labels])
+        joined = Classifier.side_by_side(classifiers)
+        return cls(joined, np.array(topics), np.array(themes), descriptions, theme_descriptions)
+
+    def assign(self, features: Features, topics: Ints) -> Ints:
+        """Give each article the best subtopic under its topic."""
+        return np.where(self.topics == topics[:, None], self.classifier.scores(features), -np.inf).argmax(axis=1)
+
+
+def _divide(features: Features, count: int) -> tuple[Classifier, Ints, Ints]:
+    """Divide one topic, and return its classifier, each article's subtopic, and each subtopic's theme."""
+    if count < 2:
+        return Classifier.fit(features, np.zeros(len(features), int)), np.zeros(len(features), int), np.zeros(1, int)
+    views = build_views(features, count)
+    classifier, _ = Classifier.fit(features, agreed(views.groupings(count), count)).largest_first(features)
+    labels = classifier.scores(features).argmax(axis=1)
+    themes = merge_down(views.graph, labels, round((labels.max() + 1) ** 0.5))
+    _, first_rows = np.unique(labels, return_index=True)
+    return classifier, labels, themes[first_rows]
 
 
 @dataclass(frozen=True)

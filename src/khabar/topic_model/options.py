@@ -1,15 +1,13 @@
 """What a user can tell the topic method. It imports nothing heavy, so that `--help` stays fast."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Integral
-from os import PathLike
 from typing import Any, Literal
 
 from khabar.errors import InputError
+from khabar.keywords import Guide
+from khabar.paths import AnyPath
 from khabar.text.cleaning_options import check_names
-
-Guide = Mapping[str, Sequence[str] | str] | str | PathLike[str]
 
 MAX_TOPICS = 500
 
@@ -51,8 +49,8 @@ class TopicOptions:
     embedder: str = "auto"
     precision: Literal["int8", "float32"] = "int8"
     guide: Guide | None = None
-    model: str | PathLike[str] | None = None
-    save_model: str | PathLike[str] | None = None
+    model: AnyPath | None = None
+    save_model: AnyPath | None = None
     name_server: str | None = None
     name_model: str | None = None
     clusterer: str = "auto"

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from os import PathLike
 
 import numpy as np
 import polars as pl
@@ -11,6 +10,7 @@ import polars as pl
 from khabar.corpus.output.matrix import write_matrix
 from khabar.corpus.output.write import with_results
 from khabar.errors import InputError
+from khabar.paths import AnyPath
 from khabar.topic_model.keywords import Description
 from khabar.topic_model.model import Model
 from khabar.types import Corpus, Floats
@@ -67,7 +67,7 @@ class Topics:
         """The autoencoder's training and validation curves, if the embedder has one."""
         return self.model.space.embedder.losses if self.model.space.embedder else {}
 
-    def write_matrix(self, path: str | PathLike[str], overwrite: bool = False) -> None:
+    def write_matrix(self, path: AnyPath, overwrite: bool = False) -> None:
         """Write the matrix that the clusterer `kmeans-matrix` ran on, with a row and a column for each usable article.
 
         Args:

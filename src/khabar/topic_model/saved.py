@@ -2,7 +2,6 @@
 
 import json
 import re
-from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -13,24 +12,21 @@ from khabar.analysis.documents import Analyser
 from khabar.corpus.output.write import atomic_path
 from khabar.embed.base import FittedEmbedder, State, prefixed, short_hash, unprefixed
 from khabar.embed.centre import LanguageCentres
-from khabar.embed.choice import Recipe, choose_recipe
-from khabar.embed.given import GivenVectors
+from khabar.embed.choice import GivenVectors, Recipe, choose_recipe
 from khabar.embed.tfidf import FittedWords, Tfidf
 from khabar.errors import ModelError, OutputError
-from khabar.paths import user_path
+from khabar.paths import AnyPath, user_path
 from khabar.text.boilerplate import Boilerplate
-from khabar.topic_model.classifier import Classifier
 from khabar.topic_model.keywords import Description, Wording
-from khabar.topic_model.model import Model
+from khabar.topic_model.model import Classifier, Model, Subtopics
 from khabar.topic_model.space import Space
-from khabar.topic_model.subtopics import Subtopics
 
 FORMAT = 2
 SETTINGS = "model.json"
 WEIGHTS = "weights-{}.safetensors"
 
 
-def check_model_folder(folder: str | PathLike[str]) -> None:
+def check_model_folder(folder: AnyPath) -> None:
     """Refuse a folder that holds anything but a saved model."""
     folder = user_path(folder)
     ours = {folder / SETTINGS, *folder.glob(WEIGHTS.format("*"))}
@@ -39,7 +35,7 @@ def check_model_folder(folder: str | PathLike[str]) -> None:
         raise OutputError(f"{folder} is not a khabar topic model: give --save-model a new or empty folder.")
 
 
-def save_model(model: Model, folder: str | PathLike[str]) -> None:
+def save_model(model: Model, folder: AnyPath) -> None:
     """Write the weights, named by their content, and the settings last, so a crash leaves the old model or the new."""
     folder = user_path(folder)
     check_model_folder(folder)
@@ -52,7 +48,7 @@ def save_model(model: Model, folder: str | PathLike[str]) -> None:
         path.unlink()
 
 
-def load_model(folder: str | PathLike[str]) -> Model:
+def load_model(folder: AnyPath) -> Model:
     folder = user_path(folder)
     try:
         settings = (folder / SETTINGS).read_bytes()

@@ -1,7 +1,6 @@
 """Fit a classifier of sentences on a user's own summaries."""
 
 from dataclasses import dataclass, replace
-from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -15,14 +14,14 @@ from khabar.corpus.readers.sources import input_paths
 from khabar.errors import InputError
 from khabar.keywords import ReadKeywords, spell_out_keywords
 from khabar.parallel import repeatable_arithmetic
-from khabar.paths import user_path
+from khabar.paths import AnyPath, user_path
 from khabar.progress import task
 from khabar.summaries.features import rank_features
 from khabar.summaries.model import SETTINGS, WEIGHTS, Summarizer, learner
 from khabar.summaries.options import DEFAULT_LEARNER, RANKINGS
 from khabar.text.crf import ModelFile
 from khabar.text.tagging import CrfTagger
-from khabar.train.fitting import check_writable
+from khabar.train.crf import check_writable
 from khabar.train.summarizer_examples import Examples, read_examples
 from khabar.train.tuning import TUNING
 from khabar.types import Flags
@@ -56,7 +55,7 @@ class TrainedSummarizer:
 @spell_out_keywords
 def train_summarizer(
     source: Any,
-    out: str | PathLike[str],
+    out: AnyPath,
     *,
     reference_column: Names = "summary",
     group_by: str | None = None,

@@ -10,7 +10,7 @@ import polars as pl
 
 from khabar.errors import InputError
 from khabar.metrics.rouge import rouge_words, runs
-from khabar.progress import log
+from khabar.progress import warn_of_left_out
 from khabar.summaries.features import sentence_features
 from khabar.summaries.groups import group_sentences
 from khabar.summaries.sentences import Sentences
@@ -84,8 +84,7 @@ def read_examples(
     kept = [group for group, rows in enumerate(groups) if references[group] and any(has_text[row] for row in rows)]
     if not kept:
         raise InputError(f"No text has a summary in {', '.join(columns)}: give --reference-column another column.")
-    if left_out := len(groups) - len(kept):
-        log.warning(f"Left out {left_out:,} of {len(groups):,} articles, which lack a text or a summary.")
+    warn_of_left_out(len(groups) - len(kept), len(groups), "articles, which lack a text or a summary")
     sentences = group_sentences(articles, [groups[group] for group in kept])
     references = [references[group] for group in kept]
     return Examples(sentences, references, label_sentences(sentences, references), tagger)

@@ -4,15 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from khabar.corpus.clean.measure import Measures
+from khabar.corpus.clean.measure import Measures, exact_repeats, near_repeats
 from khabar.corpus.clean.options import CleanOptions
-from khabar.corpus.clean.repeats import exact_repeats, near_repeats
 from khabar.corpus.clean.tuning import TUNING
 from khabar.errors import InputError
 from khabar.progress import log
-from khabar.types import Flags, Ints
+from khabar.types import Flags, Ints, Languages
 
 _SECOND_BYTE = r"[\u0080-\u00bf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 _MALFORMED = (
@@ -70,7 +68,7 @@ class Ledger:
 
 
 def drop_unfit(
-    ledger: Ledger, articles: pl.DataFrame, measures: Measures, languages: NDArray[np.str_], options: CleanOptions
+    ledger: Ledger, articles: pl.DataFrame, measures: Measures, languages: Languages, options: CleanOptions
 ) -> None:
     """Run each filter that is on. `articles` has a `label` beside the reader's columns."""
     gaps = _gaps(articles, measures, options)
@@ -98,7 +96,7 @@ def drop_unfit(
 def _are_code_mixed(measures: Measures, options: CleanOptions) -> Flags:
     """Flag the texts that mix scripts. Urdu news gives names in Latin letters, so only the papers count those."""
 
-    def reach(counts: NDArray[np.integer], share: float) -> Flags:
+    def reach(counts: Ints, share: float) -> Flags:
         return counts >= np.maximum(TUNING.mixed_words, share * measures.words)
 
     if options.paper:

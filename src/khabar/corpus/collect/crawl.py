@@ -116,6 +116,10 @@ class Crawl:
             Thread(target=self._visit, args=(host, start, lead), daemon=True).start()
 
     def _reason_to_leave(self, start: Start, lead: Lead) -> str | None:
+        """Name the limit that rules out a lead, if any does.
+
+        Pages that gave nothing do not use up the limit, but they cannot go on for ever either.
+        """
         limit = self._options.max_articles
         if self._store.awaits(lead.link):  # the limits are for new articles
             return None
@@ -123,7 +127,6 @@ class Crawl:
             return skips.KNOWN
         if self._options.is_too_old(lead.changed):
             return skips.TOO_OLD
-        # Pages that gave nothing do not use up the limit, but they cannot go on for ever either.
         if self._articles[start] - min(self._misses[start], limit + _SPARE_TRIES) >= limit:
             return skips.OVER_ARTICLES
         return skips.OVER_PAGES if lead.kind == "listing" and self._listings[start] >= self._options.max_pages else None

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from os import PathLike
 
 import polars as pl
 
@@ -13,7 +12,7 @@ from khabar.corpus.collect.options import CollectOptions
 from khabar.corpus.collect.skips import KNOWN, NOT_FAILURES, TOO_OLD
 from khabar.errors import InputError, KhabarError
 from khabar.extras import require
-from khabar.paths import user_path
+from khabar.paths import AnyPath, user_path
 from khabar.progress import log, task
 
 SAVE_EVERY_SECONDS = 30
@@ -47,7 +46,7 @@ class Collected:
 
 def collect(
     urls: str | Iterable[str],
-    out: str | PathLike[str] | None = None,
+    out: AnyPath | None = None,
     *,
     max_articles: int = CollectOptions.max_articles,
     max_pages: int = CollectOptions.max_pages,

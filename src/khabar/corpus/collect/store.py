@@ -16,8 +16,7 @@ from khabar.corpus.fields.names import kind_and_rank
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.write import check_destination, write_table
 from khabar.corpus.readers.delimited import find_layout
-from khabar.corpus.readers.files import opened
-from khabar.corpus.readers.limits import ARTICLE_BYTES
+from khabar.corpus.readers.files import ARTICLE_BYTES, opened
 from khabar.corpus.readers.own_outputs import COLLECTED_COLUMNS
 from khabar.corpus.readers.sources import tables_of
 from khabar.corpus.table import BROKEN, Article, as_text, stack
@@ -62,11 +61,13 @@ class Store:
         return identity(url or "") in self.teasers
 
     def complete(self, url: str, article: Article) -> None:
-        """Put a page's article in the row of its teaser."""
+        """Put a page's article in the row of its teaser.
+
+        The row keeps its address, by which a digest may know it already.
+        """
         _check_size(article)
         page = identity(url)
         self._pages.add(identity(article["url"]))
-        # The row keeps its address, by which a digest may know it already.
         self._settle(page, article | {LISTED_AS: article["url"] if identity(article["url"]) != page else None})
         self.completed += 1
 
@@ -158,12 +159,14 @@ def _teasers(cells: pl.DataFrame) -> dict[int, Article]:
 
 
 def _completed(old: pl.DataFrame, settled: dict[str, Article]) -> pl.DataFrame:
-    """Unmark the settled teasers, and give them the page's value for each cell that is empty or still the feed's."""
+    """Unmark the settled teasers, and give them the page's value for each cell that is empty or still the feed's.
+
+    The articles go below the table, which gives them its names and types, and their cells are then moved up.
+    """
     teasers = {row: teaser for row, teaser in _teasers(_cells(old)).items() if identity(teaser["url"]) in settled}
     if not teasers:
         return old
     articles = [settled[identity(teaser["url"])] for teaser in teasers.values()]
-    # The articles go below the table, which gives them its names and types, and their cells are then moved up.
     both = _extended(old, articles_table(articles))
     table = both.head(len(old))
     for field, name in _names_in_file(both).items():

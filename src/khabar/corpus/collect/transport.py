@@ -23,8 +23,7 @@ from urllib3.util import parse_url
 
 from khabar.corpus.collect.addresses import Start, endpoint
 from khabar.corpus.collect.skips import DAMAGED, NO_CONNECTION, NO_HOST, NOT_A_PAGE, PRIVATE, TOO_SLOW, UNTRUSTED, Skip
-from khabar.corpus.readers.files import BLOCK_BYTES
-from khabar.corpus.readers.limits import EXPANSION, PAGE_BYTES, check_expansion
+from khabar.corpus.readers.files import BLOCK_BYTES, EXPANSION, PAGE_BYTES, check_expansion
 from khabar.errors import InputError
 
 AGENT = "khabar"

@@ -66,7 +66,10 @@ class DateReader:
         return dates
 
     def _settle_order(self, tidy: pl.Series, iso_count: int) -> None:
-        """Find whether the day or the month comes first, and refuse a column that shows both or neither."""
+        """Find whether the day or the month comes first, and refuse a column that shows both or neither.
+
+        A stray date in figures, among dates that are spelt out, is no reason to stop.
+        """
         if self.options.date_order:
             return
         proofs, doubtful = _evidence(tidy)
@@ -82,7 +85,6 @@ class DateReader:
         self.order = next(iter(orders), None)
         if doubtful and not self.order:
             problem = f"{self.where} does not show whether {doubtful} has the day or the month first"
-            # A stray date in figures, among dates that are spelt out, is no reason to stop.
             if 2 * day_and_month(tidy)[0].count() >= len(tidy) + iso_count:
                 raise InputError(f"{problem}: {way_out}")
             log.warning("%s, so dates like it are left unread: %s", problem, way_out)

@@ -55,11 +55,13 @@ _KNOWN = {
 
 @lru_cache(maxsize=4096)
 def kind_and_rank(name: str) -> tuple[str | None, int]:
-    """Give the kind of column that a name suggests, and its rank among such names, where lower is surer."""
+    """Give the kind of column that a name suggests, and its rank among such names, where lower is surer.
+
+    In `News Title` or `title_ur` one word decides. `News`, `Article` and their kin decide only alone.
+    """
     words = words_of(name[:80])
     if known := _KNOWN.get("".join(words)):
         return known
-    # In `News Title` or `title_ur` one word decides. `News`, `Article` and their kin decide only alone.
     entries = [_KNOWN[word] for word in words if word in _KNOWN] if len(words) <= 4 else []
     if not entries:
         return None, 0

@@ -1,7 +1,6 @@
 """The article-by-article matrix as a table, or as ARFF for WEKA."""
 
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ import polars as pl
 from khabar.corpus.output.own_tables import has_changed, note_checksum, untouched_columns
 from khabar.corpus.output.write import atomic_path, check_destination, check_replaceable, write_table
 from khabar.errors import OutputError
-from khabar.paths import user_path
+from khabar.paths import AnyPath, user_path
 from khabar.types import Floats
 
 _ARFF_OPENING = "@relation articles\n\n"
@@ -29,7 +28,7 @@ def check_matrix_file(path: Path, inputs: Sequence[Path] = (), overwrite: bool =
         raise OutputError(str(error).replace("--out", "--matrix")) from error
 
 
-def write_matrix(matrix: Floats, ids: Sequence[str], out: str | PathLike[str], overwrite: bool = False) -> None:
+def write_matrix(matrix: Floats, ids: Sequence[str], out: AnyPath, overwrite: bool = False) -> None:
     """Write a matrix as CSV, or as ARFF, which holds the numbers alone so that WEKA clusters it as it is.
 
     Args:

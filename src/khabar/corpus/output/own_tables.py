@@ -26,10 +26,9 @@ def untouched_columns(path: Path) -> list[str]:
     if has_changed(path):
         return []
     readers = {".csv": _csv_columns, ".xlsx": _xlsx_columns, ".jsonl": _json_columns, ".parquet": _parquet_columns}
-    try:
+    with suppress(ValueError, KeyError, csv.Error, zipfile.BadZipFile, pl.exceptions.PolarsError):
         return readers[path.suffix.lower()](path)
-    except (ValueError, KeyError, csv.Error, zipfile.BadZipFile, pl.exceptions.PolarsError):
-        return []
+    return []
 
 
 def note_checksum(path: Path) -> None:

@@ -12,7 +12,7 @@ import polars as pl
 from khabar.corpus.output.own_tables import is_own_table, note_checksum
 from khabar.corpus.output.writers import WRITERS, Parts
 from khabar.corpus.readers.files import DIGEST_STATE, DIGEST_TABLES, is_pattern, matches
-from khabar.corpus.readers.folders import folder_contents
+from khabar.corpus.readers.sources import folder_contents
 from khabar.corpus.table import as_text, free_name
 from khabar.errors import OutputError
 from khabar.types import Corpus

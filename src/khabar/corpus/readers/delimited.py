@@ -14,9 +14,8 @@ import polars as pl
 
 from khabar.corpus.decoding import UTF8
 from khabar.corpus.fields.names import is_known
-from khabar.corpus.readers.files import DELIMITED, DOCUMENTS, File
+from khabar.corpus.readers.files import ARTICLE_BYTES, DELIMITED, DOCUMENTS, File, article_too_long, refuse_endless_text
 from khabar.corpus.readers.header import SAMPLE_ROWS, Header, find_header
-from khabar.corpus.readers.limits import ARTICLE_BYTES, article_too_long, refuse_endless_text
 from khabar.corpus.readers.own_outputs import COLLECTED_COLUMNS, is_result
 from khabar.corpus.spreadsheet import joined, unguarded
 from khabar.corpus.table import BATCH_ROWS, BROKEN, Table, column_names

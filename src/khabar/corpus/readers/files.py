@@ -1,9 +1,10 @@
-"""From the path that a user typed to a plain file on disk that a reader can take."""
+"""From the path that a user typed to a plain file on disk that a reader can take, and the sizes that are refused."""
 
 import codecs
 import glob
 import gzip
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -16,7 +17,6 @@ from pathlib import Path
 
 from khabar.corpus import decoding
 from khabar.corpus.options import DEFAULT_READING, ReadOptions
-from khabar.corpus.readers.limits import check_expansion
 from khabar.errors import InputError
 from khabar.paths import user_path
 
@@ -32,6 +32,14 @@ LARGE_BYTES = 4_000_000
 
 DIGEST_STATE = "digest.sqlite"  # marks a folder of khabar's own output, which is not news
 DIGEST_TABLES = ("articles.csv", "topics.csv", "subtopics.csv", "stories.csv", "affairs.csv")
+
+ARTICLE_BYTES = 5_000_000
+PAGE_BYTES = 20_000_000
+EXPANSION = 200
+SHEET_CELLS = 50_000_000
+# An escape such as \u0627 makes an article up to six times longer in its file than in memory.
+LINE_BYTES = 6 * ARTICLE_BYTES
+_HARMLESS_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -130,3 +138,32 @@ def _unpacked(file: File, target: Path) -> File:
         return replace(file, path=target)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"{file.name} is a damaged or cut-off archive: get it again.") from error
+
+
+def article_too_long(where: str) -> InputError:
+    return InputError(f"{where} holds an article over {ARTICLE_BYTES // 10**6} MB: split it or leave it out.")
+
+
+def refuse_endless_text(name: str, path: Path, ends: bytes = b"\r\n", separator: str | None = None) -> None:
+    """Look for a line, or a quoted cell, that is far too long. A parser would hold all of it before any check."""
+    if path.stat().st_size <= LINE_BYTES:
+        return
+    edge = re.escape((separator or "").encode()) + b"\r\n"
+    opens_cell = re.compile(b'[%b]"[^%b]' % (edge, edge))
+    line_bytes = 0
+    cell_bytes = 0
+    with path.open("rb") as stream:
+        while block := stream.read(_HARMLESS_BYTES):
+            line_bytes = 0 if any(end in block for end in ends) else line_bytes + len(block)
+            if separator and (quote := block.rfind(b'"')) >= 0:
+                cell_bytes = 1 if opens_cell.match(block, quote - 1) else 0
+            elif cell_bytes:
+                cell_bytes += len(block)
+            if max(line_bytes, cell_bytes) >= LINE_BYTES:
+                raise article_too_long(name)
+
+
+def check_expansion(name: str, packed: int, unpacked: int, harmless: int = _HARMLESS_BYTES) -> None:
+    """Refuse an input that unpacks to far more bytes than it takes, unless they are a `harmless` number."""
+    if unpacked > max(EXPANSION * packed, harmless):
+        raise InputError(f"{name} expands over {EXPANSION} times: if you trust it, unpack it or save it as CSV.")

@@ -1,17 +1,49 @@
-"""Which reader a file goes to. Its content counts for more than its extension.
+"""Which reader a file goes to. Its content counts for more than its extension, and what no reader takes is plain text.
 
 To add a format, write its two functions in a file of this folder and give it a row in `READERS`. A folder is searched
 only for the extensions in `files.TABLES` and `files.DOCUMENTS`.
 """
 
+import io
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, NoReturn
 
-from khabar.corpus.readers import delimited, parquet, plain_text, records, web, workbook
-from khabar.corpus.readers.files import PAGES, File
+import polars as pl
+
+from khabar.corpus.fields.names import is_known, kind_of
+from khabar.corpus.readers import delimited, parquet, records, web, workbook
+from khabar.corpus.readers.files import ARTICLE_BYTES, PAGES, File, article_too_long, refuse_endless_text
 from khabar.corpus.table import Article, Table
 from khabar.errors import InputError
+
+# Only a title's value may stand on the next line: after an empty `Link:` comes the text itself.
+_FIELD = re.compile(r"\s*(?P<name>[^\n:]{2,20}):[ \t]*(?P<value>(?<=(?i:title):)\s*[^\n]{1,300}|[^\n]{0,500})\n")
+
+
+def is_text_per_line(file: File) -> bool:
+    return file.is_lone and not file.options.lone_text_is_one_article
+
+
+def read_lines(file: File) -> Iterator[Table]:
+    refuse_endless_text(file.name, file.path)
+    lines = [line.strip() for line in io.StringIO(file.whole.text, newline=None) if not line.isspace()]
+    yield Table.of(file.name, pl.DataFrame({"text": lines}, {"text": pl.String}), file.note("a text per line"))
+
+
+def read_article(file: File) -> Iterator[Article]:
+    """Yield the file as one article. Opening lines such as `Title: ...` and `Date: ...` become its fields."""
+    if file.size > 2 * ARTICLE_BYTES:  # UTF-16 takes twice the room; the exact check comes later
+        raise article_too_long(file.name)
+    text = io.StringIO(file.whole.text, newline=None).read()
+    fields: Article = {}
+    while (line := _FIELD.match(text)) and is_known(line["name"]):
+        kind = kind_of(line["name"])
+        if kind not in ("title", "date", "source", "url") or kind in fields:
+            break
+        fields[kind] = line["value"].strip() or None
+        text = text[line.end() :]
+    yield fields | {"text": text.strip()}
 
 
 class Reader(NamedTuple):
@@ -53,8 +85,8 @@ READERS = (
     Reader(web.is_feed, web.read_feed),
     Reader(records.is_json, records.read_json),
     Reader(delimited.is_delimited, delimited.read_delimited),
-    Reader(plain_text.is_text_per_line, plain_text.read_lines),
-    Reader(lambda file: True, plain_text.read_article),
+    Reader(is_text_per_line, read_lines),
+    Reader(lambda file: True, read_article),
 )
 
 
@@ -65,4 +97,4 @@ def read_file(file: File) -> Iterator[Table | Article]:
 
 def read_document(file: File) -> Iterator[Article]:
     """Yield a folder's text or page as one article, however much it looks like a table."""
-    return web.read_page(file) if file.suffix in PAGES else plain_text.read_article(file)
+    return web.read_page(file) if file.suffix in PAGES else read_article(file)

@@ -49,10 +49,13 @@ def find_header(rows: Sequence[Row], given: Collection[str] = ()) -> Header:
 
 
 def _known_names(cells: Sequence[str], given: Collection[str]) -> int:
+    """Count the cells that are the names of columns.
+
+    A row of data can hold one such word, as the category `news`; a header holds no number or sentence beside it.
+    """
     if any(len(cell) > 200 for cell in cells):
         return 0
     known = sum(cell in given or is_known(cell) for cell in cells)
-    # A row of data can hold one such word, as the category `news`; a header holds no number or sentence beside it.
     return known if known > 1 or all(_is_name(cell) or cell in given for cell in cells) else 0
 
 

@@ -7,8 +7,7 @@ from typing import Any, BinaryIO
 
 import polars as pl
 
-from khabar.corpus.readers.files import File
-from khabar.corpus.readers.limits import ARTICLE_BYTES, article_too_long, check_expansion
+from khabar.corpus.readers.files import ARTICLE_BYTES, File, article_too_long, check_expansion
 from khabar.corpus.table import BATCH_ROWS, Table
 from khabar.errors import InputError
 

@@ -12,8 +12,7 @@ import polars as pl
 
 from khabar.corpus.decoding import UTF8
 from khabar.corpus.fields.names import is_prose, kind_of
-from khabar.corpus.readers.files import DELIMITED, JSON, File
-from khabar.corpus.readers.limits import LINE_BYTES, article_too_long, refuse_endless_text
+from khabar.corpus.readers.files import DELIMITED, JSON, LINE_BYTES, File, article_too_long, refuse_endless_text
 from khabar.corpus.table import BATCH_ROWS, BROKEN, Table, column_names, column_of, text_in
 from khabar.errors import InputError
 

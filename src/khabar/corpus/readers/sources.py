@@ -1,8 +1,12 @@
-"""Everything that can be passed as input, as a run of tables."""
+"""Everything that can be passed as input, as a run of tables.
+
+In a folder, the files that were made from its news are not read with it.
+"""
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,12 +14,12 @@ from typing import Any
 import polars as pl
 
 from khabar.corpus.options import ReadOptions
-from khabar.corpus.readers.files import DOCUMENTS, TABLES, is_pattern, matches, opened, suffix_of
-from khabar.corpus.readers.folders import folder_contents
+from khabar.corpus.readers.files import DIGEST_STATE, DOCUMENTS, TABLES, is_pattern, matches, opened, suffix_of
 from khabar.corpus.readers.formats import read_document, read_file
+from khabar.corpus.readers.own_outputs import first_bytes, is_report, is_report_workbook, is_result
 from khabar.corpus.readers.records import frame_from_pandas, frame_of, values_of
 from khabar.corpus.table import BATCH_ROWS, Article, Table
-from khabar.errors import InputError
+from khabar.errors import InputError, KhabarError
 from khabar.progress import log
 
 _FILE_NAME = re.compile(rf"(?i)(\S+ ){{0,2}}\S+({'|'.join(map(re.escape, TABLES | DOCUMENTS))})(\.gz)?")
@@ -71,10 +75,12 @@ def warn_of_file_names(texts: Sequence[Any]) -> None:
 
 
 def _file_tables(inputs: Sequence[Path], options: ReadOptions) -> Iterator[Table]:
-    """Yield each file's tables. Files that are one article each are gathered into a table."""
+    """Yield each file's tables. Files that are one article each are gathered into a table.
+
+    Ids are relative to the one folder that was given, or else to the folder that holds all the inputs.
+    """
     paths = list(dict.fromkeys(path for typed in inputs for path in _existing(typed)))
     is_lone = len(paths) == 1 and not is_pattern(inputs[0])
-    # Ids are relative to the one folder that was given, or else to the folder that holds all the inputs.
     root = os.path.commonpath([(path if path.is_dir() else path.parent).absolute() for path in paths])
     articles: list[Article] = []
 
@@ -124,3 +130,40 @@ def _inside(folder: Path) -> list[Path]:
     if left_out:
         log.info(f"{folder}: left out {len(left_out)} files of other kinds or of results, such as {left_out[0].name}.")
     return chosen
+
+
+def folder_contents(folder: Path, *planned: Path) -> tuple[list[Path], list[Path]]:
+    """List the files to read, texts before tables, and those to leave. `planned` files are about to be written."""
+    paths = set(planned)
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        folders[:] = [name for name in folders if not Path(parent, name, DIGEST_STATE).exists()]
+        paths |= {Path(parent, name) for name in names if not name.startswith((".", "~$"))}
+    wanted = sorted(path for path in paths if path.stem.lower() not in ("readme", "license"))
+    documents = [path for path in wanted if suffix_of(path) in DOCUMENTS and not is_report(path)]
+    if not any(path.exists() or suffix_of(path) == ".txt" for path in documents):
+        documents = []  # only a report is planned, and the next run will know it
+    tables = [path for path in wanted if suffix_of(path) in TABLES]
+    document_ids = {path.relative_to(folder).as_posix() for path in documents}
+    news = [path for path in tables if path.exists() and not _is_derived(path, document_ids)]
+    # A table that is written from the texts alone lists them, so the next run will know it.
+    if news or not documents:
+        news = sorted({*news, *(path for path in tables if not path.exists())})
+    chosen = documents + news or tables
+    return chosen, sorted(paths - set(chosen))
+
+
+def _is_derived(path: Path, document_ids: Collection[str]) -> bool:
+    """Tell whether a table is khabar's result or report, a sitemap or a list of the folder's documents."""
+    if suffix_of(path) == ".xml":
+        return any(tag in first_bytes(path) for tag in (b"<urlset", b"<sitemapindex"))
+    if suffix_of(path) not in (".csv", ".xlsx", ".jsonl", ".parquet"):  # khabar writes no others
+        return False
+    if is_report_workbook(path):
+        return True
+    with suppress(KhabarError, OSError), opened(path) as file:  # what is wrong with a file is said when it is read
+        table = next(read_file(file), None)
+        rows = next(table.batches(), None) if isinstance(table, Table) else None
+        if rows is not None and not rows.is_empty():
+            return is_result(rows.columns) or str(rows[0, 0]) in document_ids
+    return False

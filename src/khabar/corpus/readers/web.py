@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from khabar.corpus.decoding import decode_page
-from khabar.corpus.readers.files import FEEDS, PAGES, File
-from khabar.corpus.readers.limits import PAGE_BYTES
+from khabar.corpus.readers.files import FEEDS, PAGE_BYTES, PAGES, File
 from khabar.corpus.readers.records import frame_of
 from khabar.corpus.table import Article, Table
 from khabar.errors import InputError

@@ -14,9 +14,8 @@ import polars as pl
 
 from khabar.corpus.fields.names import is_prose, words_of
 from khabar.corpus.options import ReadOptions
-from khabar.corpus.readers.files import File
+from khabar.corpus.readers.files import SHEET_CELLS, File, check_expansion
 from khabar.corpus.readers.header import SAMPLE_ROWS, Header, find_header
-from khabar.corpus.readers.limits import SHEET_CELLS, check_expansion
 from khabar.corpus.spreadsheet import joined
 from khabar.corpus.table import Table, column_names, stack
 from khabar.errors import InputError
@@ -35,7 +34,10 @@ def is_workbook(file: File) -> bool:
 
 
 def read_workbook(file: File) -> Iterator[Table]:
-    """Yield the sheets that hold articles, or the one that the user named."""
+    """Yield the sheets that hold articles, or the one that the user named.
+
+    Sheets with the same columns are one table, in one batch, so that a date in one settles the order for all.
+    """
     import fastexcel
 
     try:
@@ -55,7 +57,6 @@ def read_workbook(file: File) -> Iterator[Table]:
         raise InputError(f"{file.name} is cut short, locked or not a workbook: {advice}.") from error
     if left_out := [name for name in book.sheet_names if name not in frames and not file.options.sheet]:
         log.info("%s: left out the sheets %s; --sheet chooses one.", file.name, ", ".join(map(repr, left_out)))
-    # Sheets with the same columns are one table, in one batch, so that a date in one settles the order for all.
     for _, group in groupby(frames, key=lambda name: frames[name].columns):
         names = list(group)
         sheets = f"sheet{'s' if len(names) > 1 else ''} {', '.join(map(repr, names))}"

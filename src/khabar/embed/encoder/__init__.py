@@ -1,8 +1,10 @@
 """Sentence vectors from a transformer, without PyTorch."""
 
+import platform
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,7 +12,6 @@ import numpy as np
 from khabar.embed.base import Precision, short_hash
 from khabar.embed.cache import Deliver, cached_vectors
 from khabar.embed.encoder.checkpoint import Checkpoint
-from khabar.embed.encoder.processor import safe_weight_bits
 from khabar.errors import InputError
 from khabar.parallel.choice import chosen
 from khabar.types import Floats, Ints, Vectors
@@ -106,3 +107,23 @@ def _load(checkpoint: Checkpoint, weight_bits: int, device: str, space: str) -> 
     from khabar.embed.encoder.network import Network
 
     return Network(checkpoint, weight_bits, device)
+
+
+@cache
+def has_vnni() -> bool:
+    """Tell whether this processor has the VNNI instructions for 8-bit integers.
+
+    NumPy does not report the 256-bit form that recent laptops have; Linux does.
+    """
+    from numpy._core._multiarray_umath import __cpu_features__
+
+    if __cpu_features__.get("AVX512VNNI"):
+        return True
+    description = Path("/proc/cpuinfo")
+    return description.exists() and "avx_vnni" in description.read_text().split()
+
+
+def safe_weight_bits() -> int:
+    """Choose 7 bits on x86 without VNNI, which adds pairs of products in 16 bits: 2 x 255 x 127 overflows there."""
+    is_x86 = platform.machine().lower() in ("x86_64", "amd64", "x86", "i386", "i686")
+    return 7 if is_x86 and not has_vnni() else 8

@@ -1,16 +1,31 @@
-"""What a model's own files say about how to run it."""
+"""How to run a model: what its own files say, how texts are batched, and how their tokens' states are pooled."""
 
 import json
+import math
+from collections.abc import Callable, Iterator, Sequence, Sized
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
+
+import numpy as np
 
 from khabar.embed.encoder import hub
 from khabar.errors import InputError, ModelError
+from khabar.types import Floats, Ints
 
 ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
 MODULES = {"Transformer", "Pooling", "Normalize"}
 POOLING_FLAGS = {"pooling_mode_mean_tokens": "mean", "pooling_mode_cls_token": "cls"}
+
+Pooling = Literal["mean", "max", "cls", "last"]
+
+# Each takes texts x tokens x width, with no padding.
+POOLINGS: dict[str, Callable[[Floats], Floats]] = {
+    "mean": lambda states: states.mean(axis=1),
+    "max": lambda states: states.max(axis=1),
+    "cls": lambda states: states[:, 0],
+    "last": lambda states: states[:, -1],
+}
 
 
 class Unsupported(ModelError):
@@ -128,3 +143,12 @@ def read_json(model: str, name: str) -> Any:
 def _unsupported(model: str, cause: str) -> ModelError:
     remedy = "Choose a BERT, RoBERTa or XLM-RoBERTa encoder with mean or CLS pooling"
     return Unsupported(*hub.model_error(model, cause, remedy).args)
+
+
+def equal_length_batches(tokens: Sequence[Sized], batch_tokens: int) -> Iterator[Ints]:
+    """Batch the texts of equal length. Without padding there is no mask, and no text can affect another."""
+    lengths = np.array([len(ids) for ids in tokens])
+    for length in np.unique(lengths)[::-1]:
+        rows = np.flatnonzero(lengths == length)
+        batch_size = max(1, batch_tokens // max(length, 1))
+        yield from np.array_split(rows, math.ceil(len(rows) / batch_size))

@@ -157,9 +157,12 @@ def model_error(model: str, cause: str, remedy: str) -> ModelError:
 
 
 def damaged(model: str, file: Path) -> ModelError:
+    """Say how to replace a damaged file.
+
+    The snapshot holds only links: the whole of the model's cache folder has to go.
+    """
     if user_path(model).is_dir():
         return model_error(model, f"{file.name} is damaged", "Copy that file again")
-    # The snapshot holds only links: the whole of the model's cache folder has to go.
     folder = next((parent for parent in file.parents if parent.name.startswith("models--")), file)
     return model_error(model, f"{file.name} is damaged", f"Delete {folder} to download it again")
 

@@ -9,11 +9,9 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from khabar.embed.cache import Deliver
-from khabar.embed.encoder.checkpoint import Checkpoint
-from khabar.embed.encoder.graph import INPUT, build_graph
+from khabar.embed.encoder.checkpoint import POOLINGS, Checkpoint, equal_length_batches
+from khabar.embed.encoder.graph import INPUT, Weights, build_graph
 from khabar.embed.encoder.hub import damaged
-from khabar.embed.encoder.pooling import POOLINGS, equal_length_batches
-from khabar.embed.encoder.weights import Weights
 from khabar.errors import ModelError
 from khabar.parallel import thread_map
 from khabar.parallel.hardware import CUDA_PROVIDER, NO_CUDA, onnx_has_cuda

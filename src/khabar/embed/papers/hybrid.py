@@ -7,7 +7,7 @@ import numpy as np
 
 from khabar import progress
 from khabar.embed.base import Embedder, FittedEmbedder, Norm, Precision, State, prefixed, short_hash, unprefixed
-from khabar.embed.encoder.pooling import Pooling
+from khabar.embed.encoder.checkpoint import Pooling
 from khabar.embed.papers.cleaned import Cleaned
 from khabar.embed.papers.counts import BagOfWords
 from khabar.embed.transformer import Tokens, Transformer

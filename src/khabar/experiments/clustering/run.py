@@ -13,11 +13,9 @@ from khabar.cluster.registry import clusterer
 from khabar.corpus.output.write import write_table
 from khabar.embed.registry import embedder
 from khabar.errors import InputError, ModelError
-from khabar.experiments.clustering.error_analysis import contingency_section, error_section
 from khabar.experiments.clustering.experiment import Embedding, Experiment
-from khabar.experiments.clustering.score_charts import pairing_section, ranking_section, size_section
-from khabar.experiments.clustering.sweeps import sweep_section
-from khabar.experiments.clustering.vectors import VectorFindings
+from khabar.experiments.clustering.extras import VectorFindings, contingency_section, error_section
+from khabar.experiments.clustering.score_charts import pairing_section, ranking_section, size_section, sweep_section
 from khabar.experiments.comparison import Rescorer, bootstrap_pairs, plain_answer, significance_section, weighted_mean
 from khabar.experiments.grid import EXTERNAL_SCORES, FEWEST_ARTICLES, INTERNAL_SCORES, Grid, SweepPoint, expand_braces
 from khabar.experiments.output.folder import RunCache

@@ -10,9 +10,7 @@ from khabar.embed.lsa import latent_semantics
 from khabar.embed.tfidf import Tfidf
 from khabar.experiments.study import Study
 from khabar.experiments.tuning import TUNING
-from khabar.metrics.coherence import npmi_coherence
-from khabar.metrics.external import external_scores
-from khabar.metrics.internal import centres_and_gaps, silhouettes, spread_scores
+from khabar.metrics.clusters import centres_and_gaps, external_scores, npmi_coherence, silhouettes, spread_scores
 from khabar.types import Floats, Ints
 
 TYPICAL_ARTICLES = 10  # that are listed for a cluster

@@ -55,10 +55,9 @@ class RunCache:
 
     def get(self, key: object) -> Any:
         """Read what is cached under a key. Give None if there is nothing, or if its file is damaged."""
-        try:
+        with suppress(OSError, ValueError):
             return json.loads(self._path(key).read_bytes()) if self.folder else None
-        except (OSError, ValueError):
-            return None
+        return None
 
     def get_or_make(self, key: object, make: Callable[[], Any]) -> Any:
         if (value := self.get(key)) is None:

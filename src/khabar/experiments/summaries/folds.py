@@ -81,7 +81,10 @@ class Folds:
         return [group for fold in self.held_out.values() for group in fold]
 
     def trial(self, spec: str) -> Trial:
-        """Run a summariser, khabar's default or the baseline on every fold."""
+        """Run a summariser, khabar's default or the baseline on every fold.
+
+        A network's folds run in turn, since PyTorch has one seed for all threads.
+        """
         is_reference = spec in (DEFAULT, BASELINE)
         name, ranking = (DEFAULT_METHOD, None) if is_reference else parse_summarizer(spec)
         untrained = cache(partial(self._summarise_untrained, spec, name))  # the same in every fold
@@ -91,7 +94,6 @@ class Folds:
             key = [spec, seed, self.held_out[seed], self.length.ratio]
             return self.cache.get_or_make(key, partial(self._score, summarise, seed))
 
-        # A network's folds run in turn, since PyTorch has one seed for all threads.
         map_folds: Any = thread_map if name in LEARNERS and LEARNERS[name] != "network" else map
         try:
             with repeatable_arithmetic(), task(f"Summarising with {spec}"):
