@@ -111,6 +111,7 @@ def test_a_locked_cache_is_left_whole(monkeypatch):
 def test_two_processes_write_at_once():
     script = """
 import sys, numpy as np
+from contextlib import closing
 from khabar.embed.cache import VectorCache
 values = np.random.default_rng(0).random((200, 8), np.float32)
 sys.stdin.read()

@@ -3,8 +3,9 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import khabar
-from khabar.corpus import sample, spool
+from khabar.corpus import sample
 from khabar.corpus.options import ReadOptions
+from khabar.corpus.output import spool
 from khabar.corpus.output.write import write_table
 from khabar.corpus.read import read_chunks, read_corpus
 from khabar.topic_model import fit
