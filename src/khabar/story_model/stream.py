@@ -13,7 +13,13 @@ from khabar.story_model.graph import connected, distinct_pairs
 from khabar.story_model.groups import Groups, dot_products
 from khabar.story_model.labels import from_zero, joined_by_id
 from khabar.story_model.timing import without_stray_dates
-from khabar.story_model.tuning import ARTICLE_WEIGHTS, EMBEDDED_HEADLINE_WEIGHTS, HEADLINE_WEIGHTS, TUNING
+from khabar.story_model.tuning import (
+    ARTICLE_WEIGHTS,
+    EMBEDDED_HEADLINE_WEIGHTS,
+    HEADLINE_WEIGHTS,
+    TEASER_WEIGHTS,
+    TUNING,
+)
 from khabar.types import Floats, Ints
 
 SECONDS_A_DAY = 86_400
@@ -68,7 +74,9 @@ class Stream:
         """The fitted weights that suit this kind of text."""
         if not self.documents.is_short:
             return ARTICLE_WEIGHTS
-        return EMBEDDED_HEADLINE_WEIGHTS if self.reports.embeddings.shape[1] else HEADLINE_WEIGHTS
+        weights = EMBEDDED_HEADLINE_WEIGHTS if self.reports.embeddings.shape[1] else HEADLINE_WEIGHTS
+        has_teasers = np.median(self.documents.words.lengths) >= TUNING.teaser_words
+        return weights | TEASER_WEIGHTS if has_teasers else weights
 
     def events(self, score: Scorer | None = None) -> Ints:
         """Label each article with its event, from 0. Reports that were published together stay together."""

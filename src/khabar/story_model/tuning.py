@@ -11,6 +11,7 @@ class Tuning:
     event_words: int = 450  # the event is told first; the rest is background, which other events share
     lead_words: int = 35  # about the first sentence
     opening_words: int = 80  # a report has said where its event happened by then
+    teaser_words: int = 25  # a short text of this length has a sentence beyond its headline
     untitled_words: int = 12  # stand in for a missing title
     title_emphasis: float = 3.0
     lead_emphasis: float = 2.0  # on top of `body_emphasis`, and fading
@@ -108,6 +109,8 @@ HEADLINE_WEIGHTS = {
     "log_days_apart": -1.01,
     "crowding": 3.92,
 }
+# A headline may leave a place out, but a teaser has room for it, so there a conflict tells more.
+TEASER_WEIGHTS = {"place_conflict": -2.2, "ordinal_conflict": -2.7}
 # How well a title would stand over its story.
 TITLE_WEIGHTS = {
     "outcomes": 2.1,
