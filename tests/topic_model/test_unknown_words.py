@@ -62,7 +62,10 @@ def test_add_gives_a_new_language_topics_and_gibberish_none(english, urdu):
     known = set(digest.articles["topic"])
     articles = digest.add([*urdu["text"][:20], noise]).articles
     assert_only_the_last_are_unplaced(articles, 1)
-    assert known.isdisjoint(articles["topic"][len(english) :])
+    # An Urdu report of a story that is already there is filed with that story.
+    new_stories = articles[len(english) : -1].join(articles[: len(english)], on="story", how="anti")
+    assert len(new_stories) > 0
+    assert known.isdisjoint(new_stories["topic"])
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -161,8 +161,10 @@ def _count(language: str, is_short: bool, documents: Documents) -> tuple[Evidenc
     repeated = (counts @ to_keys) > 1
     in_lead = _presence(words, words.term_ids, is_lead, len(words.terms)) @ to_keys
 
-    places = listed_terms(words, language, "locations")[words.term_ids]
-    place_count = len(word_list(language, "locations")) + 1
+    # Most cities have one name in all languages of the Latin script, so the English list serves those that have none.
+    gazetteer = language if word_list(language, "locations") else "en"
+    places = listed_terms(words, gazetteer, "locations")[words.term_ids]
+    place_count = len(word_list(gazetteer, "locations")) + 1
     ordinals = listed_terms(words, language, "ordinals")[words.term_ids]
     is_noun = ~documents.is_stop_term & (listed_terms(words, language, "uncounted") < 0)
     is_counting = is_lead & (ordinals >= 0) & np.roll(is_noun[words.term_ids] & ~words.after_break, -1)

@@ -32,7 +32,8 @@ class Groups:
         embeddings: Their embeddings. There are no columns for full articles.
         neighbourhoods: Which articles are their nearest neighbours.
         recurrence: How like they are to the news of other weeks, as one bombing is like another.
-        crowding: The share of the whole corpus that is in much-reported stories.
+        crowded: The share of them whose neighbours are all close, as they are in a much-reported story.
+        crowding: The same share of the whole corpus.
     """
 
     sizes: Ints
@@ -49,6 +50,7 @@ class Groups:
     embeddings: Floats
     neighbourhoods: sp.csr_array
     recurrence: Floats
+    crowded: Floats
     crowding: Floats
 
     @classmethod
@@ -65,6 +67,7 @@ class Groups:
             embeddings=embeddings,
             neighbourhoods=unit_rows(found.links + own_links),
             recurrence=found.recurrence,
+            crowded=is_crowded.astype(float),
             crowding=np.full(size, is_crowded.mean()),
             **evidence._asdict(),
         )
@@ -135,7 +138,7 @@ class Groups:
             "recurrence": self.recurrence[pairs].mean(axis=0),
             "crowding": self.crowding[first],
             # In an undated pile, crowding shows large stories only if most articles have it. Otherwise it shows topics.
-            "undated_crowding": (2 * self.crowding[first] - 1).clip(0) * (1 - dated),
+            "undated_crowding": (2 * self.crowding[first] - 1).clip(0) * (1 - dated) * self.crowded[pairs].any(axis=0),
             "figure_share": self.figure_shares[:, 0].toarray()[pairs].min(axis=0),
             "log_size": np.log(self.sizes[pairs].max(axis=0)),
         }

@@ -120,12 +120,13 @@ def _with_reports(documents: Documents, evidence: Evidence, copies: Ints) -> pl.
 
     The same article is one report whatever its dates. The same headline is not: gold rises on many days.
     """
-    is_headline = documents.words.lengths < SHORT_WORDS
+    lengths = documents.words.lengths
     articles = documents.articles.select("key", "date", "story").with_row_index("row")
-    day = pl.when(pl.Series(is_headline)).then(pl.col("date").dt.date())
+    day = pl.when(pl.Series(lengths < TUNING.teaser_words)).then(pl.col("date").dt.date())
     same_text = articles.select("row", first=pl.first("row").over("key", day)).to_numpy().T
     near = distinct_pairs(np.stack([np.arange(len(copies)), copies]))[0]
-    is_reprint = (dot_products(evidence.terms, near) >= TUNING.reprint_similarity) & ~is_headline[near].any(axis=0)
+    is_reprint = dot_products(evidence.terms, near) >= TUNING.reprint_similarity
+    is_reprint &= lengths[near].min(axis=0) >= SHORT_WORDS  # in fewer words, one changed figure is the whole news
     articles = articles.with_columns(text=connected(len(copies), np.hstack([same_text, near[:, is_reprint]])))
     articles = articles.with_columns(pl.col("story").fill_null(pl.max("story").over("text")))
     return articles.with_columns(report=pl.first("row").over("text", "story").rank("dense").cast(pl.Int64) - 1)

@@ -57,11 +57,11 @@ class Tuning:
 class AffairTuning:
     """Two groups of stories are one affair if their score, in which similarity counts on a log scale, is above zero."""
 
-    similarity: float = 0.068  # the least, apart from the one word that two stories share most
+    similarity: float = 0.064  # the least, apart from the one word that two stories share most
     headline_similarity: float = 0.2  # a few words in common are a larger share of a headline
     sharpness: float = 4.0
     key_term_conflict: float = 3.0  # events of one kind share their common words, and not their names
-    place_conflict: float = 2.0
+    place_conflict: float = 4.0  # storms on two coasts are two matters, however like their words
     newness: float = 0.8  # it takes more to start an affair than to add to one that has several stories
     fading_days: float = 60.0  # a case may rest for weeks
     follows_ratio: float = 1.5  # a story must be more like the one that it follows than like the rest of its affair
