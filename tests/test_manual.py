@@ -14,7 +14,8 @@ from khabar.cli import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")]
-RUN = ["guides/editor", "guides/researcher", "guides/developer", "urdu-quick-start", "topics", "digest", "python"]
+GUIDES = ["guides/editor", "guides/researcher", "guides/developer", "urdu-quick-start"]
+RUN = [*GUIDES, "topics", "stories", "digest", "python"]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 
 # A shell line or a Python block is left out if it sets up, or names a file, server or device of the reader's own.
