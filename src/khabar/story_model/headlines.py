@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from khabar.analysis.documents import Documents
+from khabar.analysis.updates import stated_figures, with_overtaken
 from khabar.story_model.evidence import listed_terms
 from khabar.story_model.tuning import TITLE_WEIGHTS, TUNING
 from khabar.types import Floats, Ints
@@ -11,6 +12,7 @@ from khabar.types import Floats, Ints
 _QUESTION = r"[?؟？]"
 _QUOTE = r"""[\p{Pi}\p{Pf}"'`「」]"""
 _QUOTATION = rf"^\W*{_QUOTE}.*{_QUOTE}\W*$"
+_OUTLET = r"\s[-–—|](?:\s[\p{Lu}\d][\w.']*){1,4}$"  # a feed puts its outlet's name after a title: "... - France 24"
 _WORD_LISTS = ("sidelines", "reactions", "previews", "outcomes")
 
 
@@ -22,21 +24,33 @@ def headline_scores(documents: Documents, language: str, stories: Ints, typicali
 
 def title_features(documents: Documents, language: str, stories: Ints, typicality: Floats) -> pl.DataFrame:
     """Measure, for each article, the features that `TITLE_WEIGHTS` names."""
+    title = pl.col("title")
+    table = documents.articles.select("title", "date", bare=title.str.replace(_OUTLET, ""))
+    table = table.with_columns(story=stories, typicality=typicality)
     titles = documents.leads(0).words
-    table = documents.articles.select("title", "date").with_columns(story=stories, typicality=typicality)
+    bare = titles.without(titles.starts >= table["bare"].str.len_chars().to_numpy()[titles.rows])
     for name in _WORD_LISTS:
         is_listed = listed_terms(titles, language, name)[titles.term_ids] >= 0
         table = table.with_columns(pl.Series(name, np.bincount(titles.rows, is_listed, len(titles)) > 0))
-    title = pl.col("title")
+    overtaken = _overtaken_figures(documents, stories)
     rank_in_time = (pl.col("date").rank() - 1) / (pl.count("date") - 1)
     return table.select(
         "reactions",
         "previews",
         "outcomes",
         sidelines=pl.col("sidelines") | title.str.contains(_QUESTION),
-        quotation=title.str.contains(_QUOTATION),
-        has_number=title.str.contains(r"\d"),
-        log_words=np.log(titles.lengths.clip(1, TUNING.full_title_words)),
+        quotation=pl.col("bare").str.contains(_QUOTATION),
+        old_toll=pl.row_index().is_in(overtaken.filter("may_be_toll")["article"].implode()),
+        old_count=pl.row_index().is_in(overtaken.filter(~pl.col("may_be_toll"))["article"].implode()),
+        has_number=pl.col("bare").str.contains(r"\d"),
+        log_words=np.log(bare.lengths.clip(1, TUNING.full_title_words)),
         typicality=pl.col("typicality") / pl.max("typicality").over("story").clip(1e-6),
         lateness=rank_in_time.over("story").fill_nan(None).fill_null(0.5),
     ).cast(pl.Float64)
+
+
+def _overtaken_figures(documents: Documents, stories: Ints) -> pl.DataFrame:
+    """List the overtaken figures that a headline would show. An article with no title would show its opening."""
+    figures = with_overtaken(stated_figures(documents, stories)).filter("is_overtaken")
+    is_untitled = (documents.articles["title"] == "").gather(figures["article"])
+    return figures.filter(pl.col("in_title") | is_untitled)

@@ -122,4 +122,6 @@ TITLE_WEIGHTS = {
     "previews": -0.7,
     "quotation": -0.5,
     "sidelines": -2.2,
+    "old_count": -1.1,
+    "old_toll": -8.0,  # more than any sound title can lack
 }
