@@ -25,7 +25,7 @@ _CASED_DATELINE = regex.compile(
 )
 _NEXT_SPEAKER = regex.compile(rf"(?:\n|[.?!] ){_CAPITALS}: ")
 _CAPTION = regex.compile(r"\s*[^()\n۔.]{0,150}+(?P<credit>\([^()]*\))(?! ?[\p{Ll},])[\s:۔]*")
-_FILE_PHOTO = regex.compile(r"\s*(?:فائل(?: فوٹو)?[\s:۔]*(?=Print)|فائل فوٹو[\s:۔]*)?(?:Print (?=\p{Arabic}))?")
+_FILE_PHOTO = regex.compile(r"[^۔\p{Latin}]*Print (?=\p{Arabic})|\s*(?:فائل فوٹو[\s:۔]*)?")
 _UNCASED_PLACE = regex.compile(r"(?=[^()\n]{0,50}+\()[\p{Arabic}\p{M}\p{Cf}\d\s۔،/+.:-]*")
 _WORD_EDGES = re.compile(r"^(?=\w)|(?<=\w)$")
 _BRACKETS = re.compile(r"\([^()]*\) ?")

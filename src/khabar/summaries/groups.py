@@ -19,6 +19,7 @@ from khabar.text.languages.stopwords import stop_words
 
 Groups = Sequence[Sequence[int]]  # the row numbers of each group's articles; groups may share them
 Method = Callable[[Sentences, Length], Worth]
+Prepare = Callable[[Documents], Sentences]
 
 BATCH_LETTERS = 500_000  # Ctrl-C waits for the batches that have begun
 OPENING_WORDS = 200  # a text is plainly in a language if enough of its first words are that language's stop words
@@ -94,7 +95,11 @@ def analyse_texts(articles: pl.DataFrame) -> Documents:
 
 
 def summarise_groups(
-    documents: Documents, groups: Groups, length: Length, method: Method = ExpectedOverlap
+    documents: Documents,
+    groups: Groups,
+    length: Length,
+    method: Method = ExpectedOverlap,
+    prepare: Prepare = Sentences.of,
 ) -> list[Summary]:
     """Summarise each group of articles, in its commonest language.
 
@@ -103,6 +108,7 @@ def summarise_groups(
         groups: The row numbers of each group's articles.
         length: How long each summary is.
         method: Makes the `Worth` of a batch's sentences. It may run on another thread or machine.
+        prepare: Makes the sentences of a batch, and may run there too.
 
     Returns:
         A summary for each group. That of a group without words is empty.
@@ -110,7 +116,7 @@ def summarise_groups(
     members = _members(documents, groups)
     members = members.with_columns(batch=(pl.col("letters").cum_sum() - pl.col("letters")) // BATCH_LETTERS)
     batches = members.with_columns(pl.first("batch").over("group")).partition_by("batch")
-    summarise = partial(_summarise_batch, length, method)
+    summarise = partial(_summarise_batch, length, method, prepare)
     parts = map_chunks(summarise, batches, "Summarising", prepare=partial(_take_batch, documents))
     summaries = [Summary.of((), reason="no words")] * len(groups)
     for group, summary in zip(members["group"].unique().sort(), chain.from_iterable(parts), strict=True):
@@ -121,14 +127,17 @@ def summarise_groups(
 def group_sentences(articles: pl.DataFrame, groups: Groups) -> Sentences:
     """Make the sentences of all the groups at once, to train or compare methods. Every group must have a letter."""
     documents = analyse_texts(articles)
-    return _batch_sentences(_take_batch(documents, _members(documents, groups)))
+    return Sentences.of(_in_one_language(_take_batch(documents, _members(documents, groups))))
 
 
 def summarise_sentences(sentences: Sentences, worth: Worth, length: Length) -> dict[int, Summary]:
     """Choose and join the sentences of each group, and return the summaries in order, by the groups' numbers."""
     chosen = sentences.table[list(chain.from_iterable(choose(sentences, worth, length)))]
     # An article that gives its opening goes first, so that the summary begins with the news.
-    chosen = chosen.sort("group", pl.col("order").min().over("article"), maintain_order=True)
+    priority = pl.max("priority").over("article")
+    chosen = chosen.sort(
+        "group", -priority, pl.min("order").over("article") * (not sentences.is_story), maintain_order=True
+    )
     quotes = defaultdict(list)
     for group, language, *quote in chosen.select("group", "language", *Quote._fields).rows():
         quotes[group, language].append(Quote(*quote))
@@ -162,18 +171,19 @@ def _take_batch(documents: Documents, members: pl.DataFrame) -> Documents:
     return batch.with_articles(batch.articles.with_columns(members["row"], groups)).with_known_languages()
 
 
-def _batch_sentences(batch: Documents) -> Sentences:
-    """Keep each group to its commonest language, or of those that tie to the first, and make its sentences."""
+def _in_one_language(batch: Documents) -> Documents:
+    """Keep each group to its commonest language, or of those that tie to the first."""
     members = batch.articles.select("group", language=batch.languages)
     members = members.with_columns(count=pl.len().over("group", "language"))
     commonest = pl.col("language").get(pl.col("count").arg_max()).over("group")
     kept = members.select(pl.arg_where(pl.col("language") == commonest)).to_series()
-    return Sentences.of(batch if len(kept) == len(batch) else batch.take(kept))
+    return batch if len(kept) == len(batch) else batch.take(kept)
 
 
-def _summarise_batch(length: Length, method: Method, batch: Documents) -> list[Summary]:
-    sentences = _batch_sentences(batch)
-    return list(summarise_sentences(sentences, method(sentences, length), length).values())
+def _summarise_batch(length: Length, method: Method, prepare: Prepare, batch: Documents) -> list[Summary]:
+    sentences = prepare(_in_one_language(batch))
+    summaries = summarise_sentences(sentences, method(sentences, length), length)
+    return [summaries.get(group, Summary.of((), reason="no news")) for group in batch.articles["group"].unique().sort()]
 
 
 def _gap(before: Quote, after: Quote) -> str:

@@ -1,28 +1,36 @@
 """Summaries of stories and topics, as a table of the sentences that they quote."""
 
+from functools import partial
+
 import polars as pl
 
 from khabar.analysis.documents import Documents
+from khabar.analysis.order import HEADLINE_ORDER
+from khabar.analysis.updates import disputed_figures, stated_figures
+from khabar.summaries.debris import are_debris, have_credits
 from khabar.summaries.groups import Quote, Summary, summarise_groups
 from khabar.summaries.options import Length
+from khabar.summaries.stories import plan_stories, story_sentences
+from khabar.text.normalise import fold
 
 _SPAN = {"row": pl.UInt32, "field": pl.String, "start": pl.Int64, "end": pl.Int64}
 QUOTES = {"story": pl.Int64, **_SPAN, "text": pl.String}
 DISPUTES = QUOTES | {"dispute": pl.Int64}
-STORY_ARTICLES = 12  # a story's most typical reports hold all that three sentences can say
 TOPIC_STORIES = 3
 
 
 def story_quotes(documents: Documents) -> pl.DataFrame:
-    """Summarise each story in three sentences of its most typical articles.
+    """Summarise each story in up to three sentences, which agree with its headline and with its latest figures.
 
     Args:
-        documents: Whole stories. The articles have `row`, `key`, `story`, `copy_of` and `typicality`.
+        documents: Whole stories. The articles have `row`, `key`, `story`, `date`, `source`, `copy_of`, `typicality`
+            and `headline_score`.
 
     Returns:
-        A row for each sentence, with the columns of `QUOTES`. Its `row` is from the articles' own column.
+        A row for each sentence, with the columns of `QUOTES`. Its `row` is from the articles' own column. A story
+        with nothing fit to quote has its headline, or no row.
     """
-    return _quotes(documents, _most_typical(documents.articles, STORY_ARTICLES), Length())
+    return _quotes(documents, Length())
 
 
 def story_disputes(documents: Documents) -> pl.DataFrame:
@@ -34,11 +42,24 @@ def story_disputes(documents: Documents) -> pl.DataFrame:
     Returns:
         A row for each sentence or title, with the columns of `DISPUTES`. Those that disagree share a `dispute`.
     """
-    return pl.DataFrame(schema=DISPUTES)
+    documents = documents.take(documents.articles["date"].is_not_null().arg_true())
+    articles = documents.articles
+    figures = stated_figures(documents.with_known_languages(), articles["story"].to_numpy())
+    claims = disputed_figures(figures, fold(articles["source"].fill_null("")).replace("", None))
+    if claims.is_empty():
+        return pl.DataFrame(schema=DISPUTES)
+    reports = documents.take(claims["article"]).with_known_languages()
+    claims = claims.select("dispute", "in_title", offset="start", article=pl.row_index().cast(pl.Int64))
+    titles = _titles(reports.articles.hstack(claims)).filter("in_title")
+    sentences = reports.sentences.filter(field="text").join(claims.filter(~pl.col("in_title")), on="article")
+    sentences = sentences.filter(pl.col("offset").is_between("start", "end", closed="left"))
+    sentences = sentences.hstack(reports.articles.select("story", "row")[sentences["article"]])
+    quotes = pl.concat([part.select("article", *DISPUTES).cast(pl.Schema(DISPUTES)) for part in (titles, sentences)])
+    return quotes.sort("article").drop("article").filter(pl.len().over("dispute") > 1)
 
 
 def topic_quotes(documents: Documents, stories: pl.DataFrame) -> pl.DataFrame:
-    """Summarise each topic in one sentence from each of its biggest stories.
+    """Summarise each topic in the lead of each of its biggest stories.
 
     Args:
         documents: Articles, as for `story_quotes`.
@@ -48,8 +69,7 @@ def topic_quotes(documents: Documents, stories: pl.DataFrame) -> pl.DataFrame:
         A row for each sentence, with its `topic` beside the columns of `QUOTES`.
     """
     leading = stories.select("story", "topic").drop_nulls().filter(pl.int_range(pl.len()).over("topic") < TOPIC_STORIES)
-    groups = leading.join(_most_typical(documents.articles, 1), on="story", maintain_order="left")
-    return leading.join(_quotes(documents, groups, Length(sentences=1)), on="story", maintain_order="left_right")
+    return leading.join(_quotes(documents, Length(sentences=1)), on="story", maintain_order="left_right")
 
 
 def summary_texts(quotes: pl.DataFrame, level: str) -> pl.DataFrame:
@@ -61,15 +81,27 @@ def summary_texts(quotes: pl.DataFrame, level: str) -> pl.DataFrame:
     return pl.DataFrame(rows, {level: pl.Int64, "summary": pl.String}, orient="row")
 
 
-def _most_typical(articles: pl.DataFrame, count: int) -> pl.DataFrame:
-    """List each `story` with the numbers of its most typical articles as `members`. Copies come last."""
-    ranked = articles.select("story", "copy_of", "typicality", "key").with_row_index("members")
-    ranked = ranked.sort("story", pl.col("copy_of").is_not_null(), -pl.col("typicality"), "key")
-    return ranked.group_by("story", maintain_order=True).agg(pl.col("members").head(count))
-
-
-def _quotes(documents: Documents, groups: pl.DataFrame, length: Length) -> pl.DataFrame:
-    summaries = zip(groups["story"], summarise_groups(documents, groups["members"].to_list(), length), strict=True)
-    rows = [(story, *quote) for story, summary in summaries for quote in summary.sentences]
+def _quotes(documents: Documents, length: Length) -> pl.DataFrame:
+    if not len(documents):
+        return pl.DataFrame(schema=QUOTES)
+    documents = documents.with_known_languages()
+    groups, figures = plan_stories(documents)
+    prepare = partial(story_sentences, figures)
+    summaries = summarise_groups(documents, groups["members"].to_list(), length, prepare=prepare)
+    rows = [
+        (story, *quote)
+        for story, summary in zip(groups["story"], summaries, strict=True)
+        for quote in summary.sentences
+    ]
     quotes = pl.DataFrame(rows, QUOTES, orient="row")
-    return quotes.with_columns(documents.articles["row"].gather(quotes["row"]))
+    quotes = quotes.with_columns(documents.articles["row"].gather(quotes["row"]))
+    unquoted = documents.articles.join(quotes, on="story", how="anti").sort(HEADLINE_ORDER).unique("story", keep="last")
+    titles = _titles(unquoted).select(list(QUOTES)).cast(pl.Schema(QUOTES)).filter(pl.col("text") != "")
+    languages = documents.analyser.languages
+    titles = titles.filter(~are_debris(titles["text"], languages), ~have_credits(titles["text"], languages))
+    return pl.concat([quotes, titles]).sort("story", maintain_order=True)
+
+
+def _titles(articles: pl.DataFrame) -> pl.DataFrame:
+    """Quote each article's whole title."""
+    return articles.with_columns(field=pl.lit("title"), start=0, end=pl.col("title").str.len_chars(), text="title")

@@ -1,7 +1,8 @@
 """Greedy choice of sentences, under the rules that hold for every method.
 
-A method says only what sentences are worth. `choose` keeps to the length, leaves out repeats and sentences that are
-not fit to quote, and brings along the context that a sentence needs. Sentences go by their numbers in `Sentences`.
+A method says only what sentences are worth. `choose` keeps to the length, leaves out repeats, contradictions and
+sentences that are not fit to quote, and brings along the context that a sentence needs. Sentences go by their numbers
+in `Sentences`.
 """
 
 import heapq
@@ -13,6 +14,7 @@ from typing import Protocol
 
 import numpy as np
 
+from khabar.summaries.clashes import Clashes
 from khabar.summaries.options import Length
 from khabar.summaries.sentences import Sentences
 from khabar.summaries.tuning import TUNING
@@ -54,7 +56,7 @@ def choose(sentences: Sentences, worth: Worth, length: Length) -> Iterator[list[
         length: How long each summary is.
 
     Returns:
-        For each of `sentences.bounds`, the numbers of at least one sentence, in order.
+        For each of `sentences.bounds`, the numbers of its sentences, in order. Only a story may have none.
     """
     chooser = _Chooser(sentences, worth, length)
     return (chooser.summary(range(start, end)) for start, end in sentences.bounds)
@@ -68,6 +70,8 @@ class _Chooser:
         self.sizes = sentences.words.lengths.tolist()
         self.is_fit = sentences.table["is_fit"].to_list()
         self.articles = sentences.table["article"].to_list()
+        self.priorities = sentences.table["priority"].to_list()
+        self.clashes = Clashes(sentences)
         self.taken: set[int] = set()
         self.needs: dict[int, list[int]] = defaultdict(list)
         for sentence, needed in sentences.ties.tolist():
@@ -78,43 +82,58 @@ class _Chooser:
         heap = self._rated(group)
         openings = {self.articles[sentence]: (rating, sentence) for rating, sentence in reversed(heap)}
         repeats = _Repeats(self.sentences, self.articles, {sentence for _, sentence in openings.values()})
-        best_opening = None
-        if len(openings) > 1:  # several articles have no one order, so their summary begins with the best opening
-            _, best_opening = min(openings.values())
-            heap.append((-np.inf, best_opening))
+        required = sorted(filter(self.priorities.__getitem__, group), key=self.priorities.__getitem__)
+        if len(openings) > 1 and not required:  # several articles have no one order, so the best opening begins
+            required = [min(openings.values())[1]]
         heapq.heapify(heap)
         chosen: list[int] = []
         overlong: list[list[int]] = []
-        while passage := self._pop_best(heap, best_opening):
+        while passage := self._pop_required(required) or self._pop_best(heap):
             cost = self._cost(passage)
             # A count of words is approached from either side, so half of the last passage may overrun it.
             if (cost if self.length.in_sentences else cost / 2) > budget:
                 overlong.append(passage)
-            elif not repeats.are_among(passage):
+            elif not self._is_vetoed(passage, repeats):
                 budget -= cost
                 chosen += passage
                 if budget <= 0:
                     break
                 repeats.take(passage)
+                self.clashes.take(passage)
                 self._take(passage, group, heap)
             if chosen and len(overlong) >= TUNING.most_misses and not self.length.in_sentences:
                 break
         if chosen or overlong:
             return sorted(chosen) or min(overlong[: TUNING.most_misses], key=self._cost)
+        if self.sentences.is_story:
+            return []
         return [max(group, key=lambda sentence: (self.is_fit[sentence], self.sizes[sentence] > 0))]
+
+    def _is_vetoed(self, passage: list[int], repeats: "_Repeats") -> bool:
+        """Refuse a contradiction, and a repeat unless it has priority: a new toll is news in the same old words."""
+        has_priority = any(self.priorities[sentence] for sentence in passage)
+        is_repeat = repeats.are_among(passage) or (self.sentences.is_story and self.clashes.is_retold(passage))
+        return (is_repeat and not has_priority) or self.clashes.are_among(passage)
 
     def _rated(self, sentences: range | list[int]) -> list[tuple[float, int]]:
         """Make an entry of the heap for each sentence that can be quoted. The best has the lowest rating."""
         passages = ((sentence, self._with_context(sentence)) for sentence in sentences if self.is_fit[sentence])
         return [(-self.worth.of(passage), sentence) for sentence, passage in passages if passage]
 
-    def _pop_best(self, heap: list[tuple[float, int]], best_opening: int | None) -> list[int]:
+    def _pop_required(self, required: list[int]) -> list[int]:
+        """Remove the last of the required sentences that can be had, and give it with its context."""
+        while required:
+            if passage := self._with_context(required.pop()):
+                return passage
+        return []
+
+    def _pop_best(self, heap: list[tuple[float, int]]) -> list[int]:
         """Remove the best sentence from the heap, and give it with its context. Ratings there may be out of date."""
         while heap:
             _, sentence = heapq.heappop(heap)
             if passage := self._with_context(sentence):
                 rating = -self.worth.of(passage)
-                if not heap or sentence == best_opening or rating <= heap[0][0]:
+                if not heap or rating <= heap[0][0]:
                     return passage
                 heapq.heappush(heap, (rating, sentence))
         return []
@@ -176,6 +195,8 @@ class _Repeats:
 
     def take(self, passage: list[int]) -> None:
         for sentence in passage:
+            if sentence not in self.contents:  # one with priority is taken although it repeats
+                self.contents[sentence] = self._content(sentence)
             for term in self.contents[sentence]:
                 self.taken_with_term.setdefault(term, []).append(sentence)
 

@@ -7,15 +7,18 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from khabar.analysis.datelines import have_phrases
 from khabar.analysis.documents import Documents
+from khabar.analysis.figures import FIGURES, find_figures
 from khabar.summaries.context import quotation_ties, word_ties
+from khabar.summaries.debris import are_debris, follow_bullets, have_credits
 from khabar.summaries.tuning import TUNING
 from khabar.text.languages.stopwords import are_stop_words
 from khabar.text.tokeniser import split_words
 from khabar.text.words import Words, ranges, running_total
 from khabar.types import Flags, Ints
 
+LEAD = 2  # the priority of the sentence that must open a summary
+UPDATE = 1  # that of one which must come next
 _SENTENCE_END = r"""[.!?…۔؟।॥።፡։។။。！？]\s?[\p{Pi}\p{Pf}\p{Pe}"']*$|[\p{Pi}\p{Pf}"']$"""
 
 
@@ -26,11 +29,14 @@ class Sentences:
     Attributes:
         table: A row for each sentence, in order. It has its `text`, `language` and `group`, its `order` in the article
             from 0, and whether it `is_fit` to quote. `row`, `field`, `start` and `end` say where it stands in the
-            input, and `article` is the number of its row in `articles`.
+            input, and `article` is the number of its row in `articles`. One with a `priority` is taken first.
+            One `lacks_context` if it points back although it is the first of its article.
         articles: The articles that the sentences come from, with all their columns.
         ties: Pairs of a sentence's number and the number of one that must be quoted with it.
         words: The words of all the sentences. Each sentence counts as an article with a body and no title.
         in_title: For each word, whether a title of its group has it too.
+        figures: The highest figure of each `sentence` for each measure, in a story or a group of several articles.
+        is_story: Whether each group is a digest's story, whose summary is empty if no sentence is fit.
     """
 
     table: pl.DataFrame
@@ -38,13 +44,16 @@ class Sentences:
     ties: Ints
     words: Words
     in_title: Flags
+    figures: pl.DataFrame
+    is_story: bool = False
 
     @classmethod
-    def of(cls, documents: Documents) -> "Sentences":
+    def of(cls, documents: Documents, is_story: bool = False) -> "Sentences":
         """Slice the sentences and their words from the analysis of some articles.
 
         Args:
             documents: Articles that each have a letter, a `row` and a `group`. They are in the order of their groups.
+            is_story: Whether the groups are the stories of a digest.
 
         Returns:
             The sentences of those articles.
@@ -57,8 +66,17 @@ class Sentences:
         in_title = _are_in_titles(tokens, articles["group"].to_numpy())[positions]
         ties, lacks_context = word_ties(words, table)
         ties = np.vstack([quotation_ties(articles, table), ties])
-        is_fit = _are_fit(table.with_columns(size=sizes, lacks_context=lacks_context))
-        return cls(table.with_columns(is_fit=is_fit), articles, ties, words, in_title)
+        is_link = follow_bullets(table, articles["text"])
+        is_fit = _are_fit(table.with_columns(size=sizes, lacks_context=lacks_context, is_link=is_link))
+        return cls(
+            table.with_columns(is_fit=is_fit, lacks_context=lacks_context, priority=0),
+            articles,
+            ties,
+            words,
+            in_title,
+            _figures(words, table, is_story),
+            is_story,
+        )
 
     def __len__(self) -> int:
         return len(self.table)
@@ -148,6 +166,19 @@ def _group_keys(words: Words, groups: Ints) -> Ints:
     return groups[words.rows] * len(words.terms) + words.term_ids
 
 
+def _figures(words: Words, table: pl.DataFrame, is_story: bool) -> pl.DataFrame:
+    """Find the figures that must not clash. A lone article's summary keeps to its author, who may compare two tolls."""
+    has_company = table.select(pl.col("article").n_unique().over("group") > 1).to_series()
+    if not (is_story or has_company.any()):
+        return pl.DataFrame(schema=FIGURES)
+    figures = find_figures(words, table["language"].unique().to_list(), has_company.to_numpy())
+    figures = figures.filter(has_company.gather(figures["sentence"]) | is_story)
+    # A sentence's lower figures are parts of its highest, or what that rose from.
+    return figures.sort("sentence", "measure", "value").unique(
+        ["sentence", "measure"], keep="last", maintain_order=True
+    )
+
+
 def _are_in_titles(tokens: Words, groups: Ints) -> Flags:
     keys = pl.Series(_group_keys(tokens, groups))
     return keys.is_in(keys.filter(tokens.fields % 2 == 0).implode()).to_numpy()
@@ -155,10 +186,10 @@ def _are_in_titles(tokens: Words, groups: Ints) -> Flags:
 
 def _are_fit(table: pl.DataFrame) -> pl.Series:
     """Flag the sentences that are news, and not boilerplate, captions, invitations, headings or scraps."""
-    languages = [*table["language"].unique().sort(), "en"]  # sites in every language use the English phrases too
+    languages = table["language"].unique().sort().to_list()
     table = table.with_columns(
-        has_credit=have_phrases(table["text"], "credits", *languages),
-        invites=have_phrases(table["text"], "invitations", *languages),
+        has_credit=have_credits(table["text"], languages),
+        is_debris=are_debris(table["text"], languages),
         has_full_stop=pl.col("text").str.contains(_SENTENCE_END),
         uncut=(~pl.col("is_piece")).cum_sum(),  # the pieces of one sentence share a number
     )
@@ -173,5 +204,5 @@ def _are_fit(table: pl.DataFrame) -> pl.Series:
     is_scrap = size < size.max().over("article").clip(1, TUNING.fewest_words)
     # A first sentence that opens with "he" is as its author left it, but after another article's it changes speaker.
     is_stray = pl.col("lacks_context") & (pl.col("article").n_unique().over("group") > 1)
-    is_unfit = is_caption | pl.col("invites") | is_heading | is_scrap | is_stray
+    is_unfit = is_caption | pl.col("is_debris") | pl.col("is_link") | is_heading | is_scrap | is_stray
     return table.select(pl.col("is_clean") & ~is_unfit).to_series()
