@@ -139,6 +139,10 @@ def test_outlets_that_disagree_at_one_time_are_both_quoted(dates):
     assert disputes["dispute"].n_unique() == 1
 
 
+def test_two_sentences_that_disagree_on_two_tolls_are_one_dispute():
+    assert len(story_disputes(story(("12 dead, 40 hurt", "", at(9)), ("15 dead, 30 hurt", "", at(9))))) == 2
+
+
 def test_a_title_is_quoted_in_a_dispute_if_the_text_has_no_toll():
     disputes = story_disputes(story((FIRST[0], "", at(9)), (*HIGHER, at(9))))
     assert disputes.select("field", "text").rows() == [("title", FIRST[0]), ("text", HIGHER[1])]

@@ -55,7 +55,11 @@ def story_disputes(documents: Documents) -> pl.DataFrame:
     sentences = sentences.filter(pl.col("offset").is_between("start", "end", closed="left"))
     sentences = sentences.hstack(reports.articles.select("story", "row")[sentences["article"]])
     quotes = pl.concat([part.select("article", *DISPUTES).cast(pl.Schema(DISPUTES)) for part in (titles, sentences)])
-    return quotes.sort("article").drop("article").filter(pl.len().over("dispute") > 1)
+    quotes = quotes.sort("article").drop("article").filter(pl.len().over("dispute") > 1)
+    # The same sentences may disagree on the dead and on the injured, and are shown once.
+    places = quotes.sort("row").group_by("dispute").agg("row", "start", "end")
+    distinct = places.sort("dispute").unique(["row", "start", "end"], keep="first")
+    return quotes.filter(pl.col("dispute").is_in(distinct["dispute"].implode()))
 
 
 def topic_quotes(documents: Documents, stories: pl.DataFrame) -> pl.DataFrame:
