@@ -29,8 +29,9 @@ from khabar.story_model.stream import Stream
 # Each kind's present weights, and what is added to the fitted ones. A wrong merge is worse than a missed one, so full
 # articles need a chance of about 0.6, or 0.7 without dates. Crowded headlines need less, as a story of hundreds must
 # gather through many doubtful merges. These amounts were chosen with all the corpora in view.
+ARTICLE_SHIFTS = {"bias": -0.8, "dated": 0.5, "log_days_apart": 0.2, "log_silence": -0.3, "undated_crowding": 0.75}
 KINDS = {
-    "articles": (tuning.ARTICLE_WEIGHTS, {"bias": -0.8, "dated": 0.5, "log_days_apart": 0.2, "undated_crowding": 0.75}),
+    "articles": (tuning.ARTICLE_WEIGHTS, ARTICLE_SHIFTS),
     "embedded-headlines": (tuning.EMBEDDED_HEADLINE_WEIGHTS, {"crowding": 0.95}),
     "headlines": (tuning.HEADLINE_WEIGHTS, {"crowding": 0.65}),
 }

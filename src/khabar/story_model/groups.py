@@ -29,6 +29,7 @@ class Groups:
         sizes: How many articles each has.
         dated: The share of them that has a date.
         day_totals: Their dates in days, summed, as a share of the size.
+        day_squares: The same for the squares of their dates.
         embeddings: Their embeddings. There are no columns for full articles.
         neighbourhoods: Which articles are their nearest neighbours.
         recurrence: How like they are to the news of other weeks, as one bombing is like another.
@@ -39,6 +40,7 @@ class Groups:
     sizes: Ints
     dated: Floats
     day_totals: Floats
+    day_squares: Floats
     terms: sp.csr_array
     numbers: sp.csr_array
     figure_shares: sp.csr_array
@@ -64,6 +66,7 @@ class Groups:
             sizes=np.ones(size, int),
             dated=(~np.isnan(days)).astype(float),
             day_totals=np.nan_to_num(days),
+            day_squares=np.nan_to_num(days) ** 2,
             embeddings=embeddings,
             neighbourhoods=unit_rows(found.links + own_links),
             recurrence=found.recurrence,
@@ -80,6 +83,12 @@ class Groups:
     def days(self) -> np.ndarray:
         """Each group's mean date, or NaN."""
         return self.day_totals / np.where(self.dated > 0, self.dated, np.nan)
+
+    @cached_property
+    def _half_spans(self) -> np.ndarray:
+        """Half the days that each group's reports would span, if they came at an even pace."""
+        variances = self.day_squares / np.where(self.dated > 0, self.dated, np.nan) - self.days**2
+        return np.sqrt(3 * variances.clip(0))
 
     @cached_property
     def _neighbourhood_lengths(self) -> Floats:
@@ -110,6 +119,7 @@ class Groups:
         shared_terms = first_terms * second_terms
         similarity = shared_terms.sum(axis=1)
         days_apart = np.abs(self.days[first] - self.days[second])
+        silence = days_apart - self._half_spans[pairs].sum(axis=0)
         dated = (self.dated[pairs] > 0).mean(axis=0)
         shared_neighbours = dot_products(self.neighbourhoods, pairs) / self._neighbourhood_lengths[pairs].prod(axis=0)
         # A conflict needs both sides: each group has something at its heart that the other never mentions.
@@ -135,6 +145,8 @@ class Groups:
             "dated": dated,
             "days_apart": np.nan_to_num(days_apart),
             "log_days_apart": np.log1p(np.nan_to_num(days_apart)),
+            # Two bursts of reports with silence between them are two events. A lone report may just be late.
+            "log_silence": np.log1p(np.nan_to_num(silence).clip(0)) * (self.sizes[pairs].min(axis=0) > 1),
             "recurrence": self.recurrence[pairs].mean(axis=0),
             "crowding": self.crowding[first],
             # In an undated pile, crowding shows large stories only if most articles have it. Otherwise it shows topics.

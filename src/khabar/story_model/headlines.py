@@ -12,6 +12,7 @@ from khabar.types import Floats, Ints
 _QUESTION = r"[?؟？]"
 _QUOTE = r"""[\p{Pi}\p{Pf}"'`「」]"""
 _QUOTATION = rf"^\W*{_QUOTE}.*{_QUOTE}\W*$"
+_SPEAKER = r"(?:\S+\s+){4}\S+\s*:\s*(?:\S+\s*){1,3}$"  # "Water and blood cannot flow together: Modi"
 _OUTLET = r"\s[-–—|](?:\s[\p{Lu}\d][\w.']*){1,4}$"  # a feed puts its outlet's name after a title: "... - France 24"
 _WORD_LISTS = ("sidelines", "reactions", "previews", "outcomes")
 
@@ -34,10 +35,13 @@ def title_features(documents: Documents, language: str, stories: Ints, typicalit
         table = table.with_columns(pl.Series(name, np.bincount(titles.rows, is_listed, len(titles)) > 0))
     overtaken = _overtaken_figures(documents, stories)
     rank_in_time = (pl.col("date").rank() - 1) / (pl.count("date") - 1)
+    lateness = rank_in_time.over("story").fill_nan(None).fill_null(0.5)
+    is_statement = pl.col("bare").str.contains(f"{_QUOTATION}|{_SPEAKER}")
     return table.select(
         "reactions",
-        "previews",
-        "outcomes",
+        previews=pl.col("previews") & ~is_statement,
+        outcomes=pl.col("outcomes") & ~pl.col("previews") & ~is_statement,  # a claim or a forecast is no outcome
+        reply=is_statement * lateness,  # the first statement is the news, and later ones answer it
         sidelines=pl.col("sidelines") | title.str.contains(_QUESTION),
         quotation=pl.col("bare").str.contains(_QUOTATION),
         old_toll=pl.row_index().is_in(overtaken.filter("may_be_toll")["article"].implode()),
@@ -45,7 +49,7 @@ def title_features(documents: Documents, language: str, stories: Ints, typicalit
         has_number=pl.col("bare").str.contains(r"\d"),
         log_words=np.log(bare.lengths.clip(1, TUNING.full_title_words)),
         typicality=pl.col("typicality") / pl.max("typicality").over("story").clip(1e-6),
-        lateness=rank_in_time.over("story").fill_nan(None).fill_null(0.5),
+        lateness=lateness,
     ).cast(pl.Float64)
 
 
