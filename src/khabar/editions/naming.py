@@ -6,11 +6,12 @@ from dataclasses import replace
 import polars as pl
 import regex
 
-from khabar.analysis.search import Aliases, keys, searchable_articles
+from khabar.analysis.search import Aliases, keys, searchable, searchable_articles
 from khabar.editions.edition import Edition
 from khabar.topic_model.keywords import NAME_PARTS
 
 BETWEEN_LANGUAGES = " · "  # in a name that is given in several
+FIRST_READ = 200  # articles; each later look for terms reads twice as many
 _AFTER_PLACE = ": "  # in an affair's name that opens with where it goes on
 _COMMA = regex.compile(r"[,،] ")
 _ARABIC = regex.compile(r"\p{Arabic}")
@@ -22,7 +23,8 @@ def with_aliases(edition: Edition, aliases: Aliases) -> Edition:
     """Show each term once, by its first spelling in the same script, and without the scraps of its spellings."""
     if not aliases.groups:
         return edition
-    key_of = _keys_of_terms(edition)
+    all_terms = _terms(edition)["term"].to_list()
+    key_of = dict(zip(all_terms, keys(all_terms), strict=True))
 
     def reword(_: int, terms: list[str]) -> list[str]:
         groups = {term: aliases.group_of.get(key_of[term]) for term in terms}
@@ -41,25 +43,41 @@ def with_aliases(edition: Edition, aliases: Aliases) -> Edition:
 
 def without_unused_terms(edition: Edition) -> Edition:
     """Drop the terms that no article of a part of a digest uses, since they were drawn from all of it."""
-    key_of = _keys_of_terms(edition)
-    wanted = [key for key in set(key_of.values()) if key.strip()]
-    keys_used = searchable_articles(edition.articles).str.extract_many(wanted, overlapping=True).list.unique()
-    used = set(edition.articles.select("topic", key=keys_used).explode("key").unique().rows())
-    edition = _reworded(edition, lambda topic, terms: [term for term in terms if (topic, key_of[term]) in used])
+    unused = set(_unused(_terms(edition), edition.articles, "topic").rows())
+    edition = _reworded(edition, lambda topic, terms: [term for term in terms if (topic, term) not in unused])
     return without_unused_affair_names(edition, pl.lit(True))
 
 
 def without_unused_affair_names(edition: Edition, is_witness: pl.Expr) -> Edition:
     """Drop the name of each affair that has some of these articles, unless they use every part of it."""
     articles = edition.articles.with_columns(pl.max("affair_name").over("affair"))
-    witnesses = articles.filter(is_witness).drop_nulls("affair_name")
-    texts = witnesses.select("affair", "affair_name", text=searchable_articles(witnesses))
-    affairs = texts.group_by("affair", "affair_name").agg(pl.col("text").str.join("\n"))
-    parts = affairs.with_columns(part=pl.col("affair_name").str.split(_AFTER_PLACE)).explode("part")
-    part_keys = pl.Series(keys(parts["part"].to_list()), dtype=pl.String)
-    unused = parts.filter(~pl.col("text").str.contains(pl.lit(part_keys), literal=True))["affair"]
+    witnesses = articles.filter(is_witness).drop_nulls(["affair", "affair_name"])
+    names = witnesses.select("affair", "affair_name").unique()
+    parts = names.select("affair", term=pl.col("affair_name").str.split(_AFTER_PLACE)).explode("term")
+    unused = _unused(parts, witnesses, "affair")["affair"]
     name = pl.when(~pl.col("affair").is_in(unused.implode())).then("affair_name")
     return replace(edition, articles=articles.with_columns(name))
+
+
+def _unused(terms: pl.DataFrame, articles: pl.DataFrame, level: str) -> pl.DataFrame:
+    """Keep each `term` that no article of its group has. `level` is the column of the groups, "topic" or "affair".
+
+    Folding text is slow, and a few articles of each subtopic show most terms. So a group is read only until all show.
+    """
+    terms = terms.with_columns(key=searchable(terms["term"]))
+    is_blank = pl.col("key").str.strip_chars() == ""
+    missing = terms.filter(~is_blank)
+    unread = articles.sort(pl.int_range(pl.len()).over(level, "subtopic")).select(level, "title", "text")
+    count = FIRST_READ
+    while len(unread := unread.join(missing, on=level, how="semi", maintain_order="left")):
+        read = unread.head(count)
+        found = searchable_articles(read).str.extract_many(missing["key"].unique().to_list(), overlapping=True)
+        missing = missing.join(
+            read.select(level, key=found.list.unique()).explode("key"), on=[level, "key"], how="anti"
+        )
+        unread = unread.slice(count)
+        count *= 2
+    return pl.concat([missing, terms.filter(is_blank)]).select(level, "term")
 
 
 def _is_arabic(text: str) -> bool:
@@ -70,12 +88,13 @@ def _parts(name: str) -> list[str]:
     return [part for wording in name.split(BETWEEN_LANGUAGES) for part in _COMMA.split(wording)]
 
 
-def _keys_of_terms(edition: Edition) -> dict[str, str]:
-    terms = [part for name in edition.subtopic_catalogue["theme_name"] for part in _parts(name)]
-    for catalogue in (edition.topic_catalogue, edition.subtopic_catalogue):
-        for name, keywords, phrases in catalogue.select("name", "keywords", "phrases").rows():
-            terms += [*_parts(name), *keywords, *phrases]
-    return dict(zip(terms, keys(terms), strict=True))
+def _terms(edition: Edition) -> pl.DataFrame:
+    """List each `term` in the names and keywords of each `topic` and of its subtopics."""
+    rows: list[tuple[int, str]] = []
+    for row in edition.topic_catalogue.rows(named=True) + edition.subtopic_catalogue.rows(named=True):
+        terms = [*_parts(row["name"]), *_parts(row.get("theme_name", "")), *row["keywords"], *row["phrases"]]
+        rows += [(row["topic"], term) for term in terms]
+    return pl.DataFrame(rows, {"topic": pl.Int64, "term": pl.String}, orient="row").unique()
 
 
 def _reworded(edition: Edition, reword: Rewording) -> Edition:
