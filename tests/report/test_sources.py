@@ -2,6 +2,7 @@
 
 import polars as pl
 import pytest
+from playwright.sync_api import expect
 
 import khabar
 
@@ -23,6 +24,7 @@ def test_a_story_in_two_languages_is_told_in_the_readers(bilingual, tmp_path, la
     is_in_language = stories["headline"].str.contains(letters)
     assert len(stories) > 5
     assert is_in_language.mean() > 0.8
+    assert stories["summary"].str.contains(letters).equals(is_in_language)
     assert bilingual.stories.equals(before)
 
 
@@ -67,3 +69,56 @@ def test_a_summary_without_outlets_or_dates_cites_nothing(english, tmp_path):
     digest = khabar.digest(english["text"][:10].to_list(), tmp_path)
     assert digest.stories["summary_sources"].is_null().all()
     assert "<cite>" not in (tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.fixture(scope="module")
+def ferry(english, tmp_path_factory):
+    """A digest in which two outlets give different tolls within the hour. Their reports are model-written."""
+    details = (
+        "The ferry was crossing from Keti Bandar to Kharo Chan when it capsized in a strong wind. "
+        "Navy divers searched the creek for the ferry's passengers until dark."
+    )
+    rows = [
+        (
+            "Ferry capsizes off Keti Bandar",
+            f"At least {toll} people were killed when a ferry capsized off Keti Bandar on Monday. {details} {ending}",
+            f"2026-03-09T{time}:00Z",
+            outlet,
+        )
+        for toll, time, outlet, ending in (
+            (17, "10:05", "Delta Wire", "Fishermen rescued several children."),
+            (23, "10:20", "Coast Post", "Relatives gathered anxiously at the jetty."),
+        )
+    ]
+    reports = pl.DataFrame(rows, ["title", "text", "date", "source"], orient="row")
+    return khabar.digest(pl.concat([reports, english.select(reports.columns)]), tmp_path_factory.mktemp("ferry"))
+
+
+def test_a_storys_page_shows_both_sides_of_a_dispute(visit, ferry, tmp_path):
+    page = visit(khabar.load(ferry.folder).report(tmp_path / "r.html", match="capsized"))
+    page.click(".top a.badge")
+    expect(page.locator(".dispute .facts")).to_have_text(
+        ["Delta Wire9 March 2026 · 10:05", "Coast Post9 March 2026 · 10:20"]
+    )
+    expect(page.locator(".dispute .summary")).to_contain_text(["At least 17 people", "At least 23 people"])
+    page.locator(".dispute .summary a").last.click()
+    expect(page.locator(".body mark")).to_contain_text("At least 23 people")
+
+
+def test_a_dispute_goes_when_a_filter_leaves_out_one_side(ferry, everything_in, tmp_path):
+    text = everything_in(ferry.report(tmp_path / "r.html", match="capsized -jetty"))
+    assert "17 people" in text and "23 people" not in text
+    assert '"disputes":{"story":[]' in text
+
+
+def test_a_later_report_that_is_added_settles_a_dispute(ferry, tmp_path):
+    digest = khabar.load(ferry.folder)
+    later = digest.articles[:1].select(
+        "title",
+        "source",
+        text=pl.col("text").str.replace("17", "31") + " The wreck was raised overnight.",
+        date=pl.lit("2026-03-10T06:00:00Z"),
+    )
+    digest.add(later)
+    assert "Figures differ" not in digest.report(tmp_path / "r.md", match="capsized").read_text("utf-8")
+    assert "Figures differ" in digest.report(tmp_path / "r.md", match="capsized", until="2026-03-09").read_text("utf-8")
