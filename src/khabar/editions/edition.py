@@ -7,9 +7,10 @@ import polars as pl
 
 from khabar.analysis.cache import AnalysisCache
 from khabar.analysis.documents import Analyser, Documents
+from khabar.editions.topic_summaries import topic_summaries
 from khabar.editions.trends import Trends
 from khabar.story_model.table import affair_table, story_table
-from khabar.summaries.quotes import TOPIC_STORIES, story_disputes, story_quotes, summary_texts, topic_quotes
+from khabar.summaries.quotes import TOPIC_STORIES, story_disputes, story_quotes, summary_texts
 
 BETWEEN_TERMS = "; "
 _UNKNOWN_SOURCE = "–"
@@ -121,7 +122,7 @@ class Edition:
         ranked = pl.concat([self.stories.select("story", "topic"), minor.select("story", "topic")])
         leading = ranked.filter(pl.int_range(pl.len()).over("topic") < TOPIC_STORIES)
         documents = self.documents(pl.col("story").is_in(leading["story"].implode()))
-        return summary_texts(topic_quotes(documents, leading), "topic")
+        return topic_summaries(documents, leading)
 
 
 def with_name(level: str, catalogue: pl.DataFrame) -> list[pl.Expr]:
