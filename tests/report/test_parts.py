@@ -102,7 +102,7 @@ def test_a_workbook_and_a_brief_keep_text_as_text(english, tmp_path):
     assert sheets["articles"]["title"].to_list() == titles
     assert (sheets["articles"]["text"] + sheets["articles"]["text (continued 1)"])[0].endswith(" more" * 8000)
     assert r"\[click\](javascript:alert(1)) \<b\>now\</b\>" in brief.read_text("utf-8")
-    assert f"<{articles['url'][0]}>" in brief.read_text("utf-8")
+    assert f"<{articles['url'][2]}>" in brief.read_text("utf-8")
 
 
 def test_a_mistyped_year_is_not_the_newest_day(english, tmp_path):
