@@ -52,7 +52,8 @@ def test_no_report_holds_a_secret_wherever_the_link_stands(english, everything_i
     with zipfile.ZipFile(digest.report(tmp_path / "r.xlsx")) as book:
         cells = book.read("xl/sharedStrings.xml").decode()
     brief = digest.report(tmp_path / "r.md").read_text("utf-8")
-    for text in (everything_in(tmp_path / "digest/report.html"), brief, cells):
+    assert "hunter2" not in brief and "?p=1**" in brief  # in a headline, as no summary quotes a sentence with a link
+    for text in (everything_in(tmp_path / "digest/report.html"), cells):
         assert "hunter2" not in text and "?p=1)." in text
     assert "hunter2" in (tmp_path / "digest/articles.csv").read_text("utf-8")
 

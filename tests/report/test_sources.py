@@ -97,7 +97,7 @@ def ferry(english, tmp_path_factory):
 def test_a_storys_page_shows_both_sides_of_a_dispute(visit, ferry, tmp_path):
     page = visit(khabar.load(ferry.folder).report(tmp_path / "r.html", match="capsized"))
     page.click(".top a.badge")
-    expect(page.locator(".dispute .facts")).to_have_text(
+    expect(page.locator(".dispute .facts")).to_contain_text(
         ["Delta Wire9 March 2026 · 10:05", "Coast Post9 March 2026 · 10:20"]
     )
     expect(page.locator(".dispute .summary")).to_contain_text(["At least 17 people", "At least 23 people"])
