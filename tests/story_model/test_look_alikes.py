@@ -82,3 +82,8 @@ def test_look_alikes_in_four_european_languages_join_by_event():
     articles = read("europe.txt")
     labels = khabar.stories(articles).labels
     assert grouping(articles["event"], labels) == grouping(articles["event"], articles["event"])
+
+
+def test_a_small_pile_of_one_section_is_no_affair(english):
+    articles = khabar.stories(english).articles.drop_nulls("affair")
+    assert articles.group_by("affair").agg(pl.col("event").n_unique())["event"].max() == 2

@@ -11,17 +11,25 @@ from khabar.text.languages.stopwords import stop_words
 from khabar.types import Ints
 
 
-def affair_names(documents: Documents, language: str, affairs: Ints) -> list[str | None]:
+def affair_names(documents: Documents, language: str, affairs: Ints, stories: Ints) -> list[str | None]:
     """Name each affair by the phrase that most of its titles and leads have, and few others do.
+
+    An affair gets no name unless many of its stories use the phrase, and a title does. A headline then stands in.
 
     Args:
         documents: Articles in one language.
         language: Its code.
         affairs: A label from 0 for each article, or -1 if its affair needs no name.
+        stories: A label from 0 for each article's story.
     """
     phrases = Phrases.find(documents.leads(TUNING.lead_words), language)
     uses = phrases.counts.minimum(3)  # once in the title, which counts twice, and once below it
-    inside = (membership(affairs + 1, affairs.max() + 2) @ uses).tocsr()[1:]
+    members = membership(affairs + 1, affairs.max() + 2).tocsr()[1:]
+    reports = membership(stories, stories.max() + 1).tocsr()
+    affair_stories = (members @ reports.T).sign()
+    coverage = affair_stories @ (reports @ uses).sign() / affair_stories.sum(axis=1)[:, None]
+    is_fit = (coverage >= AFFAIRS.name_coverage) * (members @ phrases.in_titles()).sign()
+    inside = ((members @ uses) * is_fit).tocsr()
     everywhere = uses.sum(axis=0)
     names = []
     for affair in range(inside.shape[0]):
@@ -43,5 +51,6 @@ def _name(phrases: Phrases, ranked: list[int], language: str) -> str | None:
     whole = [phrase for phrase in ranked if len(terms[phrase]) < 4 or stop_words(language).isdisjoint(terms[phrase])]
     subjects = [phrase for phrase in whole if (locations | outcomes).isdisjoint(terms[phrase])]
     if subjects and not locations.isdisjoint(terms[whole[0]]):
-        return f"{phrases.spelling(whole[0])}: {phrases.spelling(subjects[0])}"
+        subjects = [phrase for phrase in subjects if set(terms[whole[0]]).isdisjoint(terms[phrase])]
+        return next((f"{phrases.spelling(whole[0])}: {phrases.spelling(phrase)}" for phrase in subjects), None)
     return next((phrases.spelling(phrase) for phrase in subjects if len(terms[phrase]) > 1), None)

@@ -10,10 +10,10 @@ from khabar.story_model.affair_names import affair_names
 from khabar.story_model.events import agglomerate
 from khabar.story_model.graph import connected, distinct_pairs
 from khabar.story_model.groups import Groups
-from khabar.story_model.labels import joined_by_id, shared_ids, with_new_ids
+from khabar.story_model.labels import from_zero, joined_by_id, shared_ids, with_new_ids
 from khabar.story_model.stream import Stream, in_order, kept_apart
 from khabar.story_model.tuning import AFFAIRS
-from khabar.text.weights import document_frequencies, unit_rows
+from khabar.text.weights import unit_rows
 from khabar.types import Floats, Ints
 
 
@@ -59,14 +59,24 @@ def _with_names(streams: Sequence[Stream], articles: pl.DataFrame) -> pl.DataFra
     name = pl.max("affair_name").over("affair")
     is_large = pl.col("story").n_unique().over("affair") >= AFFAIRS.named_stories
     articles = articles.with_columns(name)
+    was_named = articles["affair_name"].is_not_null()
     for stream in streams:
         unnamed = articles[stream.rows].select(pl.when(name.is_null() & is_large).then("affair")).to_series()
         if unnamed.count():
             labels = unnamed.rank("dense").cast(pl.Int64).fill_null(0).to_numpy() - 1
-            names = affair_names(stream.documents, stream.language, labels)
+            names = affair_names(
+                stream.documents, stream.language, labels, from_zero(articles["story"].to_numpy()[stream.rows])
+            )
             new_name = pl.col("affair").replace_strict(unnamed.drop_nulls().unique().sort(), names, default=None)
             articles = articles.with_columns(name.fill_null(new_name))
-    return articles
+    # A name that several affairs would have tells none apart. It stays where it was published, or with the largest.
+    claims = (
+        articles.with_columns(was_named=was_named)
+        .group_by("affair", "affair_name")
+        .agg(pl.col("was_named").any(), pl.len())
+    )
+    owners = claims.sort("was_named", "len", "affair").unique("affair_name", keep="last")["affair"]
+    return articles.with_columns(pl.when(pl.col("affair").is_in(owners.implode()) | was_named).then(name))
 
 
 def _link(stream: Stream, stories: Ints, published: Ints) -> tuple[Ints, Ints]:
@@ -83,7 +93,7 @@ def _link(stream: Stream, stories: Ints, published: Ints) -> tuple[Ints, Ints]:
     ids, labels = np.unique(stories, return_inverse=True)
     groups = stream.reports.merged(stream.of_reports(labels))
     # Only dates can show that a matter runs. Without them, two events of one kind would pass for an affair.
-    terms = groups.terms * (groups.dated > 0)[:, None] * (document_frequencies(groups.terms) > 1)
+    terms = groups.terms * (groups.dated > 0)[:, None]
     # Each story counts once, however many reported it.
     groups = replace(
         groups, terms=unit_rows(terms.tocsr()), embeddings=groups.embeddings[:, :0], sizes=np.ones(len(ids), int)

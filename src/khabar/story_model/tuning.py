@@ -57,7 +57,7 @@ class Tuning:
 class AffairTuning:
     """Two groups of stories are one affair if their score, in which similarity counts on a log scale, is above zero."""
 
-    similarity: float = 0.064  # the least, apart from the one word that two stories share most
+    similarity: float = 0.06  # the least, apart from the one word that two stories share most
     headline_similarity: float = 0.2  # a few words in common are a larger share of a headline
     sharpness: float = 4.0
     key_term_conflict: float = 3.0  # events of one kind share their common words, and not their names
@@ -68,6 +68,7 @@ class AffairTuning:
     follows_recency: float = 0.3
     follows_days: float = 0.25  # stories of the same hours run side by side
     named_stories: int = 4  # fewer share too many phrases by chance, so a headline names them better
+    name_coverage: float = 0.3  # the share of its stories that use a name; a phrase of one episode falls short
     name_candidates: int = 12
 
 
