@@ -2,7 +2,8 @@ import polars as pl
 import pytest
 
 import khabar
-from khabar.corpus import sample, spool
+from khabar.corpus import sample
+from khabar.corpus.output import spool
 from khabar.corpus.read import read_chunks
 from khabar.summaries import groups
 from khabar.summaries.methods import find_method

@@ -57,12 +57,6 @@ class Phrases:
         kept = _stand_alone(phrase_at, first_starts, lengths, document_frequencies(counts))
         return cls(words, counts[:, kept], lengths[kept], is_lone_letter[kept], occurrences[kept])
 
-    def in_titles(self) -> sp.csr_array:
-        """Count how often each article's title uses each phrase."""
-        phrases, starts = self.occurrences.tocoo().coords
-        is_in_title = (self.words.fields[starts] % 2 == 0).astype(np.float32)
-        return sp.csr_array((is_in_title, (self.words.rows[starts], phrases)), self.counts.shape)
-
     def terms(self, phrase: int) -> list[str]:
         """List the folded words of a phrase."""
         return [self.words.terms.item(term) for term in self.words.term_ids[self._uses(phrase, 1)[0]].tolist()]

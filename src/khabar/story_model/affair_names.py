@@ -14,7 +14,7 @@ from khabar.types import Ints
 def affair_names(documents: Documents, language: str, affairs: Ints, stories: Ints) -> list[str | None]:
     """Name each affair by the phrase that most of its titles and leads have, and few others do.
 
-    An affair gets no name unless many of its stories use the phrase, and a title does. A headline then stands in.
+    An affair gets no name unless many of its stories use the phrase, and a title has a word of it.
 
     Args:
         documents: Articles in one language.
@@ -28,8 +28,8 @@ def affair_names(documents: Documents, language: str, affairs: Ints, stories: In
     reports = membership(stories, stories.max() + 1).tocsr()
     affair_stories = (members @ reports.T).sign()
     coverage = affair_stories @ (reports @ uses).sign() / affair_stories.sum(axis=1)[:, None]
-    is_fit = (coverage >= AFFAIRS.name_coverage) * (members @ phrases.in_titles()).sign()
-    inside = ((members @ uses) * is_fit).tocsr()
+    inside = ((members @ uses) * (coverage >= AFFAIRS.name_coverage)).tocsr()
+    title_counts = members @ documents.leads(0).words.counts()
     everywhere = uses.sum(axis=0)
     names = []
     for affair in range(inside.shape[0]):
@@ -38,7 +38,8 @@ def affair_names(documents: Documents, language: str, affairs: Ints, stories: In
         lengths = phrases.lengths[columns]
         scores = inside.data[row] * np.sqrt(inside.data[row] / everywhere[columns] * lengths.clip(max=2))
         ranked = columns[np.lexsort((columns, -scores))[: AFFAIRS.name_candidates]].tolist()
-        names.append(_name(phrases, ranked, language))
+        in_titles = set(phrases.words.terms.gather(title_counts[[affair]].indices)) - stop_words(language)
+        names.append(_name(phrases, [phrase for phrase in ranked if in_titles & set(phrases.terms(phrase))], language))
     return names
 
 

@@ -99,6 +99,7 @@ def _link(stream: Stream, stories: Ints, published: Ints) -> tuple[Ints, Ints]:
         groups, terms=unit_rows(terms.tocsr()), embeddings=groups.embeddings[:, :0], sizes=np.ones(len(ids), int)
     )
     least = AFFAIRS.headline_similarity if stream.documents.is_short else AFFAIRS.similarity
+    least = AFFAIRS.teaser_similarity if stream.has_teasers else least
     pairs = groups.neighbours(AFFAIRS.fading_days).pairs
     settled = shared_ids(published, labels)
     starts = joined_by_id(settled)

@@ -75,8 +75,12 @@ class Stream:
         if not self.documents.is_short:
             return ARTICLE_WEIGHTS
         weights = EMBEDDED_HEADLINE_WEIGHTS if self.reports.embeddings.shape[1] else HEADLINE_WEIGHTS
-        has_teasers = np.median(self.documents.words.lengths) >= TUNING.teaser_words
-        return weights | TEASER_WEIGHTS if has_teasers else weights
+        return weights | TEASER_WEIGHTS if self.has_teasers else weights
+
+    @property
+    def has_teasers(self) -> bool:
+        """Whether most texts are short, and yet have a sentence beyond their headline."""
+        return bool(TUNING.teaser_words <= np.median(self.documents.words.lengths) < SHORT_WORDS)
 
     def events(self, score: Scorer | None = None) -> Ints:
         """Label each article with its event, from 0. Reports that were published together stay together."""

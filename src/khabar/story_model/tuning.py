@@ -59,6 +59,7 @@ class AffairTuning:
 
     similarity: float = 0.06  # the least, apart from the one word that two stories share most
     headline_similarity: float = 0.2  # a few words in common are a larger share of a headline
+    teaser_similarity: float = 0.12
     sharpness: float = 4.0
     key_term_conflict: float = 3.0  # events of one kind share their common words, and not their names
     place_conflict: float = 4.0  # storms on two coasts are two matters, however like their words
