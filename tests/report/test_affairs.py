@@ -8,7 +8,7 @@ import khabar
 from khabar.errors import OutputError
 
 BACKGROUND = (
-    "The Zorawar tribunal is trying the contractor Nadeem Kharal over the collapse of the Tarbela flyover. "
+    "The contractor Nadeem Kharal is on trial over the collapse of the Tarbela flyover. "
     "Judge Samina Lodhi chairs the Zorawar tribunal."
 )
 HEARINGS = {
