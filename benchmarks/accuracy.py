@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import rivals
-from adding import b_cubed
+from fit_stories import scores as story_scores
 from sklearn.metrics import adjusted_rand_score
 
 import khabar
@@ -33,9 +33,13 @@ def topics(corpus: pl.DataFrame) -> Scores:
 
 def stories(corpus: pl.DataFrame) -> Scores:
     truth = corpus["story"].to_list()
-    ours = b_cubed(truth, list(map(str, khabar.stories(corpus.select("^(title|text|date)$")).labels)))
+
+    def b_cubed(labels: list) -> float:
+        return story_scores(np.array(truth), np.array(list(map(str, labels))))["B-cubed F1"]
+
+    ours = b_cubed(khabar.stories(corpus.select("^(title|text|date)$")).labels)
     cuts = rivals.story_cuts(corpus.select("^(title|text)$"))
-    return {"khabar": ours}, {name: max(b_cubed(truth, labels) for labels in cuts[name]) for name in cuts}
+    return {"khabar": ours}, {name: max(map(b_cubed, cuts[name])) for name in cuts}
 
 
 def summaries(corpus: pl.DataFrame) -> Scores:
