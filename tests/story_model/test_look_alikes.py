@@ -87,3 +87,11 @@ def test_look_alikes_in_four_european_languages_join_by_event():
 def test_a_small_pile_of_one_section_is_no_affair(english):
     articles = khabar.stories(english).articles.drop_nulls("affair")
     assert articles.group_by("affair").agg(pl.col("event").n_unique())["event"].max() == 2
+
+
+@pytest.mark.parametrize("sample", ["urdu", "english"])
+@pytest.mark.parametrize("count", [2, 5, 10])
+def test_a_handful_of_unrelated_reports_stay_apart(request, sample, count):
+    unrelated = request.getfixturevalue(sample).sort("date").unique("event", keep="first", maintain_order=True)
+    for articles in unrelated.iter_slices(count):
+        assert len(set(khabar.stories(articles).labels)) == len(articles)

@@ -21,6 +21,7 @@ from khabar.types import Flags, Floats, Ints
 
 HASHED_COLUMNS = 2**21  # columns are the same in every chunk, so that no vocabulary need be gathered first
 MOST_ORDINALS = 8
+DIRECTION_NOUN = 0
 
 
 class Evidence(NamedTuple):
@@ -33,8 +34,9 @@ class Evidence(NamedTuple):
         key_terms: The terms of its lead that it comes back to, weighted by how much they behave like names.
         title_places: The places that its title names.
         places: The places that its title and opening name.
-        counted: The nouns that an ordinal counts in its lead: "match" for "the second match".
-        ordinals: The same nouns, each with its ordinal.
+        counted: The nouns that an ordinal counts in its lead: "match" for "the second match". A rise or a fall in its
+            title counts as one more noun.
+        ordinals: The same nouns, each with its ordinal or direction.
     """
 
     terms: sp.csr_array
@@ -78,7 +80,9 @@ def weighted(counts: sp.csr_array, originals: Ints) -> sp.csr_array:
     """Turn counts into TF-IDF weights, in rows of unit length. A word is no commoner for being in many copies."""
     counted = counts[originals]
     weights = idf_weights(counted, TUNING.assumed_articles)
-    weights[document_frequencies(counted) <= 1] *= TUNING.unshared_weight
+    # Among few articles, most telling words are unshared, and the shared ones are mostly common words.
+    smallness = TUNING.small_articles / (TUNING.small_articles + len(originals))
+    weights[document_frequencies(counted) <= 1] *= TUNING.unshared_weight + TUNING.small_unshared_weight * smallness
     values = counts.data**TUNING.count_power * weights[counts.indices]
     return unit_rows(sp.csr_array((values, counts.indices, counts.indptr), counts.shape))
 
@@ -169,6 +173,12 @@ def _count(language: str, is_short: bool, documents: Documents) -> tuple[Evidenc
     is_noun = ~documents.is_stop_term & (listed_terms(words, language, "uncounted") < 0)
     is_counting = is_lead & (ordinals >= 0) & np.roll(is_noun[words.term_ids] & ~words.after_break, -1)
     nouns = np.roll((words.term_hashes % (HASHED_COLUMNS // MOST_ORDINALS)).astype(np.int32)[words.term_ids], -1)
+    # Prices that rose and prices that fell conflict as the first match and the second do, so they count as one noun.
+    directions = listed_terms(words, language, "directions")[words.term_ids]
+    is_direction = is_heading & (directions >= 0)
+    nouns[is_direction] = DIRECTION_NOUN
+    ordinals = np.where(is_direction, directions, ordinals)
+    is_counting |= is_direction
     evidence = Evidence(
         terms=(emphasised @ to_keys).sorted_indices(),
         numbers=(emphasised @ to_numbers).sorted_indices(),

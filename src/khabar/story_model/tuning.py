@@ -21,6 +21,8 @@ class Tuning:
     stem_letters: int = 6  # joins the forms that a stemmer leaves apart, such as Indonesia and Indonesian
     unstemmed_letters: int = 5  # the same, where a language has no stemmer
     unshared_weight: float = 0.5  # a word that no other article has may be a misspelling, and can match nothing
+    small_unshared_weight: float = 0.65  # what is added to that, in a corpus of next to no articles
+    small_articles: int = 20  # half of it is added in a corpus of this size
     assumed_articles: int = 50  # a word is not common for being in a handful of articles that are all there are
 
     # Finding neighbours
@@ -118,6 +120,8 @@ TEASER_WEIGHTS = {"place_conflict": -2.2, "ordinal_conflict": -2.7}
 TITLE_WEIGHTS = {
     "outcomes": 2.1,
     "typicality": 2.0,
+    "agreement": 6.0,
+    "is_copy": -0.4,  # the outlet that wrote a report gets the credit for it
     "log_words": 1.8,
     "has_number": 0.8,
     "lateness": 0.2,
