@@ -69,3 +69,14 @@ def test_a_story_that_many_outlets_copy_is_not_boilerplate(english):
     copies = pl.concat(story.with_columns(pl.col("text") + f" Edition {number}.") for number in range(40))
     analyser = Documents.fit(pl.concat([english, copies])).analyser
     assert Documents(story, analyser).without_boilerplate()["text"].equals(story["text"].str.replace_all(r"\s+", " "))
+
+
+def test_a_long_share_bar_goes_although_few_articles_have_it(invent, english):
+    bar = (
+        "Share this post by mail or on any of these networks, or copy its address from the box below. "
+        "These are outside links and each will open in a new window."
+    )
+    reports = english.unique("event", keep="first", maintain_order=True)["text"][:12]
+    texts = [*invent(300)[0], *(f"{bar} {text}" for text in reports)]
+    articles = pl.DataFrame({"text": texts}).with_columns(title=pl.lit(""), source=pl.lit(""))
+    assert not Documents.fit(articles).without_boilerplate()["text"].str.contains("outside links").any()

@@ -15,7 +15,8 @@ def scores(titles, language="en", texts=None, is_dated=True):
     dates = [datetime(2025, 3, 3, 9 + 2 * number) if is_dated else None for number in range(len(titles))]
     columns = {"title": titles, "text": texts or [""] * len(titles), "date": pl.Series(dates, dtype=pl.Datetime)}
     documents = Documents.fit(pl.DataFrame(columns).with_columns(source=pl.lit("")), language=language)
-    return headline_scores(documents, language, np.zeros(len(titles), int), np.ones(len(titles)))
+    count = len(titles)
+    return headline_scores(documents, language, np.zeros(count, int), np.ones(count), np.arange(count))
 
 
 @pytest.mark.parametrize(
@@ -53,3 +54,20 @@ def test_without_titles_an_opening_with_an_old_toll_loses():
 def test_an_outlets_name_after_a_title_counts_for_nothing():
     plain, signed = scores(["Ferry sinks", "Ferry sinks - Channel 9 News"], is_dated=False)
     assert plain == signed
+
+
+def test_the_title_that_others_agree_with_beats_a_side_angle():
+    titles = [
+        "Central bank cuts its interest rate to boost lending",
+        "Interest rate cut by the central bank amid slow lending",
+        "Dalpur traders ask for cheaper loans and longer opening hours",
+    ]
+    assert scores(titles).argmin() == 2
+
+
+def test_the_first_statement_beats_the_reply_to_it():
+    titles = [
+        "The river crossing will close next week: Zorawar",
+        "Nobody can close the river crossing alone: Lodhi",
+    ]
+    assert scores(titles).argmax() == 0

@@ -95,3 +95,25 @@ def test_a_handful_of_unrelated_reports_stay_apart(request, sample, count):
     unrelated = request.getfixturevalue(sample).sort("date").unique("event", keep="first", maintain_order=True)
     for articles in unrelated.iter_slices(count):
         assert len(set(khabar.stories(articles).labels)) == len(articles)
+
+
+def test_a_rise_and_a_fall_are_two_events_even_without_dates(english):
+    text = (
+        "The price of petrol {} on Friday, the finance ministry said in a notice. The ministry reviews the prices of "
+        "petrol and diesel every fortnight, on the advice of the oil regulator. {} Petrol is used mostly in cars and "
+        "motorcycles, while diesel drives lorries and tractors, so its price feeds into the cost of food."
+    )
+    titles = ["Government raises petrol price", "Government cuts petrol price"]
+    texts = [
+        text.format("went up", "Drivers queued at pumps all evening."),
+        text.format("came down", "Crude is cheap."),
+    ]
+    articles = pl.concat([english.select("title", "text"), pl.DataFrame({"title": titles, "text": texts})])
+    *_, rise, fall = khabar.stories(articles).labels
+    assert rise != fall
+
+
+def test_a_story_takes_its_headline_from_the_original_and_not_a_copy(english):
+    found = khabar.stories(english)
+    originals = found.articles.filter(pl.col("copy_of").is_null())
+    assert found.stories["headline"].is_in(originals["title"].implode()).all()

@@ -86,7 +86,7 @@ def _standing(streams: list[Stream], labels: Ints) -> dict[str, np.ndarray]:
     for stream in streams:
         stories = labels[stream.rows]
         typicalities.append(stream.typicality(stories))
-        scores.append(headline_scores(stream, stories, typicalities[-1]))
+        scores.append(headline_scores(stream.documents, stream.language, stories, typicalities[-1], stream.copies))
     scores[0] += TUNING.main_language_lead
     return {
         "copies": kept_apart(streams, [stream.copies for stream in streams]),

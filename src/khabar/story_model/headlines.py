@@ -8,7 +8,7 @@ from khabar.analysis.updates import stated_figures, with_overtaken
 from khabar.cluster.kmeans import membership
 from khabar.story_model.evidence import listed_terms
 from khabar.story_model.labels import from_zero
-from khabar.story_model.stream import Stream
+from khabar.story_model.timing import without_stray_dates
 from khabar.story_model.tuning import TITLE_WEIGHTS, TUNING
 from khabar.text.weights import unit_rows, weigh
 from khabar.text.words import Words
@@ -22,22 +22,23 @@ _OUTLET = r"\s[-–—|](?:\s[\p{Lu}\d][\w.']*){1,4}$"  # a feed puts its outlet
 _WORD_LISTS = ("sidelines", "reactions", "previews", "outcomes")
 
 
-def headline_scores(stream: Stream, stories: Ints, typicality: Floats) -> Floats:
+def headline_scores(documents: Documents, language: str, stories: Ints, typicality: Floats, copies: Ints) -> Floats:
     """Score the titles of articles in one language. Only the scores within one story can be compared."""
-    features = title_features(stream, stories, typicality)
+    features = title_features(documents, language, stories, typicality, copies)
     return features.select(list(TITLE_WEIGHTS)).to_numpy() @ np.array(list(TITLE_WEIGHTS.values()))
 
 
-def title_features(stream: Stream, stories: Ints, typicality: Floats) -> pl.DataFrame:
+def title_features(
+    documents: Documents, language: str, stories: Ints, typicality: Floats, copies: Ints
+) -> pl.DataFrame:
     """Measure, for each article, the features that `TITLE_WEIGHTS` names."""
-    documents = stream.documents
     title = pl.col("title")
     table = documents.articles.select("title", "date", bare=title.str.replace(_OUTLET, ""))
-    table = table.with_columns(story=stories, typicality=typicality, copies=stream.copies)
+    table = without_stray_dates(table.with_columns(story=stories, typicality=typicality, copies=copies))
     titles = documents.leads(0).words
     bare = titles.without(titles.starts >= table["bare"].str.len_chars().to_numpy()[titles.rows])
     for name in _WORD_LISTS:
-        is_listed = listed_terms(titles, stream.language, name)[titles.term_ids] >= 0
+        is_listed = listed_terms(titles, language, name)[titles.term_ids] >= 0
         table = table.with_columns(pl.Series(name, np.bincount(titles.rows, is_listed, len(titles)) > 0))
     overtaken = _overtaken_figures(documents, stories)
     rank_in_time = (pl.col("date").rank() - 1) / (pl.count("date") - 1)
@@ -56,7 +57,7 @@ def title_features(stream: Stream, stories: Ints, typicality: Floats) -> pl.Data
         log_words=np.log(bare.lengths.clip(1, TUNING.full_title_words)),
         typicality=pl.col("typicality") / pl.max("typicality").over("story").clip(1e-6),
         agreement=pl.Series(_agreement(bare, documents.is_stop_term, stories)),
-        is_copy=(pl.col("date") > pl.min("date").over("story", "copies")).fill_null(False),
+        is_copy=pl.col("date").ne_missing(pl.min("date").over("story", "copies")),
         lateness=lateness,
     ).cast(pl.Float64)
 

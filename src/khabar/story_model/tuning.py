@@ -65,7 +65,7 @@ class AffairTuning:
     sharpness: float = 4.0
     key_term_conflict: float = 3.0  # events of one kind share their common words, and not their names
     place_conflict: float = 4.0  # storms on two coasts are two matters, however like their words
-    newness: float = 0.8  # it takes more to start an affair than to add to one that has several stories
+    newness: float = 1.0  # it takes more to start an affair than to add to one that has several stories
     fading_days: float = 60.0  # a case may rest for weeks
     follows_ratio: float = 1.5  # a story must be more like the one that it follows than like the rest of its affair
     follows_recency: float = 0.3

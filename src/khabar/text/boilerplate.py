@@ -96,11 +96,20 @@ def _suspects(words: Words, outlets: Ints) -> tuple[dict[int, pl.DataFrame], Fla
         starts = _positions(hashes, runs)
         new = starts[is_new[starts]]
         uses = pl.DataFrame({"run": hashes[new], "row": words.fields[new] >> 1, "at_edge": edges[new] != 0})
-        widespread = _widespread(uses.with_columns(term_uses=term_uses[words.term_ids[new]]), outlets)
+        uses = uses.with_columns(term_uses=term_uses[words.term_ids[new]])
+        uses = uses.with_columns(is_long_opening=_open_at_length(words, new) & (length == LONG_RUN))
+        widespread = _widespread(uses, outlets)
         suspects[length] = _without_spills(widespread, hashes, starts, length)
         starts = starts[_positions(hashes[starts], suspects[length]["run"])]
         is_suspect[starts[:, None] + np.arange(length)] = True
     return suspects, is_suspect
+
+
+def _open_at_length(words: Words, starts: Ints) -> Flags:
+    """Flag the runs near the top that overlap in a passage too long for any name. Even a rare one is then a habit."""
+    passages = np.cumsum(np.diff(starts, prepend=-2) > 1)
+    sizes = np.bincount(passages)[passages] + LONG_RUN - 1
+    return (sizes >= BOILERPLATE.passage_words) & (words.depths[starts] < BOILERPLATE.top_words)
 
 
 def _edges(words: Words, top_words: int) -> Ints:
@@ -151,12 +160,13 @@ def _widespread(uses: pl.DataFrame, outlets: Ints) -> pl.DataFrame:
     A run `is_fixed` if its first word is used nowhere but in it, and only at an edge.
     """
     is_fixed = (pl.sum("at_edge") == pl.first("term_uses")).over("run")
-    pairs = uses.select("run", "row", is_fixed=is_fixed).unique()
+    opens_many = pl.sum("is_long_opening").over("run") >= BOILERPLATE.fixed_articles
+    pairs = uses.select("run", "row", is_fixed=is_fixed, opens_many=opens_many).unique()
     outlet = outlets[pairs["row"].to_numpy()]
     needed = np.maximum(BOILERPLATE.min_articles, BOILERPLATE.outlet_share * np.bincount(outlets)[outlet])
     is_habit = pl.len().over("run", pl.Series(outlet)) >= pl.Series(needed)
     is_common = pl.len().over("run") >= BOILERPLATE.corpus_share * len(outlets)
-    pairs = pairs.with_columns(is_enough=is_habit | is_common)
+    pairs = pairs.with_columns(is_enough=is_habit | is_common | pl.col("opens_many"))
     return pairs.filter(pl.col("is_enough").any().over("run")).sort("run", "row")
 
 

@@ -17,6 +17,7 @@ class BoilerplateTuning:
         caption_words: The most words that come above a share bar.
         tag_words: The most words in a label that punctuation sets off from a headline: "Video:", "- The Post".
         fixed_articles: In so many articles, a subject's own word would also be used outside its phrase.
+        passage_words: A passage this long that opens so many articles is widespread too, whatever their share.
         news_words: An article with fewer words left over is a copy, and not news inside boilerplate.
         one_subject: How far the mean cosine among a short run's articles may exceed that among any articles.
             Beyond it, the run is a subject's own phrase.
@@ -33,6 +34,7 @@ class BoilerplateTuning:
     caption_words: int = 80
     tag_words: int = 4
     fixed_articles: int = 10
+    passage_words: int = 24
     news_words: int = 8
     one_subject: float = 0.03
     one_event: float = 0.1
