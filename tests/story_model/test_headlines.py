@@ -71,3 +71,9 @@ def test_the_first_statement_beats_the_reply_to_it():
         "Nobody can close the river crossing alone: Lodhi",
     ]
     assert scores(titles).argmax() == 0
+
+
+def test_an_outcome_in_quotation_marks_is_only_a_claim():
+    assert (
+        scores(["Rebels ‘defeated’ in Dalpur, army ‘wins’", "Rebels defeated in Dalpur, army wins"][::-1]).argmax() == 0
+    )

@@ -1,5 +1,7 @@
 """How well each article's title would stand over its whole story. A headline is only ever chosen, never written."""
 
+from datetime import timedelta
+
 import numpy as np
 import polars as pl
 
@@ -19,6 +21,7 @@ _QUOTE = r"""[\p{Pi}\p{Pf}"'`「」]"""
 _QUOTATION = rf"^\W*{_QUOTE}.*{_QUOTE}\W*$"
 _SPEAKER = r"(?:\S+\s+){4}\S+\s*:\s*(?:\S+\s*){1,3}$"  # "Water and blood cannot flow together: Modi"
 _OUTLET = r"\s[-–—|](?:\s[\p{Lu}\d][\w.']*){1,4}$"  # a feed puts its outlet's name after a title: "... - France 24"
+_NEWS_CYCLE = timedelta(hours=18)  # a score or a count has moved on if the next day's titles give one too
 _WORD_LISTS = ("sidelines", "reactions", "previews", "outcomes")
 
 
@@ -37,13 +40,13 @@ def title_features(
     table = without_stray_dates(table.with_columns(story=stories, typicality=typicality, copies=copies))
     titles = documents.leads(0).words
     bare = titles.without(titles.starts >= table["bare"].str.len_chars().to_numpy()[titles.rows])
-    for name in _WORD_LISTS:
-        is_listed = listed_terms(titles, language, name)[titles.term_ids] >= 0
-        table = table.with_columns(pl.Series(name, np.bincount(titles.rows, is_listed, len(titles)) > 0))
+    table = table.hstack(_listed_words(titles, table["title"], language))
     overtaken = _overtaken_figures(documents, stories)
     rank_in_time = (pl.col("date").rank() - 1) / (pl.count("date") - 1)
     lateness = rank_in_time.over("story").fill_nan(None).fill_null(0.5)
     is_statement = pl.col("bare").str.contains(f"{_QUOTATION}|{_SPEAKER}")
+    has_number = pl.col("bare").str.contains(r"\d")
+    last_number = pl.col("date").filter(has_number).max().over("story")
     return table.select(
         "reactions",
         previews=pl.col("previews") & ~is_statement,
@@ -53,13 +56,24 @@ def title_features(
         quotation=pl.col("bare").str.contains(_QUOTATION),
         old_toll=pl.row_index().is_in(overtaken.filter("may_be_toll")["article"].implode()),
         old_count=pl.row_index().is_in(overtaken.filter(~pl.col("may_be_toll"))["article"].implode()),
-        has_number=pl.col("bare").str.contains(r"\d"),
+        has_number=has_number,
         log_words=np.log(bare.lengths.clip(1, TUNING.full_title_words)),
         typicality=pl.col("typicality") / pl.max("typicality").over("story").clip(1e-6),
+        old_number=(has_number & (pl.col("date") + _NEWS_CYCLE < last_number)).fill_null(False),
         agreement=pl.Series(_agreement(bare, documents.is_stop_term, stories)),
         is_copy=pl.col("date").ne_missing(pl.min("date").over("story", "copies")),
         lateness=lateness,
     ).cast(pl.Float64)
+
+
+def _listed_words(titles: Words, texts: pl.Series, language: str) -> pl.DataFrame:
+    """Flag the titles that have a word of each list."""
+    flags = {name: listed_terms(titles, language, name)[titles.term_ids] >= 0 for name in _WORD_LISTS}
+    # An outlet puts an outcome in quotation marks when it is only someone's claim.
+    outcomes = np.flatnonzero(flags["outcomes"] & (titles.starts > 0))
+    marks = texts.gather(titles.rows[outcomes]).str.slice(pl.Series(titles.starts[outcomes] - 1), 1)
+    flags["outcomes"][outcomes] = ~marks.str.contains(_QUOTE).to_numpy()
+    return pl.DataFrame({name: np.bincount(titles.rows, found, len(titles)) > 0 for name, found in flags.items()})
 
 
 def _agreement(titles: Words, is_stop_term: Flags, stories: Ints) -> Floats:

@@ -128,7 +128,8 @@ TITLE_WEIGHTS = {
     "reactions": -1.2,
     "previews": -0.7,
     "quotation": -0.5,
-    "reply": -1.0,
+    "reply": -1.5,
+    "old_number": -1.8,
     "sidelines": -2.2,
     "old_count": -1.1,
     "old_toll": -8.0,  # more than any sound title can lack
