@@ -7,6 +7,7 @@ import pytest
 
 import khabar
 from khabar.analysis.documents import Documents
+from khabar.analysis.updates import stated_figures, with_overtaken
 from khabar.summaries.quotes import DISPUTES, story_disputes, story_quotes
 
 DETAILS = (
@@ -163,3 +164,83 @@ def test_a_title_is_quoted_in_a_dispute_if_the_text_has_no_toll():
 )
 def test_figures_that_do_not_contradict_each_other_are_no_dispute(reports, outlets):
     assert story_disputes(story(*reports, outlets=outlets)).is_empty()
+
+
+LEAD = "A ferry sank near Dalpur on Monday."
+NEXT = "Rescue teams from three districts searched the river with boats until dusk."
+THIRD = "The ferry had left the eastern bank soon after dawn with traders bound for the weekly market."
+
+
+def overtaken_titles(*reports):
+    documents = story(*reports)
+    figures = with_overtaken(stated_figures(documents, documents.articles["story"].to_numpy()))
+    return figures.filter("in_title", "is_overtaken")["article"].to_list()
+
+
+def test_the_lead_is_followed_by_the_next_sentences_of_its_report_and_by_no_other_report():
+    profile = ("Village mourns", "Amina was a student at the college across the river from Dalpur.", at(20))
+    assert summary((NO_TOLL[0], LEAD + DETAILS, at(9)), profile) == [LEAD, NEXT, THIRD]
+
+
+@pytest.mark.parametrize("gap", ["The owner wrote on his page:", "Who checks the boats?", "It left 12 people dead."])
+def test_the_summary_ends_where_a_sentence_of_the_report_has_to_be_left_out(gap):
+    text = f"{LEAD}\n{gap}\nNobody has done so for years, and nothing will change."
+    sentences = summary((NO_TOLL[0], text, at(9)), (*LATER, at(20)))
+    assert sentences == [LEAD, LATER[1]]
+
+
+def test_a_caption_between_two_sentences_is_passed_over():
+    text = f"{LEAD}\nBoats wait at the bank in this file photo.\n{NEXT}"
+    assert summary((NO_TOLL[0], text, at(9))) == [LEAD, NEXT]
+
+
+def test_what_stands_above_the_dateline_does_not_lead():
+    text = f"Divers look for the ferry that sank near Dalpur.\nDALPUR — {LEAD}\n{NEXT}"
+    assert summary((NO_TOLL[0], text, at(9))) == [LEAD, NEXT]
+
+
+def test_the_middle_of_a_paragraph_does_not_lead():
+    first = "The minister launched a measles campaign on Tuesday."
+    text = f"{first} The long drive aims to reach nine million children.\nClinics will stay open late."
+    assert summary(("Measles drive aims to reach nine million children", text, at(9)))[0] == first
+
+
+@pytest.mark.parametrize("start", ["A similar ferry sank near Dalpur.", "“The Dalpur ferry was old,” a trader said."])
+def test_a_report_that_has_lost_its_opening_leaves_the_lead_to_another(start):
+    assert summary((NO_TOLL[0], start + DETAILS, at(20)), ("Boat lost", LEAD, at(9))) == [LEAD]
+
+
+def test_an_earlier_report_leads_if_the_headlines_report_has_no_news():
+    notice = "Nothing on this site may be copied or stored without written leave from its owners. " * 5
+    assert summary((NO_TOLL[0], notice, at(20)), ("Boat lost", LEAD, at(9))) == [LEAD]
+
+
+def test_a_toll_that_no_title_gives_is_not_spliced_in():
+    aside = ("River trade slows", "Trade on the river has slowed. A bus crash in the hills killed 10 people.", at(20))
+    assert summary((NO_TOLL[0], LEAD, at(9)), aside) == [LEAD]
+
+
+@pytest.mark.parametrize(
+    "aside", ["The owner also ran a barge that left 50 dead.", "It was sunk in revenge for a raid that left 20 dead."]
+)
+def test_another_events_toll_below_a_reports_opening_is_not_the_latest(aside):
+    assert "12" in summary((*FIRST, at(9)), ("Ferry lost", f"{LEAD} {aside}", at(20)))[0]
+    assert overtaken_titles((*FIRST, at(9)), ("Ferry lost", f"{LEAD} {aside}", at(20))) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "overtaken"),
+    [
+        ("Dozens dead", "140 dead", [0]),
+        ("Dozens dead", "41 dead", []),
+        ("About 900 dead", "About 1,000 dead", [0]),
+        ("About 900 dead", "920 dead", []),
+    ],
+)
+def test_a_loose_toll_is_overtaken_by_one_that_has_outgrown_it(first, later, overtaken):
+    assert overtaken_titles((first, "", at(9)), (later, "", at(20))) == overtaken
+
+
+def test_no_sentence_is_cut_short_where_the_reading_of_a_long_report_stops():
+    documents = story((NO_TOLL[0], LEAD + DETAILS, at(9)))
+    assert documents.first_sentences(len(LEAD + NEXT) + 20)["text"].to_list() == [LEAD, NEXT]

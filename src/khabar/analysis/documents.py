@@ -187,9 +187,14 @@ class Documents(Sequence[str]):
         A sentence has the number of its `article`, its `order` there from 0, its `language`, and the `field`, `start`
         and `end` of its `text`. The field is "title" only if the body has no news. A sentence `is_clean` if it is
         neither boilerplate nor another report's dateline. It `is_piece` if it only continues an endless sentence that
-        was cut, and it `opens_line` if a line break comes just before it.
+        was cut, and it `opens_line` if a line break comes just before it. One below the first `has_dateline` if its
+        line opens with one.
         """
         return find_sentences(self.articles, self.languages.tolist(), self.boilerplate_passages())
+
+    def first_sentences(self, letters: int) -> pl.DataFrame:
+        """Find only those of `sentences` that lie within so many characters of the start of the news."""
+        return find_sentences(self.articles, self.languages.tolist(), self.boilerplate_passages(), letters)
 
     def boilerplate_passages(self) -> Passages:
         """Locate the boilerplate of each (row, "title" or "text") that has any, in order."""

@@ -25,6 +25,8 @@ FIGURES = {
     "has_fallen": pl.Boolean,
 }
 DEATHS = "killed"  # a toll that does not say what it counts
+IS_ROUGH = pl.col("low") < pl.col("value")  # as "about 900" is, which agrees with 950 but not with "about 1,000"
+IS_VAGUE = pl.col("high") > 2 * pl.col("value")  # as "dozens" is
 _YEARS = (1900, 2100)
 _PLURAL_SPAN = 10  # "dozens" may be up to this many times its least
 
@@ -91,7 +93,9 @@ def find_figures(words: Words, languages: Sequence[str], with_counts: Flags) -> 
 
 def agrees_with(suffix: str) -> pl.Expr:
     """Tell whether a figure may be the same as the one whose columns have that suffix."""
-    return (pl.col("low") <= pl.col(f"high{suffix}")) & (pl.col(f"low{suffix}") <= pl.col("high"))
+    overlaps = (pl.col("low") <= pl.col(f"high{suffix}")) & (pl.col(f"low{suffix}") <= pl.col("high"))
+    are_rough = IS_ROUGH & (pl.col(f"low{suffix}") < pl.col(f"value{suffix}"))
+    return pl.when(are_rough).then(pl.col("value") == pl.col(f"value{suffix}")).otherwise(overlaps)
 
 
 def _read_numbers(read: FigureWords) -> tuple[np.ndarray, Floats, Flags]:

@@ -21,16 +21,18 @@ _LATIN = regex.compile(r"\p{Latin}")
 _STRAY_MARKS = regex.compile(r"[\s\p{Cf}•*٭،,|]*")
 _LAST_COMMA = regex.compile(r"(?r)[,،;؛，、；]\s*(?!\d)")
 _LAST_SPACE = regex.compile(r"(?r)\s+")
-_COLUMNS = {"start": int, "text": str, "is_clean": bool, "is_piece": bool, "opens_line": bool}
+_COLUMNS = {"start": int, "text": str, "is_clean": bool, "is_piece": bool, "opens_line": bool, "has_dateline": bool}
 
 
-def find_sentences(articles: pl.DataFrame, languages: Sequence[str], passages: Passages) -> pl.DataFrame:
-    """Make the table that `Documents.sentences` describes."""
+def find_sentences(
+    articles: pl.DataFrame, languages: Sequence[str], passages: Passages, letters: int | None = None
+) -> pl.DataFrame:
+    """Make the table that `Documents.sentences` describes, or only its rows for the first `letters` of each body."""
     sentences = []
     origins = []
     for article, (title, body) in enumerate(articles.select("title", "text").iter_rows()):
         field = "text"
-        news = list(news_sentences(body, languages[article], passages.get((article, field), ())))
+        news = list(news_sentences(body, languages[article], passages.get((article, field), ()), letters))
         if not any(is_clean for _, _, is_clean, *_ in news) and _LETTER.search(title):
             field = "title"  # the body is only boilerplate
             news = list(news_sentences(title, languages[article], passages.get((article, field), ())))
@@ -42,7 +44,9 @@ def find_sentences(articles: pl.DataFrame, languages: Sequence[str], passages: P
     return table.hstack(columns).with_columns(end=pl.col("start") + pl.col("text").str.len_chars())
 
 
-def news_sentences(text: str, language: str, passages: Sequence[Passage]) -> Iterator[tuple]:
+def news_sentences(
+    text: str, language: str, passages: Sequence[Passage], letters: int | None = None
+) -> Iterator[tuple]:
     """Split the news of a title or body into sentences, each a row of `_COLUMNS`. `passages` is its boilerplate."""
     news_start = _after_headers(text, language, passages)
     has_news = bool(_LETTER.search(text, news_start))
@@ -51,18 +55,24 @@ def news_sentences(text: str, language: str, passages: Sequence[Passage]) -> Ite
             return
         news_start = 0
     passages = [passage for passage in passages if passage.end > news_start]
-    for order, (start, end) in enumerate(sentence_spans(text, language, news_start)):
+    limit = news_start + (letters or len(text))
+    spans = sentence_spans(text[:limit], language, news_start)
+    if limit < len(text) and spans[-1][0] > limit - LONGEST_SENTENCE:
+        spans.pop()  # the limit has cut it short
+    for order, (start, end) in enumerate(spans):
         is_clean = True
+        has_dateline = False
         if passages:
             start, is_clean = _cut_boilerplate(text, (start, end), passages, language)
         reach = TUNING.dateline_sentences_on_new_line if text[start - 1] == "\n" else TUNING.dateline_sentences
         if 0 < order < reach and (dateline_end := after_dateline(text, start, language)) < end:
+            has_dateline = dateline_end > start and text[start - 1] == "\n"
             start = dateline_end
         is_clean = is_clean and has_news and not holds_dateline(text[start:end], language)
         for piece_start, piece_end in _pieces(text, start, end) if end - start > LONGEST_SENTENCE else [(start, end)]:
             first = _STRAY_MARKS.match(text, piece_start, piece_end).end()
             if trimmed := text[first:piece_end].rstrip():
-                yield first, trimmed, is_clean, piece_start > start, text[first - 1] == "\n"
+                yield first, trimmed, is_clean, piece_start > start, text[first - 1] == "\n", has_dateline
 
 
 def _after_headers(text: str, language: str, passages: Sequence[Passage]) -> int:

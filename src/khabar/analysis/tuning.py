@@ -17,6 +17,8 @@ class Tuning:
         rough_share: "About 900" or "more than 900" stands for any number within this share of it.
         lead_words: A report gives its own event's figures within so many words. Later ones are mostly background.
         leap: A lead's figure that is this many times any title's is of something larger, unless it is said to rise.
+        leap_below: The same for a figure below the first sentence, against all the titles and first sentences.
+        vague_span: "Dozens" is true but out of date once a toll is this many times its least, which makes a hundred.
         dispute_ratio: Two counts of one word that are further apart than this are of two things, unless they are tolls.
         dispute_hours: Two figures further apart than this are an update, and not a disagreement.
     """
@@ -30,6 +32,8 @@ class Tuning:
     rough_share: float = 0.12
     lead_words: int = 80
     leap: float = 10
+    leap_below: float = 3
+    vague_span: float = 5
     dispute_ratio: float = 2
     dispute_hours: float = 1
 

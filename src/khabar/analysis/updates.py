@@ -7,7 +7,7 @@ import polars as pl
 
 from khabar.analysis.documents import Documents
 from khabar.analysis.figure_words import has_toll_words
-from khabar.analysis.figures import DEATHS, agrees_with, find_figures
+from khabar.analysis.figures import DEATHS, IS_ROUGH, IS_VAGUE, agrees_with, find_figures
 from khabar.analysis.order import HAS_TIME, LATEST
 from khabar.analysis.tuning import TUNING
 from khabar.text.words import Words
@@ -36,8 +36,10 @@ def stated_figures(documents: Documents, stories: Ints) -> pl.DataFrame:
     sentences, fields = _as_sentences(leads)
     languages = np.unique(leads.languages).tolist()
     # Any word may count two things. It is followed only in titles and first sentences, and only if there are dates.
-    with_counts = (np.diff(fields, prepend=-1) > 0) & leads.articles["date"].is_not_null().to_numpy()[fields // 2]
+    is_at_top = np.diff(fields, prepend=-1) > 0
+    with_counts = is_at_top & leads.articles["date"].is_not_null().to_numpy()[fields // 2]
     figures = find_figures(sentences, languages, with_counts).filter(~pl.col("is_background"))
+    figures = figures.with_columns(is_at_top=is_at_top[figures["sentence"].to_numpy()])
     fields = fields[figures["sentence"].to_numpy()]
     reports = leads.articles.select(
         "date",
@@ -62,9 +64,13 @@ def with_overtaken(figures: pl.DataFrame) -> pl.DataFrame:
     """
     correction = pl.col("date").filter(pl.col("has_fallen") & pl.col("is_toll")).max().over(_FIGURE)
     figures = figures.with_columns(is_void=(pl.col("latest") < correction).fill_null(False))
+    # Two rough figures may overlap, and yet "about 1,000" is more than "about 900".
+    rough = figures.with_row_index().filter(IS_ROUGH, "is_toll").with_columns(low="value", high="value")
+    is_outgrown = pl.row_index().is_in(_with_passed(rough).filter("is_overtaken")["index"].implode())
+    figures = figures.with_columns(pl.col("is_void") | is_outgrown)
     # The injured grow fewer as the dead grow more, so a report with an old death toll is old in all its tolls.
     is_death = pl.col("measure") == DEATHS
-    old_reports = _with_passed(figures.filter(is_death)).filter("is_overtaken")["article"]
+    old_reports = _with_passed(figures.filter(is_death)).filter(pl.col("is_overtaken").all().over("article"))["article"]
     is_in_old_report = pl.col("is_toll") & ~is_death & pl.col("article").is_in(old_reports.implode())
     figures = _with_passed(figures.with_columns(pl.col("is_void") | is_in_old_report)).drop("is_void")
     return figures.with_columns(has_changed=pl.col("is_overtaken").any().over(_FIGURE))
@@ -124,19 +130,22 @@ def _with_passed(figures: pl.DataFrame) -> pl.DataFrame:
     rivals = rivals.join(overall, on=_FIGURE, how="left", maintain_order="left")
     # An undated report may be the latest, and any report may be later than an undated one.
     rival = pl.when(pl.col("date").is_null()).then("any_time").otherwise(pl.max_horizontal("later", "undated"))
-    is_passed = (rival > pl.col("high")).any().over(*_FIGURE, "value")  # an old figure is no newer in a late report
+    ceiling = pl.when(IS_VAGUE).then(TUNING.vague_span * pl.col("value") - 1).otherwise("high")
+    is_passed = (rival > ceiling).any().over(*_FIGURE, "value")  # an old figure is no newer in a late report
     return rivals.select(*figures.columns, is_overtaken=pl.col("is_void") | is_passed)
 
 
 def _own_figures(figures: pl.DataFrame) -> pl.DataFrame:
     """Drop the figures that are only a part of their report's toll, or that seem to count something else."""
     # A report's toll is the highest in its title, or else in the first sentence that has one.
-    own = figures.sort(-pl.col("sentence"), "value").group_by(_REPORT).agg(pl.last("low", "high").name.suffix("_own"))
+    bounds = pl.last("value", "low", "high").name.suffix("_own")
+    own = figures.sort(-pl.col("sentence"), "value").group_by(_REPORT).agg(bounds)
     is_own = agrees_with("_own") | ~pl.col("is_toll")
-    figures = figures.join(own, on=_REPORT, maintain_order="left").filter(is_own).drop("low_own", "high_own")
+    figures = figures.join(own, on=_REPORT, maintain_order="left").filter(is_own).drop("^.*_own$")
     most_in_titles = pl.col("high").filter("in_title").max().over(_FIGURE)
-    is_leap = (pl.col("low") > TUNING.leap * most_in_titles).fill_null(False)
-    return figures.filter(~is_leap | pl.col("has_risen"))
+    most_at_top = pl.col("high").filter("is_at_top").max().over(_FIGURE)
+    is_leap = (pl.col("low") > TUNING.leap * most_in_titles) | (pl.col("low") > TUNING.leap_below * most_at_top)
+    return figures.filter(~is_leap.fill_null(False) | pl.col("has_risen")).drop("is_at_top")
 
 
 def _as_sentences(leads: Documents) -> tuple[Words, Ints]:

@@ -37,11 +37,6 @@ class Clashes:
                 return True
         return False
 
-    def is_retold(self, passage: list[int]) -> bool:
-        """Tell whether the passage has tolls, and the summary has each of them already."""
-        tolls = [key for key, figure in self._stated(passage) if figure.is_toll]
-        return bool(tolls) and all(self.taken[key] for key in tolls)
-
     def take(self, passage: list[int]) -> None:
         for key, figure in self._stated(passage):
             self.taken[key].append(figure)

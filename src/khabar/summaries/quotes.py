@@ -10,7 +10,8 @@ from khabar.analysis.updates import disputed_figures, stated_figures
 from khabar.summaries.debris import are_debris, have_credits
 from khabar.summaries.groups import Quote, Summary, summarise_groups
 from khabar.summaries.options import Length
-from khabar.summaries.stories import plan_stories, story_sentences
+from khabar.summaries.stories import in_order, plan_stories, story_sentences
+from khabar.summaries.tuning import TUNING
 from khabar.text.normalise import fold
 
 _SPAN = {"row": pl.UInt32, "field": pl.String, "start": pl.Int64, "end": pl.Int64}
@@ -30,7 +31,7 @@ def story_quotes(documents: Documents) -> pl.DataFrame:
         A row for each sentence, with the columns of `QUOTES`. Its `row` is from the articles' own column. A story
         with nothing fit to quote has its headline, or no row.
     """
-    return _quotes(documents, Length())
+    return _quotes(documents, Length(sentences=TUNING.story_sentences))
 
 
 def story_disputes(documents: Documents) -> pl.DataFrame:
@@ -91,7 +92,7 @@ def _quotes(documents: Documents, length: Length) -> pl.DataFrame:
     documents = documents.with_known_languages()
     groups, figures = plan_stories(documents)
     prepare = partial(story_sentences, figures)
-    summaries = summarise_groups(documents, groups["members"].to_list(), length, prepare=prepare)
+    summaries = summarise_groups(documents, groups["members"].to_list(), length, in_order, prepare)
     rows = [
         (story, *quote)
         for story, summary in zip(groups["story"], summaries, strict=True)

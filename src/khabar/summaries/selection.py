@@ -112,8 +112,7 @@ class _Chooser:
     def _is_vetoed(self, passage: list[int], repeats: "_Repeats") -> bool:
         """Refuse a contradiction, and a repeat unless it has priority: a new toll is news in the same old words."""
         has_priority = any(self.priorities[sentence] for sentence in passage)
-        is_repeat = repeats.are_among(passage) or (self.sentences.is_story and self.clashes.is_retold(passage))
-        return (is_repeat and not has_priority) or self.clashes.are_among(passage)
+        return (repeats.are_among(passage) and not has_priority) or self.clashes.are_among(passage)
 
     def _rated(self, sentences: range | list[int]) -> list[tuple[float, int]]:
         """Make an entry of the heap for each sentence that can be quoted. The best has the lowest rating."""

@@ -35,7 +35,7 @@ class Sentences:
         ties: Pairs of a sentence's number and the number of one that must be quoted with it.
         words: The words of all the sentences. Each sentence counts as an article with a body and no title.
         in_title: For each word, whether a title of its group has it too.
-        figures: The highest figure of each `sentence` for each measure, in a story or a group of several articles.
+        figures: The highest figure of each `sentence` for each measure, in a group of several articles.
         is_story: Whether each group is a digest's story, whose summary is empty if no sentence is fit.
     """
 
@@ -53,14 +53,15 @@ class Sentences:
 
         Args:
             documents: Articles that each have a letter, a `row` and a `group`. They are in the order of their groups.
-            is_story: Whether the groups are the stories of a digest.
+            is_story: Whether the groups are the stories of a digest, which need only the top of each report.
 
         Returns:
             The sentences of those articles.
         """
         tokens = documents.tokens
         articles = documents.articles
-        table = documents.sentences.hstack(articles.select("group", "row")[documents.sentences["article"]])
+        table = documents.first_sentences(TUNING.story_letters) if is_story else documents.sentences
+        table = table.hstack(articles.select("group", "row")[table["article"]])
         positions, sizes = _token_positions(tokens, table)
         words = tokens.pick(positions, np.repeat(running_total(sizes), 2)[:-1])
         in_title = _are_in_titles(tokens, articles["group"].to_numpy())[positions]
@@ -74,7 +75,7 @@ class Sentences:
             ties,
             words,
             in_title,
-            _figures(words, table, is_story),
+            _figures(words, table),
             is_story,
         )
 
@@ -166,13 +167,13 @@ def _group_keys(words: Words, groups: Ints) -> Ints:
     return groups[words.rows] * len(words.terms) + words.term_ids
 
 
-def _figures(words: Words, table: pl.DataFrame, is_story: bool) -> pl.DataFrame:
+def _figures(words: Words, table: pl.DataFrame) -> pl.DataFrame:
     """Find the figures that must not clash. A lone article's summary keeps to its author, who may compare two tolls."""
     has_company = table.select(pl.col("article").n_unique().over("group") > 1).to_series()
-    if not (is_story or has_company.any()):
+    if not has_company.any():
         return pl.DataFrame(schema=FIGURES)
     figures = find_figures(words, table["language"].unique().to_list(), has_company.to_numpy())
-    figures = figures.filter(has_company.gather(figures["sentence"]) | is_story)
+    figures = figures.filter(has_company.gather(figures["sentence"]))
     # A sentence's lower figures are parts of its highest, or what that rose from.
     return figures.sort("sentence", "measure", "value").unique(
         ["sentence", "measure"], keep="last", maintain_order=True

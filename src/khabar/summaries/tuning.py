@@ -27,13 +27,13 @@ class Tuning:
         speaker_words: How far "he" may stand before "said".
         speaker_words_by_quote: The same in a sentence with a quotation, where a farther "he" is a quoted word.
         speaker_sentences: How far back a speaker is looked for.
-        story_articles: A story's summary draws on at most so many reports, which hold all that three sentences can say.
-        teaser_words: A shorter article is a teaser. If it gives the headline, even earlier reports are drawn on.
-        story_depth: After so many sentences a report is into details and background, which make no sense alone.
+        story_articles: A story's lead and latest toll are looked for in at most so many reports.
+        story_sentences: How long a story's summary is.
+        story_letters: After so many characters a report is into details and background, which no summary reaches.
+        teaser_words: A shorter article is a teaser. If it gives the headline, even an earlier report may lead.
         opening_depth: A report tells its news within so many sentences.
         opening_decay: Each sentence further down needs more of the headline's words, by this factor, to be the opening.
         own_lead_weight: Another report's opening leads only if it has this many times as much of the headline.
-        retold_share: An opening with this share of the lead's words from the headline says nothing new.
         long_words: A longer sentence is several that lost their full stops, or captions that ran together.
         standfirst_share: A first sentence is a standfirst if the body has more than this share of it again.
         foreign_share: A sentence with more Latin words than this, among another script, is not the article's own.
@@ -58,13 +58,13 @@ class Tuning:
     speaker_words: int = 12
     speaker_words_by_quote: int = 3
     speaker_sentences: int = 6
-    story_articles: int = 6
+    story_articles: int = 4
+    story_sentences: int = 3
+    story_letters: int = 1500
     teaser_words: int = 50
-    story_depth: int = 6
     opening_depth: int = 4
     opening_decay: float = 0.55
     own_lead_weight: float = 2
-    retold_share: float = 0.6
     long_words: int = 70
     standfirst_share: float = 0.55
     foreign_share: float = 0.4
