@@ -13,7 +13,7 @@ from khabar.text.languages import word_list
 WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 _CAPITALS = r"\p{Lu}[\p{Lu}.'’ /]{3,30}"
-_NAMES = r"(?:[\p{Lu}\d][\p{L}\d'’.]*[ ,/]{0,2}){0,8}"
+_NAMES = r"(?:[\p{Lu}\d][\p{L}\d'’.]*+[ ,/]{0,2}){0,8}"
 _CASED_DATELINE = regex.compile(
     rf"""(?:
       {_NAMES} \( [^()\n]{{2,40}} \) [ ]* (?:--?|[–—]|:) \s* (?!\p{{Ll}}|[^\n.]*\s[-–—]\s\p{{Ll}})  # Oslo (NTB) - The
