@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from khabar.analysis.documents import Documents
+from khabar.analysis.figures import IS_VAGUE
 from khabar.analysis.updates import stated_figures, with_overtaken
 from khabar.cluster.kmeans import membership
 from khabar.story_model.evidence import listed_terms
@@ -42,6 +43,7 @@ def title_features(
     bare = titles.without(titles.starts >= table["bare"].str.len_chars().to_numpy()[titles.rows])
     table = table.hstack(_listed_words(titles, table["title"], language))
     overtaken = _overtaken_figures(documents, stories)
+    is_false = pl.col("may_be_toll") & ~IS_VAGUE  # "dozens dead" grows stale, but it stays true
     rank_in_time = (pl.col("date").rank() - 1) / (pl.count("date") - 1)
     lateness = rank_in_time.over("story").fill_nan(None).fill_null(0.5)
     is_statement = pl.col("bare").str.contains(f"{_QUOTATION}|{_SPEAKER}")
@@ -54,8 +56,8 @@ def title_features(
         reply=is_statement * lateness,  # the first statement is the news, and later ones answer it
         sidelines=pl.col("sidelines") | title.str.contains(_QUESTION),
         quotation=pl.col("bare").str.contains(_QUOTATION),
-        old_toll=pl.row_index().is_in(overtaken.filter("may_be_toll")["article"].implode()),
-        old_count=pl.row_index().is_in(overtaken.filter(~pl.col("may_be_toll"))["article"].implode()),
+        old_toll=pl.row_index().is_in(overtaken.filter(is_false)["article"].implode()),
+        old_count=pl.row_index().is_in(overtaken.filter(~is_false)["article"].implode()),
         has_number=has_number,
         log_words=np.log(bare.lengths.clip(1, TUNING.full_title_words)),
         typicality=pl.col("typicality") / pl.max("typicality").over("story").clip(1e-6),
