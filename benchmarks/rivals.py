@@ -10,8 +10,10 @@ import polars as pl
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 from sklearn.cluster import KMeans
+from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_distances
+from sklearn.preprocessing import normalize
 
 from khabar.embed.encoder import ENGLISH, MULTILINGUAL, Encoder
 from khabar.metrics.rouge import rouge_words
@@ -22,7 +24,7 @@ CUTS = np.linspace(0.05, 0.975, 38)
 
 
 def topic_labels(articles: pl.DataFrame, count: int) -> dict[str, np.ndarray]:
-    """BERTopic as it comes, and k-means, told the count, on three kinds of vector."""
+    """BERTopic as it comes, and k-means, told the count, on four kinds of vector."""
     from bertopic import BERTopic
 
     texts, vectors = _texts_and_vectors(articles)
@@ -31,6 +33,7 @@ def topic_labels(articles: pl.DataFrame, count: int) -> dict[str, np.ndarray]:
     labels = {"BERTopic": np.array(model.fit_transform(texts, vectors)[0])}
     words = TfidfVectorizer(sublinear_tf=True, min_df=2, max_df=0.5).fit_transform(texts)
     spaces = {"UMAP": model.umap_model.embedding_, "encoder": vectors, "TF-IDF": words}
+    spaces["LSA"] = normalize(TruncatedSVD(20, random_state=0).fit_transform(words))
     return labels | {name: KMeans(count, n_init=10, random_state=0).fit_predict(spaces[name]) for name in spaces}
 
 

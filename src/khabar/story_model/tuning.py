@@ -101,7 +101,7 @@ EMBEDDED_HEADLINE_WEIGHTS = {
     "embedding_similarity": 2.57,
     "shared_neighbours": 5.27,
     "place_conflict": -0.97,
-    "ordinal_conflict": -0.23,
+    "ordinal_conflict": -2.25,
     "log_days_apart": -1.04,
     "crowding": 4.48,
 }
