@@ -143,7 +143,10 @@ def _with_priorities(table: pl.DataFrame, compared: pl.DataFrame) -> pl.DataFram
     claim = pl.col("merit") * pl.when("is_own").then(TUNING.own_lead_weight).otherwise(1)
     # A report that begins by pointing back, or with a bare quotation, may have lost its opening to a paywall.
     is_quotation = pl.col("is_fit") & (pl.col("depth") == 0) & pl.col("text").str.contains(_QUOTATION_START)
-    table = table.with_columns(is_whole=~(pl.col("lacks_context") | is_quotation).any().over("article"))
+    is_cut = (pl.col("lacks_context") | is_quotation).any().over("article")
+    # What points back may also be a caption, with a sentence below it that plainly tells the headline's news.
+    tells_headline = ~pl.col("lacks_context") & ~is_quotation & (pl.col("headline_words") >= TUNING.telling_words)
+    table = table.with_columns(is_whole=~is_cut | (pl.col("is_own") & tells_headline))
     is_teaser = (pl.col("size") * pl.col("is_own")).sum().over("group") < TUNING.teaser_words
     leads = table.with_columns(is_timely=~pl.col("is_earlier") | is_teaser).drop_nulls("merit")
     leads = leads.sort(pl.col("field") == "text", "is_whole", "is_timely", claim, -pl.col("sentence"))

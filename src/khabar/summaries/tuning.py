@@ -33,6 +33,7 @@ class Tuning:
         teaser_words: A shorter article is a teaser. If it gives the headline, even an earlier report may lead.
         opening_depth: A report tells its news within so many sentences.
         opening_decay: Each sentence further down needs more of the headline's words, by this factor, to be the opening.
+        telling_words: A sentence with this many of the headline's content words tells the same news.
         own_lead_weight: Another report's opening leads only if it has this many times as much of the headline.
         long_words: A longer sentence is several that lost their full stops, or captions that ran together.
         standfirst_share: A first sentence is a standfirst if the body has more than this share of it again.
@@ -64,6 +65,7 @@ class Tuning:
     teaser_words: int = 50
     opening_depth: int = 4
     opening_decay: float = 0.55
+    telling_words: int = 3
     own_lead_weight: float = 2
     long_words: int = 70
     standfirst_share: float = 0.55
