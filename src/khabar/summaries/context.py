@@ -16,8 +16,8 @@ from khabar.text.normalise import fold
 from khabar.text.words import Words
 from khabar.types import Flags, Ints
 
-# The word lists of cues. "leaning" has the openings that point back to the sentence before, such as "But" and "It".
-_CUE_LISTS = ("speech", "speakers", "agents", "opinions", "attributions", "leaning")
+# The word lists of cues. Back references are openings that point to the sentence before, such as "But" and "It".
+_CUE_LISTS = ("speech", "speakers", "agents", "opinions", "attributions", "back_references")
 _DOUBLE = '"“”„«»'
 _SINGLE = "'‘’"
 # Languages disagree on which way the marks face, so a mark opens or closes by what stands beside it.
@@ -78,7 +78,7 @@ def word_ties(words: Words, table: pl.DataFrame) -> tuple[Ints, Flags]:
     gaps = first["speech"][pronoun_rows] - depths[cues["speakers"]]
     reach = np.where(has_quote[pronoun_rows], TUNING.speaker_words_by_quote, TUNING.speaker_words)
     is_unnamed = np.bincount(pronoun_rows, (gaps > 0) & (gaps <= reach), len(table)) > 0  # "he said"
-    points_back = is_unnamed | (first["leaning"] == 0)
+    points_back = is_unnamed | (first["back_references"] == 0)
     has_name = np.isfinite(first["agents"]) | table["text"].str.contains(r"\p{L} \p{Lu}\p{Ll}").to_numpy()
     # News often goes on reporting a speaker with no marks at all, and only a "we" or a "should" shows it.
     continues_speech = first["opinions"] < np.where(has_quote & reports_speech, 0, first["speech"])
