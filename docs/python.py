@@ -163,6 +163,7 @@ def call(name: str, function: Any) -> Iterator[str]:
     shared = {option for title in groups for option in SHARED_OPTIONS[title].__annotations__}
     listed = [parameter for parameter in own.values() if parameter.name not in shared]
     signature = name + str(inspect.Signature(list(map(without_type, listed)))).replace("=Ellipsis", "=...")
+    signature = signature.replace("'", '"')  # as Ruff formats it
     if groups:
         signature = signature.removesuffix(")") + ", **options)"
     yield f"```py\n{textwrap.fill(signature, WIDTH - 20, subsequent_indent='    ')}\n```"

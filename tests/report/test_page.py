@@ -38,7 +38,7 @@ def test_only_a_gap_between_sentences_is_marked(visit, tmp_path):
     first = (
         "The 🏏 river bank broke near the old bridge on Monday. Rain flooded the river town by the bridge that night."
     )
-    texts = [f"{first} Nobody knew. Cats slept on. The river flood closed the town bridge and bank."]
+    texts = [f"{first} Read more at www.example.org/floods today. The river flood closed the town bridge and bank."]
     digest = khabar.digest(pl.DataFrame({"title": ["River flood closes town bridge"], "text": texts}))
     page = visit(digest.report(tmp_path / "r.html"))
     shown = " ".join(page.inner_text(".summary").split())
