@@ -10,7 +10,7 @@ import pytest
 import khabar
 from khabar import progress
 from khabar.embed.cache import VectorCache, cache_folder
-from khabar.embed.encoder import ENGLISH, Encoder
+from khabar.embed.encoder import ENGLISH, MULTILINGUAL, Encoder
 
 TEXTS = [f"a confidential report, number {number}" for number in range(200)]
 VALUES = np.random.default_rng(0).random((200, 8), np.float32)
@@ -63,7 +63,7 @@ def test_a_digest_encodes_a_long_article_once_for_topics_and_stories(english, ur
         return nullcontext(encoded.append if description == "Encoding" else int)
 
     with progress.shown_by(display):
-        khabar.digest(both)
+        khabar.digest(both, embedder=f"hf:{MULTILINGUAL}")
     assert sum(encoded) == both.n_unique()
 
 

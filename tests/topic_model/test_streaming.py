@@ -33,13 +33,22 @@ def test_chunk_by_chunk_gives_the_file_that_all_at_once_would(english, tmp_path,
     assert len(list(tmp_path.iterdir())) == 4
 
 
-def test_a_large_corpus_in_two_languages_is_placed_by_words_that_an_encoded_sample_taught(urdu, english, monkeypatch):
+def test_a_large_corpus_in_two_languages_keeps_its_word_vectors(urdu, english, monkeypatch):
     monkeypatch.setattr(sample, "SAMPLE_SIZE", 120)
     monkeypatch.setattr(fit, "MOST_ENCODED", 140)
     both = pl.concat([urdu, english])
     result = khabar.topics(both, 5)
-    assert result.model.space.embedder is None
+    assert result.model.space.recipe.spec == "word-vectors"
     assert adjusted_rand_score(both["section"], result.labels) > 0.85
+
+
+def test_many_teasers_are_placed_by_words_that_an_encoded_sample_taught(urdu, english, monkeypatch):
+    monkeypatch.setattr(sample, "SAMPLE_SIZE", 120)
+    monkeypatch.setattr(fit, "MOST_ENCODED", 140)
+    both = pl.concat([urdu, english]).with_columns(pl.col("text").str.head(150))
+    result = khabar.topics(both, 5)
+    assert result.model.space.embedder is None
+    assert adjusted_rand_score(both["section"], result.labels) > 0.7
 
 
 def test_topics_are_counted_chunk_by_chunk_with_no_file_to_write(english, monkeypatch):

@@ -14,6 +14,13 @@ State = dict[str, np.ndarray]
 Norm = Literal["identity", "unit", "layer", "minmax"]
 Precision = Literal["int8", "float32"]
 
+ENGLISH_LANGUAGES = ["en", "pcm"]
+# The languages on the multilingual model's card, then their near kin that the identifier tells apart.
+_MULTILINGUAL_CODES = """ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr
+    ms my nl no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh  ary arz bs nn pcm wuu yue"""
+MULTILINGUAL_LANGUAGES = _MULTILINGUAL_CODES.split()
+TABLE_LANGUAGES = ["ur", *ENGLISH_LANGUAGES]  # those whose word vectors ship with khabar
+
 
 class FittedEmbedder(ABC):
     """An embedder that has learnt from a corpus, and gives further texts vectors in the same space."""
@@ -38,6 +45,11 @@ class FittedEmbedder(ABC):
     def fingerprint(self) -> str:
         """A name for the vector space. A saved model is refused if its embedder's fingerprint has changed."""
         return short_hash(*(array.tobytes() for _, array in sorted(self.state().items())))
+
+    @property
+    def is_centred(self) -> bool:
+        """Whether the vectors of each language average about zero, whatever the corpus."""
+        return False
 
     @property
     def losses(self) -> dict[str, list[float]]:

@@ -22,18 +22,22 @@ class LanguageCentres:
     means: Mapping[str, Floats]
 
     @classmethod
-    def fit(cls, values: Floats, languages: Languages) -> "LanguageCentres":
+    def fit(cls, values: Floats, languages: Languages, is_centred: bool = False) -> "LanguageCentres":
         """Learn each language's mean.
 
         Args:
             values: A vector for each text, as rows.
             languages: A language code for each row, such as "ur".
+            is_centred: Whether the vectors are known to average zero in news at large. A language with few texts
+                then keeps what they share with the others, as two reports of one event do.
 
         Returns:
             The means, ready to `apply`.
         """
         # One imaginary row of zeros, so that a corpus of one text, or of its copies, keeps a direction.
         overall = values.sum(axis=0, dtype=np.float64) / (len(values) + 1)
+        if is_centred:
+            overall = np.zeros_like(overall)
         means = {}
         for language in np.unique(languages):
             rows = values[languages == language]

@@ -10,18 +10,22 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from khabar.analysis.documents import Documents
-from khabar.embed.base import Embedder, FittedEmbedder, Precision, Pretrained
+from khabar.analysis.documents import SHORT_WORDS, Documents
+from khabar.embed.base import (
+    ENGLISH_LANGUAGES,
+    MULTILINGUAL_LANGUAGES,
+    TABLE_LANGUAGES,
+    Embedder,
+    FittedEmbedder,
+    Precision,
+    Pretrained,
+)
 from khabar.embed.tuning import TUNING
 from khabar.errors import InputError, ModelError
 from khabar.text.weights import unit_rows
 from khabar.types import Vectors
 
-ENGLISH_LANGUAGES = ["en", "pcm"]
-# The languages on the multilingual model's card, then their near kin that the identifier tells apart.
-_MULTILINGUAL_CODES = """ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr
-    ms my nl no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh  ary arz bs nn pcm wuu yue"""
-MULTILINGUAL_LANGUAGES = _MULTILINGUAL_CODES.split()
+WORD_VECTORS = "word-vectors"
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,11 @@ class Recipe:
     def is_automatic(self) -> bool:
         """Whether khabar chose it, and not the user. Only then is it limited to some languages by default."""
         return "languages" in self.defaults
+
+    @property
+    def is_light(self) -> bool:
+        """Whether it costs about as little as counting the words, so that any number of articles can have it."""
+        return self.spec == WORD_VECTORS
 
     def build(self) -> Embedder:
         from khabar.embed.registry import embedder
@@ -66,14 +75,13 @@ def resolve(spec: str) -> str:
     return "words" if spec == "tfidf" else spec
 
 
-def choose_recipe(spec: str, defaults: dict[str, Any], languages: Sequence[str], is_short: bool) -> Recipe | None:
+def choose_recipe(spec: str, defaults: dict[str, Any], documents: Documents) -> Recipe | None:
     """Choose the embedder to use beside the articles' words.
 
     Args:
         spec: What the user asked for, or `auto`.
         defaults: Values for the options that the spec leaves out.
-        languages: The corpus's languages.
-        is_short: Whether the corpus is mostly headlines.
+        documents: The corpus, or a sample of it.
 
     Returns:
         None for words alone. On full articles in one language, they beat an encoder at a hundredth of the cost.
@@ -81,9 +89,11 @@ def choose_recipe(spec: str, defaults: dict[str, Any], languages: Sequence[str],
     spec = resolve(spec)
     if spec != "auto":
         return None if spec == "words" else Recipe(spec, defaults)
-    known = set(languages) & set(MULTILINGUAL_LANGUAGES)
-    if len(known) < (1 if is_short else 2):
+    known = languages_to_embed(documents.analyser.languages, documents.is_short)
+    if not known:
         return None
+    if known <= set(TABLE_LANGUAGES) and not _has_headlines(documents, known):
+        return Recipe(WORD_VECTORS, defaults | {"languages": ",".join(TABLE_LANGUAGES)})
     from khabar.embed.encoder import ENGLISH, MULTILINGUAL
 
     is_english = known <= set(ENGLISH_LANGUAGES)
@@ -92,9 +102,23 @@ def choose_recipe(spec: str, defaults: dict[str, Any], languages: Sequence[str],
     return Recipe(f"encoder:{model}", defaults | {"tokens": TUNING.encoder_tokens, "languages": codes})
 
 
-def choose_encoder(spec: str, precision: Precision, languages: Sequence[str], is_short: bool) -> FittedEmbedder | None:
+def languages_to_embed(languages: Sequence[str], is_short: bool) -> set[str]:
+    """Pick those of a corpus's languages that the encoder knows, or none if the corpus does better on words alone."""
+    known = set(languages) & set(MULTILINGUAL_LANGUAGES)
+    return known if is_short or len(known) > 1 else set()
+
+
+def _has_headlines(documents: Documents, languages: set[str]) -> bool:
+    """Say whether the corpus, or one of these languages in it, is mostly texts too short for word vectors."""
+    if documents.is_short:
+        return True
+    lengths = [documents.words.lengths[documents.languages == code] for code in languages]
+    return any(len(own) and np.median(own) < SHORT_WORDS for own in lengths)
+
+
+def choose_encoder(spec: str, precision: Precision, documents: Documents) -> FittedEmbedder | None:
     """Choose as `choose_recipe` does among `auto`, `tfidf` and `hf:MODEL`, which need no fitting."""
-    recipe = choose_recipe(spec.replace("hf:", "encoder:", 1), {"precision": precision}, languages, is_short)
+    recipe = choose_recipe(spec.replace("hf:", "encoder:", 1), {"precision": precision}, documents)
     return recipe.build().restore({}) if recipe else None
 
 

@@ -12,6 +12,7 @@ from khabar.embed.papers.word2vec import Word2Vec
 from khabar.embed.served import Ollama, OpenAI
 from khabar.embed.tfidf import WeightedWords
 from khabar.embed.transformer import ArticleEncoder, SentenceTransformer, Transformer
+from khabar.embed.word_vectors import SummedWords
 from khabar.errors import InputError
 from khabar.specs import Spec
 from khabar.text.cleaning_options import PAPER_CLEANING, check_names
@@ -21,6 +22,7 @@ EMBEDDERS: dict[str, type[Embedder]] = {
     "tfidf": PlainTfidf,
     "word2vec": Word2Vec,
     "words": WeightedWords,
+    "word-vectors": SummedWords,
     "encoder": ArticleEncoder,
     "hf": Transformer,
     "st": SentenceTransformer,

@@ -38,7 +38,7 @@ class Tfidf:
         """Learn the vocabulary, and return it with a row of unit length for each article."""
         keys = term_keys(documents, char_ngrams)
         columns = keys["key"].unique().sort()
-        counts = count_keys(documents.words, keys, columns, _emphasis(documents.words))
+        counts = count_keys(documents.words, keys, columns, emphasis(documents.words))
         # A few strays in another language would bring in its commonest words, as if those told of a subject.
         frequencies = document_frequencies(counts[~documents.is_foreign])
         # Chance pairs of rare words are noise in a large corpus, and the only evidence in a small one.
@@ -52,7 +52,7 @@ class Tfidf:
 
     def transform(self, documents: Documents) -> sp.csr_array:
         keys = term_keys(documents, self.char_ngrams)
-        counts = count_keys(documents.words, keys, self.columns, _emphasis(documents.words))
+        counts = count_keys(documents.words, keys, self.columns, emphasis(documents.words))
         return unit_rows(weigh(counts, self.idf))
 
     def known_shares(self, documents: Documents) -> Floats:
@@ -72,7 +72,7 @@ class FittedWords(FittedEmbedder):
     language_shares: dict[str, float]
 
     def transform(self, texts: Sequence[str]) -> Vectors:
-        documents = _with_languages(texts, self.language_shares)
+        documents = with_languages(texts, self.language_shares)
         return self.side_by_side([tfidf.transform(documents) for tfidf in self.tfidfs])
 
     def side_by_side(self, weights: list[sp.csr_array]) -> Vectors:
@@ -88,7 +88,7 @@ class FittedWords(FittedEmbedder):
 @dataclass(frozen=True)
 class WeightedWords(Embedder):
     def fit(self, texts: Sequence[str]) -> tuple[FittedWords, Vectors]:
-        documents = _with_languages(texts, {})
+        documents = with_languages(texts, {})
         fits = [Tfidf.fit(documents)]
         if documents.is_short:  # headlines share few whole words
             fits.append(Tfidf.fit(documents, char_ngrams=True))
@@ -143,7 +143,7 @@ def unpack_terms(packed: np.ndarray) -> pl.Series:
     return pl.Series(packed.tobytes().decode().splitlines(), dtype=pl.String)
 
 
-def _emphasis(words: Words) -> Floats:
+def emphasis(words: Words) -> Floats:
     """Weigh each word by where it stands: in the title's lead, the rest of it, the body's lead, or the rest."""
     lengths = np.diff(words.field_starts)
     leads = lengths.clip(max=TUNING.lead_words)
@@ -151,7 +151,7 @@ def _emphasis(words: Words) -> Floats:
     return np.repeat(weights, np.column_stack([leads, lengths - leads]).ravel())
 
 
-def _with_languages(texts: Sequence[str], shares: dict[str, float]) -> Documents:
+def with_languages(texts: Sequence[str], shares: dict[str, float]) -> Documents:
     """Give plain strings the languages that choose their stop words: these `shares`, or else their own."""
     documents = Documents.of(texts)
     if documents.analyser.language_shares:

@@ -14,6 +14,9 @@ class Tuning:
         encoder_tokens: How much of an article the default encoder reads. It was trained on no more than this.
         prior_texts: A language's mean is taken as if it also had this many texts at the overall mean. With few
             texts, its own mean is mostly their subject, and subtracting it would erase just that.
+        ending_letters: A word that the table of word vectors lacks is looked up again without up to this many
+            letters, which is enough for a plural or a case ending.
+        root_letters: That must leave this many letters. Fewer would match some other word by chance.
     """
 
     lead_words: int = 40
@@ -21,6 +24,8 @@ class Tuning:
     ngram_letters: int = 4
     encoder_tokens: int = 128
     prior_texts: int = 4
+    ending_letters: int = 3
+    root_letters: int = 4
 
 
 TUNING = Tuning()

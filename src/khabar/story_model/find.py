@@ -67,15 +67,16 @@ def language_flags(documents: Documents) -> dict[str, Flags]:
 
 def embed(documents: Documents, options: StoryOptions, languages: dict[str, Flags]) -> Floats:
     """Embed the articles if they are headlines or in several languages, and centre each language's embeddings."""
-    is_short = documents.take(np.arange(min(JUDGED_ROWS, len(documents)))).is_short
-    encoder = choose_encoder(options.embedder, options.precision, documents.analyser.languages, is_short)
+    sample = documents.take(np.arange(min(JUDGED_ROWS, len(documents))))
+    encoder = choose_encoder(options.embedder, options.precision, sample)
     if encoder is None:
         return np.zeros((len(documents), 0), np.float32)
     embeddings = np.vstack([part.values for part in documents.map(encoder.transform, "Embedding", threaded=False)])
     is_known = embeddings.any(axis=1)
     codes = np.array(list(languages))[np.argmax(list(languages.values()), axis=0)][is_known]
     if is_known.any():
-        embeddings[is_known] = LanguageCentres.fit(embeddings[is_known], codes).apply(embeddings[is_known], codes)
+        centres = LanguageCentres.fit(embeddings[is_known], codes, encoder.is_centred)
+        embeddings[is_known] = centres.apply(embeddings[is_known], codes)
     return embeddings
 
 

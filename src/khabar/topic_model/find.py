@@ -144,7 +144,7 @@ def _assign_all(model: Model, documents: Documents, assigned: pl.DataFrame | Non
     else:
         parts.append(assigned)
         rest = rest.join(assigned, on="key", how="anti", maintain_order="left")
-    parts += documents.map(model.assign, "Placing articles", rest["row"], threaded=model.space.embedder is None)
+    parts += documents.map(model.assign, "Placing articles", rest["row"], threaded=model.space.is_light)
     if not parts:  # with nothing to assign, one blank text gives the columns their types
         parts = [model.assign(Documents(articles.head(1).with_columns(title=pl.lit(""), text=pl.lit(""))))]
     keys = articles.select(pl.when(pl.col("reason").is_null()).then("key"))

@@ -80,7 +80,7 @@ def fit_model(
             model.descriptions[topic] = replace(model.descriptions[topic], name=name)
         else:
             progress.log.warning(f"The guide's topic {name!r} got no article of its own, and is left out.")
-    if corpus_size > MOST_ENCODED and space.recipe and space.recipe.is_automatic:
+    if corpus_size > MOST_ENCODED and space.recipe and space.recipe.is_automatic and not space.is_light:
         model = _without_encoder(model, features)
         features = features.words_alone()
     return model, model.assign(documents, features)

@@ -12,7 +12,7 @@ from khabar.analysis.documents import Analyser
 from khabar.corpus.output.write import atomic_path
 from khabar.embed.base import FittedEmbedder, State, prefixed, short_hash, unprefixed
 from khabar.embed.centre import LanguageCentres
-from khabar.embed.choice import GivenVectors, Recipe, choose_recipe
+from khabar.embed.choice import GivenVectors, Recipe, languages_to_embed
 from khabar.embed.tfidf import FittedWords, Tfidf
 from khabar.errors import ModelError, OutputError
 from khabar.paths import AnyPath, user_path
@@ -167,7 +167,7 @@ def _evident_settings(space: Space, analyser: Analyser, count: int, pinned: pl.D
     if space.recipe:
         return space.recipe.defaults | settings | {"embedder": re.sub("^encoder:", "hf:", space.recipe.spec)}
     is_short = space.words is not None and space.words.tfidfs[-1].char_ngrams
-    if space.embedder is None and choose_recipe("auto", {}, analyser.languages, is_short):
+    if space.embedder is None and languages_to_embed(analyser.languages, is_short):
         return settings | {"embedder": "tfidf"}  # the default would have used an encoder here
     return settings
 

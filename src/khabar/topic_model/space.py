@@ -69,7 +69,7 @@ class Space:
         words, weights = WeightedWords().fit(documents)
         space = cls(words)
         given = GivenVectors.of(documents.articles)
-        recipe = None if given else choose_recipe(spec, defaults, documents.analyser.languages, documents.is_short)
+        recipe = None if given else choose_recipe(spec, defaults, documents)
         method = recipe.build() if recipe else given
         if method is None:
             return space, space._features(weights.values, None, documents)
@@ -82,11 +82,17 @@ class Space:
         if sp.issparse(values):
             return Space(None, embedder, recipe)
         is_known = values.any(axis=1)
-        return Space(self.words, embedder, recipe, LanguageCentres.fit(values[is_known], sample.languages[is_known]))
+        centres = LanguageCentres.fit(values[is_known], sample.languages[is_known], embedder.is_centred)
+        return Space(self.words, embedder, recipe, centres)
 
     @property
     def fingerprint(self) -> str:
         return self.saved_fingerprint or (self.embedder.fingerprint if self.embedder else "words")
+
+    @property
+    def is_light(self) -> bool:
+        """Whether articles are placed with no model to run, and so quickly and on any number of threads."""
+        return self.recipe.is_light if self.recipe else self.embedder is None
 
     def check_embedder(self) -> None:
         """Refuse an embedder that has changed since the model was saved. This needs an encoder's files."""
