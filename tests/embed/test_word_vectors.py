@@ -1,5 +1,6 @@
 """The word vectors that ship with khabar, and the runs in Urdu and English that need no download because of them."""
 
+import random
 import shutil
 from pathlib import Path
 
@@ -137,3 +138,14 @@ def test_a_digest_that_was_saved_with_the_encoder_keeps_it_for_its_topics(urdu, 
     folder = shutil.copytree(Path(__file__).parents[1] / "stored" / "bilingual", tmp_path / "digest")
     khabar.load(folder).add(urdu[16:20].vstack(english[16:20])).save()
     assert khabar.load(folder).tables.state.layers[0].model.space.recipe.spec == f"encoder:{MULTILINGUAL}"
+
+
+def test_many_articles_are_not_split_into_a_topic_for_each_language(urdu, english):
+    dice = random.Random(0)
+    sections = pl.concat([urdu, english]).group_by(pl.col("id").str.head(2), "section", maintain_order=True)
+    texts = []
+    for _, articles in sections:
+        words = articles["text"].str.split(" ").explode().to_list()
+        texts += [" ".join(dice.choices(words, k=120)) for _ in range(100)]
+    found = khabar.topics(texts).articles.with_columns(is_urdu=pl.row_index() < len(texts) // 2)
+    assert found.group_by("topic").agg(pl.mean("is_urdu"))["is_urdu"].is_between(0.3, 0.7).all()

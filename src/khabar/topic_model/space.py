@@ -18,7 +18,7 @@ from khabar.embed.choice import GivenVectors, Recipe, choose_recipe
 from khabar.embed.lsa import latent_semantics, principal_components
 from khabar.embed.tfidf import FittedWords, WeightedWords
 from khabar.errors import ModelError
-from khabar.neighbours import nearest, neighbour_graph
+from khabar.neighbours import largest, map_similarities, nearest, neighbour_graph
 from khabar.parallel import thread_map
 from khabar.text.weights import unit_rows
 from khabar.topic_model.tuning import TUNING
@@ -170,6 +170,8 @@ def build_views(features: Features, count: int | None) -> Views:
     long_walk = walk(wide_graph)
     sharp = dense_vectors(features, min(TUNING.dimensions, max(size // 3, 2 * groups + 1)))
     bridges = _bridges_languages(features)
+    if bridges:  # neighbours share a language, so by their links alone each subject's languages would be clearly apart
+        wide_graph = wide_graph + _links_across_languages(features, narrow)
 
     def view(walks: list[sp.csr_array]) -> Floats:
         vectors = sharp
@@ -187,6 +189,17 @@ def _bridges_languages(features: Features) -> bool:
     """Say whether the articles with embeddings are in several languages, which those are to bring together."""
     languages, sizes = np.unique(features.languages[features.embeddings.any(axis=1)], return_counts=True)
     return len(languages) > 1 and sizes.max() < 0.98 * sizes.sum()
+
+
+def _links_across_languages(features: Features, count: int) -> sp.csr_array:
+    """Link each article to the articles of other languages whose embeddings are nearest to its own."""
+    codes = np.unique(features.languages, return_inverse=True)[1]
+
+    def search(block: slice, similarities: Floats) -> tuple[Ints, Floats]:
+        return largest(similarities * (codes[block, None] != codes), block, count)
+
+    rows, similarities = zip(*map_similarities(features.words[:, :0], features.embeddings, search), strict=True)
+    return neighbour_graph(np.vstack(rows), np.vstack(similarities))
 
 
 def dense_vectors(features: Features, dimensions: int) -> Floats:
