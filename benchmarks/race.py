@@ -55,7 +55,7 @@ def main() -> int:
 
 def read_articles(path: str, label_column: str | None) -> tuple[pl.DataFrame, np.ndarray | None]:
     """The usable articles with only the columns that khabar knows, and their labels as numbers (-1 for none)."""
-    corpus = read_corpus([path])
+    corpus = read_corpus(Path(path))
     usable = corpus.articles["reason"].is_null()
     roles = [role for role in corpus.articles.columns if corpus.columns.get(role) not in (None, label_column)]
     articles = corpus.articles.filter(usable).select(*dict.fromkeys(["text", *roles]))
