@@ -4,14 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 import regex
 import scipy.sparse as sp
 
 from khabar.analysis.documents import Documents
 from khabar.analysis.tuning import TUNING
-from khabar.text.languages import word_list
-from khabar.text.normalise import fold
+from khabar.text.languages.entries import listed_terms
 from khabar.text.tokeniser import UNSPACED
 from khabar.text.weights import document_frequencies
 from khabar.text.words import Words
@@ -77,8 +75,8 @@ def _possible_starts(documents: Documents, language: str) -> list[Ints]:
     """List where a phrase of each length could start: unbroken, with content words or abbreviations at its ends."""
     words = documents.words
     is_wordy = words.terms.str.contains(r"\p{L}.*[\p{L}\p{M}\p{N}]|\p{Han}").to_numpy()
-    is_initial = _are_listed(words.terms, language, "initials")
-    is_amount = _are_listed(words.terms, language, "amounts")
+    is_initial = listed_terms(words, language, "initials") >= 0
+    is_amount = listed_terms(words, language, "amounts") >= 0
     is_content = (is_wordy & ~documents.is_stop_term & ~is_initial & ~is_amount)[words.term_ids]
     initials = is_initial[words.term_ids]
     follows_initial = initials & np.roll(initials, 1) & ~words.after_break
@@ -89,10 +87,6 @@ def _possible_starts(documents: Documents, language: str) -> list[Ints]:
         opens &= ~np.roll(words.after_break, -step)
         starts.append(np.flatnonzero(opens & np.roll(closes, -step)))
     return starts
-
-
-def _are_listed(terms: pl.Series, language: str, name: str) -> Flags:
-    return terms.is_in(fold(pl.Series(word_list(language, name), dtype=pl.String)).implode()).to_numpy()
 
 
 def _number_phrases(words: Words, starts_by_length: list[Ints]) -> tuple[Ints, Ints]:

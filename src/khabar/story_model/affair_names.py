@@ -5,8 +5,8 @@ import numpy as np
 from khabar.analysis.documents import Documents
 from khabar.analysis.phrases import Phrases
 from khabar.cluster.kmeans import membership
-from khabar.story_model.evidence import listed_entries
 from khabar.story_model.tuning import AFFAIRS, TUNING
+from khabar.text.languages.entries import listed_entries
 from khabar.text.languages.stopwords import stop_words
 from khabar.types import Ints
 

@@ -1,7 +1,7 @@
 """What each article says of its event: what happened, to whom, where, and how many."""
 
-from functools import cache, partial
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -12,8 +12,8 @@ from khabar.embed.tfidf import term_keys
 from khabar.story_model.tuning import TUNING
 from khabar.text.copies import copy_groups, signatures
 from khabar.text.languages import word_list
+from khabar.text.languages.entries import listed_terms
 from khabar.text.languages.stems import stemmer
-from khabar.text.normalise import fold
 from khabar.text.tokeniser import UNSPACED
 from khabar.text.weights import document_frequencies, idf_weights, unit_rows
 from khabar.text.words import Words
@@ -24,7 +24,8 @@ MOST_ORDINALS = 8
 DIRECTION_NOUN = 0
 
 
-class Evidence(NamedTuple):
+@dataclass(frozen=True)
+class Evidence:
     """Matrices with a row for each article.
 
     Attributes:
@@ -56,7 +57,9 @@ def gather_evidence(documents: Documents, language: str, is_short: bool) -> tupl
         The evidence, and for each article the first row among its copies.
     """
     parts, repeats, marks = zip(*documents.map(partial(_count, language, is_short), "Reading the events"), strict=True)
-    counts = Evidence(*(sp.vstack(matrices, format="csr") for matrices in zip(*parts, strict=True)))
+    counts = Evidence(
+        **{name: sp.vstack([vars(part)[name] for part in parts], format="csr") for name in vars(parts[0])}
+    )
     del parts
     copies = copy_groups(np.vstack(marks))
     frequencies = document_frequencies(counts.terms)
@@ -66,7 +69,8 @@ def gather_evidence(documents: Documents, language: str, is_short: bool) -> tupl
     counts.key_terms.data[:] = (repeated[key_columns] + 0.2) / (frequencies[key_columns] + 1)
     counts.key_terms.data[frequencies[key_columns] < 3] = 0
     is_used = frequencies > 0
-    evidence = counts._replace(
+    evidence = replace(
+        counts,
         terms=weighted(with_columns(counts.terms, is_used), np.unique(copies)),
         numbers=weighted(with_columns(counts.numbers, is_used), np.unique(copies)),
         key_terms=with_columns(counts.key_terms, is_used),
@@ -132,19 +136,6 @@ def stem_keys(documents: Documents, language: str, is_short: bool) -> pl.DataFra
     if is_short or keys["key"].str.contains(UNSPACED).sum() > len(keys) / 2:
         return pl.concat([keys, term_keys(documents, char_ngrams=True)])
     return keys
-
-
-def listed_terms(words: Words, language: str, name: str) -> Ints:
-    """Give each term the number of its entry in one of the language's lists, or -1."""
-    return words.terms.replace_strict(listed_entries(language, name), default=-1, return_dtype=pl.Int32).to_numpy()
-
-
-@cache
-def listed_entries(language: str, name: str) -> dict[str, int]:
-    """Give each folded word in one of the language's lists the number of its entry."""
-    entries = pl.Series("form", word_list(language, name), pl.String).str.split("/")
-    forms = entries.to_frame().with_row_index().explode("form", empty_as_null=False)
-    return dict(zip(fold(forms["form"]), forms["index"], strict=True))
 
 
 def _count(language: str, is_short: bool, documents: Documents) -> tuple[Evidence, Ints, Ints]:

@@ -20,10 +20,8 @@ Features = dict[str, Floats]  # by name, a value for each pair of groups
 
 
 @dataclass(frozen=True)
-class Groups:
+class Groups(Evidence):
     """A row for each group. The dot product of two rows is the mean similarity between the members of the two groups.
-
-    The matrices are those of `Evidence`, and these more.
 
     Attributes:
         sizes: How many articles each has.
@@ -41,14 +39,6 @@ class Groups:
     dated: Floats
     day_totals: Floats
     day_squares: Floats
-    terms: sp.csr_array
-    numbers: sp.csr_array
-    figure_shares: sp.csr_array
-    key_terms: sp.csr_array
-    title_places: sp.csr_array
-    places: sp.csr_array
-    counted: sp.csr_array
-    ordinals: sp.csr_array
     embeddings: Floats
     neighbourhoods: sp.csr_array
     recurrence: Floats
@@ -72,7 +62,7 @@ class Groups:
             recurrence=found.recurrence,
             crowded=is_crowded.astype(float),
             crowding=np.full(size, is_crowded.mean()),
-            **evidence._asdict(),
+            **vars(evidence),
         )
         return groups, found.pairs
 

@@ -62,7 +62,7 @@ class Stream:
         originals = reports["row"].to_numpy()
         embeddings = embeddings[rows[originals]]
         groups, pairs = Groups.of(
-            Evidence(*(matrix[originals] for matrix in evidence)),
+            Evidence(**{name: matrix[originals] for name, matrix in vars(evidence).items()}),
             embeddings if is_short and embeddings.any() else embeddings[:, :0],
             reports["date"].dt.epoch("s").to_numpy() / SECONDS_A_DAY,
         )
