@@ -54,7 +54,7 @@ def test_a_public_function_can_be_mocked():
 
 def test_the_version_is_the_same_everywhere():
     assert f"\nversion: {khabar.__version__}\n" in (ROOT / "CITATION.cff").read_text("utf-8")
-    assert f"\n## {khabar.__version__}\n" in (ROOT / "CHANGELOG.md").read_text("utf-8")
+    assert f"\n## {khabar.__version__} (" in (ROOT / "CHANGELOG.md").read_text("utf-8")
 
 
 def test_every_dependency_has_a_lower_bound():

@@ -8,7 +8,7 @@ import lazy_loader
 
 from khabar.telemetry import turn_off_telemetry
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 turn_off_telemetry()  # here, so that it comes before any of khabar's imports, in a Ray worker too
 
