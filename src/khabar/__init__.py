@@ -7,6 +7,7 @@ from typing import Any
 import lazy_loader
 
 from khabar.telemetry import turn_off_telemetry
+from khabar.text.language_model import JOBS_WITH_LANGUAGES, language_model
 
 __version__ = "0.2.0"
 
@@ -20,4 +21,6 @@ def __getattr__(name: str) -> Any:
     """Import a public name, or a module such as `khabar.errors`, when it is first used."""
     if name not in __all__ and name.isidentifier() and find_spec(f"{__name__}.{name}"):
         return import_module(f"{__name__}.{name}")
+    if name in JOBS_WITH_LANGUAGES:
+        language_model()  # it unpacks while the job's imports run
     return _load_public_name(name)

@@ -1,8 +1,8 @@
-from .api import digest as digest
-from .api import load as load
-from .api import sections as sections
-from .api import stories as stories
-from .api import topics as topics
+from .api.digests import digest as digest
+from .api.digests import load as load
+from .api.sections import sections as sections
+from .api.stories import stories as stories
+from .api.topics import topics as topics
 from .cli.terminal import show_progress as show_progress
 from .cluster.registry import clusterer as clusterer
 from .corpus.clean.build import clean as clean

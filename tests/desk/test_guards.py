@@ -130,5 +130,5 @@ def test_the_command_keeps_the_token_out_of_the_browsers_arguments_and_stops_at_
 
 
 def test_no_other_command_loads_the_server():
-    check = "import sys, khabar.cli, khabar.api; sys.exit(bool({'flask', 'waitress'} & set(sys.modules)))"
+    check = "import sys, khabar.cli, khabar.api.digests; sys.exit(bool({'flask', 'waitress'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

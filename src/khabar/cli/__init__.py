@@ -14,7 +14,7 @@ from khabar.cli import bench, clean, collect, digest, evaluate, read, sections, 
 from khabar.cli.options import as_command
 from khabar.cli.terminal import complain
 from khabar.errors import KhabarError
-from khabar.text.language_model import language_model
+from khabar.text.language_model import JOBS_WITH_LANGUAGES, language_model
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -48,15 +48,9 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _about(
-    context: typer.Context,
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
     """Turn a pile of news, in any language, into topics, stories, summaries and a report."""
-    if (
-        context.invoked_subcommand in ("digest", "add", "sections", "topics", "stories", "bench")
-        and "--help" not in sys.argv
-    ):
-        language_model()  # it unpacks while the command's imports run
 
 
 def _set_up_process() -> None:
@@ -73,6 +67,8 @@ def _set_up_process() -> None:
 
 def main() -> None:
     _set_up_process()
+    if sys.argv[1:] and sys.argv[1] in JOBS_WITH_LANGUAGES and "--help" not in sys.argv:
+        language_model()  # it unpacks while the command's imports run
     try:
         app(windows_expand_args=False)  # `--match flood*` is not about files, and khabar expands its inputs itself
     except (KhabarError, OSError) as error:

@@ -7,7 +7,7 @@ import polars as pl
 import scipy.sparse as sp
 
 from khabar.text.invisible import as_seen
-from khabar.text.language_model import language_model
+from khabar.text.language_model import language_tables
 from khabar.text.languages.stopwords import ROMAN_URDU, stop_words
 from khabar.text.normalise import in_urdu_letters, tidy
 from khabar.text.tuning import LANGUAGE
@@ -46,7 +46,7 @@ def likeliest_languages(odds: Floats, shares: Mapping[str, float]) -> Languages:
 
 
 def _codes() -> Languages:
-    return np.append(language_model().result()["classes"], ROMAN_URDU)
+    return np.append(language_tables()["classes"], ROMAN_URDU)
 
 
 def _batch_odds(texts: pl.Series) -> Floats:
@@ -84,7 +84,7 @@ def _roman_urdu_letters(heads: pl.Series, rivals: Languages) -> Floats:
 
 def _model_odds(heads: list[bytes]) -> Floats:
     """Step the model's own byte automaton for every text together, which is twenty times faster than text by text."""
-    model = language_model().result()
+    model = language_tables()
     letters = np.array(heads, f"S{LANGUAGE.head_bytes}").view(np.uint8).reshape(len(heads), -1)
     first_moves = model["nextmove_row"].astype(np.int32) * 256
     states = np.zeros(len(heads), np.uint32)
