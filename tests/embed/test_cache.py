@@ -1,6 +1,8 @@
+import hashlib
 import sqlite3
 import subprocess
 import sys
+import zlib
 from contextlib import closing, nullcontext
 
 import numpy as np
@@ -9,8 +11,9 @@ import pytest
 
 import khabar
 from khabar import progress
-from khabar.embed.cache import VectorCache, cache_folder
+from khabar.embed.cache import VectorCache, cache_folder, cached_vectors
 from khabar.embed.encoder import ENGLISH, MULTILINGUAL, Encoder
+from khabar.errors import InputError
 
 TEXTS = [f"a confidential report, number {number}" for number in range(200)]
 VALUES = np.random.default_rng(0).random((200, 8), np.float32)
@@ -39,6 +42,28 @@ def recall(space="space"):
     is_cached = VectorCache(space).fill(TEXTS, values)
     assert np.array_equal(values[is_cached], VALUES[is_cached])
     return is_cached.sum()
+
+
+def wide_vectors(numbers):
+    """A megabyte holds about 550 of these."""
+    return np.outer(numbers, np.ones(384)).astype(np.float32)
+
+
+def computed(numbers, space="space"):
+    """Ask for the vectors of some numbers, check them, and list the numbers that were not cached."""
+    missing = []
+
+    def encode(texts, deliver):
+        missing.extend(map(int, texts))
+        for rows in np.array_split(np.arange(len(texts)), 7):
+            deliver(rows, wide_vectors(np.array(missing)[rows]))
+
+    assert np.array_equal(cached_vectors(space, 384, list(map(str, numbers)), encode), wide_vectors(numbers))
+    return missing
+
+
+def bytes_on_disk():
+    return sum(file.stat().st_size for file in cache_folder().rglob("*") if file.is_file())
 
 
 def test_a_killed_run_resumes(tmp_path, monkeypatch):
@@ -124,3 +149,85 @@ for row in range(int(sys.argv[1]), 200, 2):
         run.stdin.close()
     assert [run.wait() for run in runs] == [0, 0]
     assert recall() == 200
+
+
+def test_the_least_recently_used_vectors_of_any_space_go_first(monkeypatch):
+    monkeypatch.setenv("KHABAR_CACHE_MB", "1")
+    computed(range(200))
+    computed(range(200), "another")
+    assert computed(range(200)) == []
+    computed(range(200, 450))
+    assert bytes_on_disk() <= 1_000_000
+    assert computed(range(450)) == []
+    dropped = computed(range(200), "another")
+    assert 0 < len(dropped) < 200
+    assert dropped == list(range(len(dropped)))
+
+
+def test_a_run_larger_than_the_limit_is_right_and_keeps_its_last_vectors(monkeypatch):
+    monkeypatch.setenv("KHABAR_CACHE_MB", "1")
+    assert len(computed(range(5000))) == 5000
+    assert 900_000 < bytes_on_disk() <= 1_000_000
+    assert max(computed(range(5000))) < 4600
+
+
+def test_any_sequence_of_runs_stays_within_a_limit_that_changes(monkeypatch):
+    random = np.random.default_rng(0)
+    for _ in range(30):
+        megabytes = random.integers(1, 4)
+        monkeypatch.setenv("KHABAR_CACHE_MB", str(megabytes))
+        computed(random.integers(3000, size=random.integers(1, 1500)), random.choice(["one", "another"]))
+        assert bytes_on_disk() <= megabytes * 1_000_000
+
+
+def test_two_processes_keep_to_the_limit_together(monkeypatch):
+    monkeypatch.setenv("KHABAR_CACHE_MB", "1")
+    script = """
+import sys, numpy as np
+from khabar.embed.cache import cache_folder, cached_vectors
+def encode(texts, deliver):
+    deliver(np.arange(len(texts)), np.outer(list(map(int, texts)), np.ones(384)))
+print(flush=True)
+sys.stdin.read()
+for numbers in np.random.default_rng(int(sys.argv[1])).integers(1000, size=(30, 200)):
+    assert (cached_vectors("space", 384, list(map(str, numbers)), encode) == numbers[:, None]).all()
+"""
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    runs = [subprocess.Popen([sys.executable, "-c", script, seed], **pipes) for seed in "01"]
+    for run in runs:
+        run.stdout.readline()
+    for run in runs:
+        run.stdin.close()
+    assert [(run.stderr.read(), run.wait()) for run in runs] == [(b"", 0), (b"", 0)]
+    assert 900_000 < bytes_on_disk() <= 1_000_000
+
+
+def test_a_limit_of_zero_turns_the_cache_off(monkeypatch):
+    monkeypatch.setenv("KHABAR_CACHE_MB", "0")
+    assert computed([1, 2]) == computed([1, 2]) == [1, 2]
+    assert not cache_folder().exists()
+
+
+@pytest.mark.parametrize("limit", ["2GB", "-1", "0.5"])
+def test_a_limit_that_is_no_whole_number_is_refused(limit, monkeypatch):
+    monkeypatch.setenv("KHABAR_CACHE_MB", limit)
+    with pytest.raises(InputError, match="KHABAR_CACHE_MB"):
+        computed([1])
+
+
+def test_the_files_of_the_first_release_are_used_and_brought_under_the_limit(monkeypatch):
+    monkeypatch.setenv("KHABAR_CACHE_MB", "1")
+    folder = cache_folder() / "vectors"
+    folder.mkdir(parents=True)
+    (folder / "0123456789abcdef.sqlite").write_text("damaged")
+    (folder / "notes.sqlite").write_text("not khabar's")
+    salt = hashlib.sha256(b"space").digest()
+    with closing(sqlite3.connect(folder / f"{salt.hex()[:16]}.sqlite")) as database, database:
+        database.execute("CREATE TABLE vectors (key BLOB PRIMARY KEY, vector BLOB, checksum INTEGER)")
+        for number in range(3000):
+            key = hashlib.sha256(salt + str(number).encode()).digest()[:16]
+            vector = wide_vectors([number]).tobytes()
+            database.execute("INSERT INTO vectors VALUES (?, ?, ?)", [key, vector, zlib.crc32(key + vector)])
+    assert computed(range(2600, 3000)) == []
+    assert bytes_on_disk() <= 1_000_000
+    assert [file.name for file in folder.iterdir()] == ["notes.sqlite"]
