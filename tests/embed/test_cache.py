@@ -96,7 +96,7 @@ def test_nothing_is_loaded_when_every_text_is_cached():
     Encoder(ENGLISH).encode(["news"])
     script = "import sys; from khabar.embed.encoder import *; Encoder(ENGLISH).encode(['news']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"onnx", "onnxruntime", "tokenizers"} & set(loaded)
+    assert not {"onnxruntime", "tokenizers"} & set(loaded)
 
 
 def test_vectors_are_kept_by_space_and_texts_are_not_kept():

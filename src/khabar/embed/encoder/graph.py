@@ -8,11 +8,10 @@ import math
 import re
 from functools import reduce
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
 
+from khabar.embed.encoder import onnx_file
 from khabar.embed.encoder.checkpoint import Settings
 from khabar.types import Floats, Ints
 
@@ -20,6 +19,7 @@ STORED_AS = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 
 INPUT = "embeddings"
 RUNTIME_DOMAIN = "com.microsoft"
+VERSIONS = {"": 17, RUNTIME_DOMAIN: 1}
 RUNTIME_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 ONE = np.float32(1)
 TINY = np.float32(1e-8)
@@ -91,8 +91,8 @@ class _Graph:
         self.weights = weights
         self.settings = settings
         self.weight_bits = weight_bits
-        versions = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
-        self._model = helper.make_model(helper.make_graph([], "bert", [], []), opset_imports=versions, ir_version=8)
+        self._nodes: list[bytes] = []
+        self._constants: list[bytes] = []
 
     def attend(self, states: str, layer: str) -> str:
         output = f"{layer}.attention.output"
@@ -119,9 +119,8 @@ class _Graph:
 
     def serialise(self, result: str) -> bytes:
         shape: list[str | int] = ["texts", "tokens", self.settings.width]
-        self._model.graph.input.append(helper.make_tensor_value_info(INPUT, TensorProto.FLOAT, shape))
-        self._model.graph.output.append(helper.make_tensor_value_info(result, TensorProto.FLOAT, shape))
-        return self._model.SerializeToString()
+        given = onnx_file.float_variable(INPUT, shape)
+        return onnx_file.model(self._nodes, self._constants, given, onnx_file.float_variable(result, shape), VERSIONS)
 
     def _add_back(self, states: str, change: str, bias: Floats, layer: str) -> str:
         """Add a change to the states. Three plain nodes are several times faster than SkipLayerNormalization."""
@@ -159,18 +158,17 @@ class _Graph:
         in_steps = self._node("Mul", states, self._node("Reciprocal", steps))
         return self._node("QuantizeLinear", in_steps, ONE, np.uint8(zero_code)), steps
 
-    def _node(self, operator: str, *inputs: str | np.ndarray | np.generic, **attributes: Any) -> str:
-        graph = self._model.graph
+    def _node(self, operator: str, *inputs: str | np.ndarray | np.generic, **attributes: onnx_file.Attribute) -> str:
         names = [value if isinstance(value, str) else self._constant(np.asarray(value)) for value in inputs]
-        result = f"{operator}_{len(graph.node)}"
-        domain = RUNTIME_DOMAIN if operator in RUNTIME_OPERATORS else None
-        graph.node.append(helper.make_node(operator, names, [result], domain=domain, **attributes))
+        result = f"{operator}_{len(self._nodes)}"
+        domain = RUNTIME_DOMAIN if operator in RUNTIME_OPERATORS else ""
+        self._nodes.append(onnx_file.node(operator, domain, names, result, attributes))
         return result
 
     def _constant(self, value: np.ndarray) -> str:
-        constants = self._model.graph.initializer
-        constants.append(numpy_helper.from_array(value, f"constant_{len(constants)}"))
-        return constants[-1].name
+        name = f"constant_{len(self._constants)}"
+        self._constants.append(onnx_file.tensor(name, value))
+        return name
 
 
 def _rotate_back(matrix: Floats) -> Floats:
