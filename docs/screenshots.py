@@ -5,48 +5,50 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import polars as pl
 from PIL import Image
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 import khabar
 
 DOCS = Path(__file__).parent
 SAMPLES = DOCS.parent / "samples"
-DESKTOP, PHONE, GUTTER = (1200, 820), (390, 780), 16
+LAST_DAYS = pl.col("date") >= "2026-03-14"
 
 
-def shoot(browser: Browser, report: Path, address: str, size: tuple[int, int], scheme: str = "light") -> Image.Image:
-    page = browser.new_page(viewport={"width": size[0], "height": size[1]})
-    page.emulate_media(color_scheme="dark" if scheme == "dark" else "light")
-    page.goto(f"{report.as_uri()}#/{address}")
-    page.wait_for_selector("#view h1" if address else ".scripted", state="attached")
+def shoot(page: Page, name: str, address: str, awaited: str) -> None:
+    """Save a picture of an address once it shows the `awaited` selector, in few enough colours to stay small."""
+    page.goto(address)
+    page.wait_for_selector(awaited, state="attached")
+    page.wait_for_load_state("networkidle")
     page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
     picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-    page.close()
-    return picture
+    picture.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1).save(DOCS / "images" / f"{name}.png", optimize=True)
 
 
-def save(name: str, *pictures: Image.Image) -> None:
-    """Side by side, in few enough colours to stay small."""
-    sheet = Image.new("RGB", (sum(each.width + GUTTER for each in pictures) - GUTTER, pictures[0].height), "#8a857a")
-    for place, picture in enumerate(pictures):
-        sheet.paste(picture, (place * (picture.width + GUTTER), 0))
-    sheet.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1).save(DOCS / "images" / f"{name}.png", optimize=True)
+def shoot_fronts(page: Page, scratch: Path) -> None:
+    for name in ("urdu", "english"):
+        report = khabar.digest(SAMPLES / f"{name}.csv").save(scratch / name)
+        shoot(page, f"front-{name}", report.as_uri(), ".scripted")
+
+
+def shoot_desk(page: Page, folder: Path) -> None:
+    """Picture a digest of both languages, on the morning when its last days were added."""
+    news = pl.concat(pl.read_csv(SAMPLES / f"{name}.csv") for name in ("urdu", "english"))
+    digest = khabar.digest(news.remove(LAST_DAYS))
+    digest.add(news.filter(LAST_DAYS))
+    digest.save(folder)
+    with khabar.serve(folder, browser=False) as server:
+        shoot(page, "desk-send", f"{server.address}#/send", "text=New stories")
+        shoot(page, "desk-story", f"{server.address}#/story/{digest.stories['story'][0]}", "text=Pin to the top")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        digests = {name: khabar.digest(SAMPLES / f"{name}.csv") for name in ("urdu", "english")}
-        urdu, english = (digest.save(Path(scratch, name)) for name, digest in digests.items())
-        save("front-urdu", shoot(browser, urdu, "", DESKTOP))
-        save("front-english", shoot(browser, english, "", DESKTOP))
-        save(
-            "phone",
-            shoot(browser, urdu, "", PHONE),
-            shoot(browser, english, f"story/{digests['english'].stories['story'][0]}", PHONE),
-            shoot(browser, urdu, "map", PHONE, "dark"),
-        )
+        page = browser.new_page(viewport={"width": 1200, "height": 820})
+        shoot_fronts(page, Path(scratch))
+        shoot_desk(page, Path(scratch, "desk"))
 
 
 if __name__ == "__main__":

@@ -18,8 +18,9 @@ GUIDES = ["guides/editor", "guides/researcher", "guides/developer", "urdu-quick-
 RUN = [*GUIDES, "topics", "stories", "digest", "corrections", "python"]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 
-# A shell line or a Python block is left out if it sets up, or names a file, server or device of the reader's own.
-SETUP = re.compile(r"(\.venv/bin/)?(make|pip|git|cd|source|python3? -m venv)\b")
+# A shell line or a Python block is left out if it sets up, runs until Ctrl-C, or names a file, server or device of the
+# reader's own.
+SETUP = re.compile(r"(\.venv/bin/)?(make|pip|git|cd|source|python3? -m venv|khabar serve)\b")
 READERS_OWN = re.compile(r"""(^|[\s"])(news|monday|tuesday)\.(csv|xlsx|docx)\b|://|--ray|ray=|cuda""")
 
 
