@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from khabar.analysis.lexicon import Lexicon
 from khabar.text.languages.stopwords import are_stop_words
 from khabar.text.normalise import fold
-from khabar.text.words import Words, number_strings, ranges, running_total
+from khabar.text.words import Words, ranges, running_total
 from khabar.types import Flags, Floats, Ints
 
 # The letter of each list in a language's `figures.toml`. A word in two lists has the later role.
@@ -42,7 +43,7 @@ SPELT = "S"
 MULTIPLIER = "M"
 PLURAL = "Z"
 MONTH = "Y"  # both a measure and a label
-_NUMBER = r"^\d{1,12}$"  # a longer number is a code or a telephone number
+_MOST_DIGITS = 12  # a longer number is a code or a telephone number
 _JOINED_DIGITS = r"\d[\p{L}--\p{Latin}]|[\p{L}--\p{Latin}]\d"  # Urdu's typists often leave out the space
 
 
@@ -57,7 +58,7 @@ class FigureWords:
     """Words with their roles, end to end. Each array has an entry for each word.
 
     Attributes:
-        terms: Each distinct word.
+        terms: The words that are used.
         term_ids: The number of its term.
         sources: Its number among the `Words` that it came from.
         sentences: The number of its sentence.
@@ -84,23 +85,24 @@ class FigureWords:
         codes = tuple(sorted(set(languages)))
         terms, term_ids, sources = _with_digits_apart(words)
         is_first_part = np.diff(sources, prepend=-1) > 0
-        after_break = (words.after_break | (words.depths == 0))[sources] & is_first_part
+        opens_sentence = words.depths == 0
+        after_break = (words.after_break | opens_sentence)[sources] & is_first_part
         gaps = words.starts - np.roll(words.starts + words.sizes, 1)
-        is_attached = ((gaps == 1) & (words.depths > 0))[sources] & after_break
-        meanings, entries = _look_up(terms, term_ids, after_break, codes)
-        roles, values, tolls = (np.array(column)[entries] for column in zip(*meanings, strict=True))
-        roles = roles.astype("S1")
+        is_attached = ((gaps == 1) & ~opens_sentence)[sources] & after_break
+        meanings = [_Meaning(WORD), _Meaning(ROLES["filler"]), *_meanings(codes).values()]
+        entries = _look_up(terms, term_ids, after_break, _lexicon(codes))
+        roles = np.array([meaning.role for meaning in meanings], "S1")[entries]
         roles[(entries == 0) & are_stop_words(terms, codes)[term_ids]] = STOP_WORD
-        digits = terms.filter(terms.str.contains(_NUMBER))
-        numbers = {term: int(term) for term in digits if term.isdecimal()}  # Python may not know the newest scripts
-        term_values = terms.replace_strict(numbers, default=-1, return_dtype=pl.Int64).to_numpy()[term_ids]
+        term_values = _digit_values(terms)[term_ids]
         roles[term_values >= 0] = DIGITS
-        values = values + term_values.clip(0).astype(float)
+        values = np.array([meaning.value for meaning in meanings], float)[entries] + term_values.clip(0)
+        tolls = np.array([meaning.toll for meaning in meanings], object)[entries]
         return cls(terms, term_ids, sources, words.rows[sources], after_break, is_attached, roles, values, tolls)
 
     def have(self, roles: str) -> Flags:
         """Flag the words that have any of those roles."""
-        return np.isin(self.roles.view(np.uint8), list(roles.encode()))
+        letters = self.roles.view(np.uint8)
+        return np.logical_or.reduce([letters == role for role in roles.encode()])
 
 
 def may_have_tolls(words: Words, languages: Iterable[str]) -> Flags:
@@ -111,8 +113,11 @@ def may_have_tolls(words: Words, languages: Iterable[str]) -> Flags:
         for phrase, meaning in meanings
         if meaning.toll or meaning.role == ROLES["toll"]
     ]
-    is_cue = words.terms.str.replace(r"^.*\d", "").is_in(cues) | words.terms.str.replace(r"\d.*", "").is_in(cues)
-    return np.bincount(words.rows[is_cue.to_numpy()[words.term_ids]], minlength=len(words)) > 0
+    is_cue = words.terms.is_in(cues).to_numpy(writable=True)
+    numbered = words.terms.str.contains(r"\d").arg_true()
+    joined = words.terms.gather(numbered)
+    is_cue[numbered] = joined.str.replace(r"^.*\d", "").is_in(cues) | joined.str.replace(r"\d.*", "").is_in(cues)
+    return np.bincount(words.rows[is_cue[words.term_ids]], minlength=len(words)) > 0
 
 
 def has_toll_words(language: str) -> bool:
@@ -126,36 +131,47 @@ def _lists_of(language: str) -> Traversable:
 
 def _with_digits_apart(words: Words) -> tuple[pl.Series, Ints, Ints]:
     """Part numbers from the words that they are joined to. Give the terms, and each part's term and whole word."""
-    term = pl.col("term")
-    parts = pl.when(term.str.contains(_JOINED_DIGITS)).then(term.str.extract_all(r"\d+|\D+"))
-    parts_of_term = words.terms.to_frame("term").select(parts.otherwise(pl.concat_list(term))).to_series()
-    sizes = parts_of_term.list.len().to_numpy().astype(int)
-    terms, term_of_part = number_strings(parts_of_term.explode(empty_as_null=False))
-    term_ids = term_of_part[ranges(running_total(sizes)[words.term_ids], sizes[words.term_ids])]
-    return terms, term_ids, np.repeat(np.arange(len(words.term_ids)), sizes[words.term_ids])
+    numbered = words.terms.str.contains(r"\d").arg_true()
+    joined = numbered.filter(words.terms.gather(numbered).str.contains(_JOINED_DIGITS))
+    parts = words.terms.gather(joined).str.extract_all(r"\d+|\D+")
+    sizes = np.ones(len(words.terms), int)
+    sizes[joined] = parts.list.len()
+    first_parts = np.arange(len(words.terms))
+    first_parts[joined] = len(words.terms) + running_total(sizes[joined])[:-1]
+    terms = pl.concat([words.terms, parts.explode(empty_as_null=False)], rechunk=True)
+    part_counts = sizes[words.term_ids]
+    return terms, ranges(first_parts[words.term_ids], part_counts), np.repeat(np.arange(len(part_counts)), part_counts)
 
 
-def _look_up(
-    terms: pl.Series, term_ids: Ints, after_break: Flags, languages: tuple[str, ...]
-) -> tuple[list[_Meaning], Ints]:
-    """List the meanings, and give each word the number of its own. That of an unlisted word is 0."""
-    listed = _meanings(languages)
-    meanings = [_Meaning(WORD), _Meaning(ROLES["filler"]), *listed.values()]
-    phrases = [phrase.split("_") for phrase in listed]
-    known = terms.is_in([word for phrase in phrases for word in phrase]).arg_true()
-    ids = dict(zip(terms.gather(known), known, strict=True))
-    candidates = np.flatnonzero(np.isin(term_ids, known.to_numpy()))
-    candidate_terms = term_ids[candidates]
-    continuing = np.append(np.where(after_break, -1, term_ids), -1)
-    entries = np.zeros(len(term_ids), np.int16)
-    for entry, phrase in sorted(enumerate(phrases, 2), key=lambda pair: len(pair[1])):  # the longest phrase wins
-        if all(word in ids for word in phrase):
-            starts = candidates[candidate_terms == ids[phrase[0]]]
-            for step, word in enumerate(phrase[1:], 1):
-                starts = starts[continuing[starts + step] == ids[word]]
-            entries[starts[:, None] + np.arange(len(phrase))] = 1
-            entries[starts] = entry
-    return meanings, entries
+def _digit_values(terms: pl.Series) -> Ints:
+    """Give each term that is a number in digits its value, and any other -1."""
+    places = (terms.str.contains(r"^\d+$") & (terms.str.len_chars() <= _MOST_DIGITS)).arg_true()
+    values = np.full(len(terms), -1)
+    # Python may not know the newest scripts.
+    values[places] = [int(term) if term.isdecimal() else -1 for term in terms.gather(places)]
+    return values
+
+
+def _look_up(terms: pl.Series, term_ids: Ints, after_break: Flags, lexicon: Lexicon) -> Ints:
+    """Give each word 0 if it is not listed, 1 if it continues a phrase, and else 2 more than its phrase's number."""
+    starts, phrases = lexicon.find(terms, term_ids, after_break)
+    lengths = lexicon.lengths[phrases]
+    places = ranges(starts, lengths)
+    phrases = np.repeat(phrases, lengths)
+    is_first = places == np.repeat(starts, lengths)
+    # Where phrases overlap, the longest wins, and then the last listed.
+    claims = 2 * (lexicon.lengths[phrases] * len(lexicon.phrases) + phrases) + is_first
+    best_claims = np.zeros(len(term_ids), int)
+    np.maximum.at(best_claims, places, claims)
+    wins = claims == best_claims[places]
+    entries = np.zeros(len(term_ids), int)
+    entries[places[wins]] = np.where(is_first, phrases + 2, 1)[wins]
+    return entries
+
+
+@cache
+def _lexicon(languages: tuple[str, ...]) -> Lexicon:
+    return Lexicon(list(_meanings(languages)))
 
 
 @cache

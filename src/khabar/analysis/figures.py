@@ -32,16 +32,17 @@ _PLURAL_SPAN = 10  # "dozens" may be up to this many times its least
 
 # Each word is two characters: a space, a comma for any punctuation or a line break for a new sentence; then its role.
 # N is a number that may count something, and X is any other. The rest are in `figure_words.ROLES`.
+_CUES = "CVO"  # every toll has one of these in its sentence
 _NOUNS = r"(?:[ ][wsPAR]){0,5}?"
 _TOLL = re.compile(
-    rf"""
+    rf"""(?=[CVTON]) (?:
       (?: (?P<counted>[CV]) (?:[ ][wsPAR]){{0,4}}? [ ]T | T [ ]R (?:[ ][wsPA]){{0,2}} [ ](?P<named>[CV])
         | (?:(?P<kind>[CV])[ ])? O )
       (?: (?:[ ,][^CVO]){{0,14}}? [ ]R | [ ][+] | , )?? [ ]?(?P<total>N) (?![ ]B[ ][+-])  # the toll rose to 41
     | (?P<verb>V) [ ](?P<object>N) (?![ ][CV](?![ ]N))  # killing 12
     | (?<!I[ ]) (?P<subject>N) {_NOUNS} (?: [ ,]I (?:[ ,][^CV]){{1,10}}? ,? )? [ ]
       (?P<cue> C | V (?![ ]N(?![ ][CV])) )  # 12 people were killed, but not: 2 bombs killed 12
-    """,
+    )""",
     re.VERBOSE,
 )
 
@@ -66,22 +67,24 @@ def find_figures(words: Words, languages: Sequence[str], with_counts: Flags) -> 
         return pl.DataFrame(schema=FIGURES)
     read = FigureWords.of(words, languages)
     roles, values, is_year = _read_numbers(read)
-    kept = np.flatnonzero(~np.isin(roles, [ROLES["filler"].encode(), ROLES["hedge"].encode()]))
+    letters = roles.view(np.uint8)
+    is_spoken = letters != ord(ROLES["filler"])
+    kept = np.flatnonzero(is_spoken & (letters != ord(ROLES["hedge"])))
     outline = _outline(read, roles, kept)
-    places = np.flatnonzero(roles[kept] == b"N")
+    places = np.flatnonzero(letters[kept] == ord("N"))
     numbers = kept[places]
-    tolls = _find_tolls(outline, read.tolls[kept])
+    tolls = _find_tolls(read, roles, kept[_share_a_sentence(read, kept, read.have(_CUES))])
     following = [outline[2 * place + 2 : 2 * place + 8] for place in places.tolist()]
     table = pl.DataFrame(
         {
             "sentence": wanted[read.sentences[numbers]],
             "start": words.starts[read.sources[numbers]],
-            "toll": pl.Series([tolls.get(place) for place in places.tolist()], dtype=pl.String),
+            "toll": pl.Series(list(map(tolls.get, numbers.tolist())), dtype=pl.String),
             "following": pl.Series(following, dtype=pl.String),
             "next_word": read.terms.gather(read.term_ids[kept.take(places + 1, mode="clip")]),
             "value": values[numbers],
             "is_plural": read.have(PLURAL)[numbers],
-            "is_rough": _are_hedged(read, roles, numbers),
+            "is_rough": _are_hedged(read, np.flatnonzero(is_spoken), numbers),
             "is_background": _share_a_sentence(read, numbers, read.have(ROLES["background"]) | is_year),
             "has_risen": _share_a_sentence(read, numbers, read.have(ROLES["rise"])),
             "has_fallen": _share_a_sentence(read, numbers, read.have(ROLES["fall"])),
@@ -132,7 +135,7 @@ def _read_numbers(read: FigureWords) -> tuple[np.ndarray, Floats, Flags]:
 def _value(values: Floats, is_multiplier: Flags, is_thousands: Flags) -> float:
     """Add up a number of several words, such as "1,200", "two hundred thousand" or "2 lakh 69 thousand 900"."""
     parts: list[float] = []
-    for value, multiplies, is_group in zip(values.tolist(), is_multiplier, is_thousands, strict=True):
+    for value, multiplies, is_group in zip(values.tolist(), is_multiplier.tolist(), is_thousands.tolist(), strict=True):
         if is_group:
             parts[-1] = 1000 * parts[-1] + value
         elif multiplies:
@@ -150,27 +153,29 @@ def _outline(read: FigureWords, roles: np.ndarray, kept: Ints) -> str:
     return np.column_stack([marks, roles[kept]]).tobytes().decode()
 
 
-def _find_tolls(outline: str, names: np.ndarray) -> dict[int, str]:
-    """Name the toll of each number that has one, by the number's place in the outline."""
+def _find_tolls(read: FigureWords, roles: np.ndarray, kept: Ints) -> dict[int, str]:
+    """Name the toll of each kept number that has one, by the number's place among all the words."""
     tolls = {}
-    for match in _TOLL.finditer(outline):
+    for match in _TOLL.finditer(_outline(read, roles, kept)):
         number = max(map(match.start, ("total", "object", "subject")))
         cue = max(map(match.start, ("counted", "named", "kind", "verb", "cue")))
-        tolls[number // 2] = names[cue // 2] if cue >= 0 else DEATHS
+        tolls[int(kept[number // 2])] = read.tolls[kept[cue // 2]] if cue >= 0 else DEATHS
     return tolls
 
 
-def _are_hedged(read: FigureWords, roles: np.ndarray, numbers: Ints) -> Flags:
+def _are_hedged(read: FigureWords, spoken: Ints, numbers: Ints) -> Flags:
     """Flag the numbers that have a word such as "about" just before them, or just after them as in Urdu."""
-    spoken = np.flatnonzero(roles != ROLES["filler"].encode())
     is_hedge = np.append(read.have(ROLES["hedge"])[spoken], False)
     is_unbroken = np.append(~read.after_break[spoken], False)
     places = spoken.searchsorted(numbers)
     return (is_hedge[places - 1] & is_unbroken[places]) | (is_hedge & is_unbroken)[places + 1]
 
 
-def _share_a_sentence(read: FigureWords, numbers: Ints, flags: Flags) -> Flags:
-    return np.isin(read.sentences[numbers], read.sentences[flags])
+def _share_a_sentence(read: FigureWords, places: Ints, flags: Flags) -> Flags:
+    """Flag the words at those places whose sentences have a flagged word."""
+    has_flagged = np.zeros(read.sentences[-1] + 1, bool)
+    has_flagged[read.sentences[flags]] = True
+    return has_flagged[read.sentences[places]]
 
 
 def _with_measures(table: pl.DataFrame) -> pl.DataFrame:

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 import regex
 
+from khabar.analysis.lexicon import Lexicon
 from khabar.summaries.tuning import TUNING
 from khabar.text.languages import word_list
 from khabar.text.normalise import fold
@@ -79,7 +80,7 @@ def word_ties(words: Words, table: pl.DataFrame) -> tuple[Ints, Flags]:
     reach = np.where(has_quote[pronoun_rows], TUNING.speaker_words_by_quote, TUNING.speaker_words)
     is_unnamed = np.bincount(pronoun_rows, (gaps > 0) & (gaps <= reach), len(table)) > 0  # "he said"
     points_back = is_unnamed | (first["back_references"] == 0)
-    has_name = np.isfinite(first["agents"]) | table["text"].str.contains(r"\p{L} \p{Lu}\p{Ll}").to_numpy()
+    has_name = np.isfinite(first["agents"]) | _have_names(table["text"], is_unnamed)
     # News often goes on reporting a speaker with no marks at all, and only a "we" or a "should" shows it.
     continues_speech = first["opinions"] < np.where(has_quote & reports_speech, 0, first["speech"])
 
@@ -97,6 +98,15 @@ def word_ties(words: Words, table: pl.DataFrame) -> tuple[Ints, Flags]:
     return ties, points_back & (orders == 0)
 
 
+def _have_names(texts: pl.Series, is_unnamed: Flags) -> Flags:
+    """Flag the sentences with a name in capitals, among those that are within reach of an unnamed speaker."""
+    unnamed_before = np.cumsum(is_unnamed)
+    unnamed_in_reach = unnamed_before.take(np.arange(len(texts)) + TUNING.speaker_sentences, mode="clip")
+    flags = unnamed_in_reach > unnamed_before
+    flags[flags] = texts.filter(flags).str.contains(r"\p{L} \p{Lu}\p{Ll}").to_numpy()
+    return flags
+
+
 def _latest(flags: Flags, orders: Ints) -> Ints:
     """Find the nearest flagged sentence before each, in its article and within reach, or give -1."""
     numbers = np.arange(len(flags))
@@ -107,28 +117,23 @@ def _latest(flags: Flags, orders: Ints) -> Ints:
 def _find_cues(words: Words, languages: pl.Series) -> dict[str, Ints]:
     """List, for each word list, the words at which one of its phrases begins, in the language of their sentence."""
     # Urdu's ے only ever ends a word, so what follows it is a word whose space was left out.
-    terms = words.terms.str.replace("^.*ے(..)", "${1}")
+    joined = words.terms.str.contains("ے..").arg_true()
+    terms = words.terms.clone().scatter(joined, words.terms.gather(joined).str.replace("^.*ے(..)", "${1}"))
+    rows = words.rows
+    opens_sentence = np.diff(rows, prepend=-1) > 0
     cues = {name: [np.zeros(0, int)] for name in _CUE_LISTS}
     for language in languages.unique():
-        vocabulary, phrases = _cue_phrases(language)
-        codes = terms.replace_strict(vocabulary, default=-1, return_dtype=pl.Int16).to_numpy()[words.term_ids]
-        candidates = np.flatnonzero((codes >= 0) & (languages == language).to_numpy()[words.rows])
-        words_left = words.field_starts[words.fields[candidates] + 1] - candidates
-        first_codes = codes[candidates]
-        for name, phrase in phrases:
-            positions = candidates[(first_codes == phrase[0]) & (words_left >= len(phrase))]
-            for step, code in enumerate(phrase[1:], 1):
-                positions = positions[codes[positions + step] == code]
-            cues[name].append(positions)
+        lexicon, is_listed = _cue_phrases(language)
+        starts, phrases = lexicon.find(terms, words.term_ids, opens_sentence)
+        is_in_language = (languages == language).to_numpy()[rows[starts]]
+        for name in _CUE_LISTS:
+            cues[name].append(starts[is_in_language & is_listed[name][phrases]])
     return {name: np.concatenate(positions) for name, positions in cues.items()}
 
 
 @cache
-def _cue_phrases(language: str) -> tuple[dict[str, int], list[tuple[str, list[int]]]]:
-    """Number the words of a language's cues, and spell each phrase in those numbers, beside the name of its list."""
-    vocabulary: dict[str, int] = {}
-    phrases = []
-    for name in _CUE_LISTS:
-        for phrase in fold(pl.Series(word_list(language, name), dtype=pl.String)):
-            phrases.append((name, [vocabulary.setdefault(word, len(vocabulary)) for word in phrase.split("_")]))
-    return vocabulary, phrases
+def _cue_phrases(language: str) -> tuple[Lexicon, dict[str, Flags]]:
+    """Gather a language's cues, and flag those that each list has."""
+    lists = {name: fold(pl.Series(word_list(language, name), dtype=pl.String)).to_list() for name in _CUE_LISTS}
+    lexicon = Lexicon([phrase for phrases in lists.values() for phrase in phrases])
+    return lexicon, {name: np.isin(lexicon.phrases, phrases) for name, phrases in lists.items()}

@@ -8,85 +8,101 @@ import numpy as np
 from scipy.special import pdtrc
 
 from khabar.summaries.options import Length
-from khabar.summaries.sentences import Sentences
+from khabar.summaries.sentences import Sentences, stable_order
 from khabar.summaries.tuning import TUNING
+from khabar.text.words import running_total
 from khabar.types import Flags, Ints
-
-MEASURED_TOGETHER = 300  # in a group of more sentences, measuring all after each choice is slower than one at a time
 
 
 class ExpectedOverlap:
-    """The `Worth` of the default method. Each word makes two uses of n-grams: itself, and the pair that it begins.
+    """The `Worth` of the default method.
+
+    Most n-grams are used once in their group, and are worth the same whatever is taken. Only the uses of the others
+    are listed. The lists are views of arrays, since a view gives a few numbers far more quickly than its array does.
 
     Attributes:
         values: A slot for each use, n-gram by n-gram. An n-gram's slots hold the chance that it is wanted more than 0
             times, more than once, and so on.
-        first_slots: For each use, the first slot of its n-gram.
+        first_slots: For each use, sentence by sentence, the first slot of its n-gram.
         slots: For each use, its slot while nothing is taken. A second use in one sentence has the second slot.
         taken: At an n-gram's first slot, how often the summary has it.
-        gains: The sum of the values of each sentence that has been measured since the last was taken.
+        lone_gains: For each sentence, the sum of the values of its n-grams that are used once.
+        first_gains: For each sentence, the sum of all its values while nothing is taken.
+        begun: The groups of which a sentence is taken.
     """
 
     def __init__(self, sentences: Sentences, length: Length) -> None:
-        words = sentences.words
-        self.sentence_of_use = np.repeat(np.arange(len(words)), 2 * words.lengths)
-        order, is_new_ngram = _sort_ngrams(sentences)
-        chances = _chances(sentences, length)[self.sentence_of_use]
-        chances[2 * np.cumsum(words.lengths[words.lengths > 0]) - 1] = 0  # a sentence's last word begins no pair
-        numbers = np.arange(len(order))
+        sizes = sentences.words.lengths
+        chances = _chances(sentences, length)
+        sentence_of_use, is_new_ngram = _recurring_ngrams(sentences)
+        numbers = np.arange(len(sentence_of_use), dtype=np.int32)
         first_slots = np.maximum.accumulate(numbers * is_new_ngram)
-        expected = np.bincount(first_slots, chances[order])[first_slots]
-        self.values = -np.expm1(-expected)  # Poisson's tail from 0, which is far quicker than the general one
-        later = np.flatnonzero(~is_new_ngram)
-        self.values[later] = pdtrc(later - first_slots[later], expected[later])
-        self.first_slots = np.empty_like(order)
-        self.first_slots[order] = first_slots
-        is_new_in_sentence = is_new_ngram | (np.diff(self.sentence_of_use[order], prepend=-1) != 0)
-        self.slots = np.empty_like(order)
-        self.slots[order] = first_slots + numbers - np.maximum.accumulate(numbers * is_new_in_sentence)
-        self.taken = np.zeros_like(order)
-        self.gains: dict[int, float] = {}
-        self.first_uses = (2 * words.field_starts[::2]).tolist()
-        self.group_bounds = [(start, end) for start, end in sentences.bounds for _ in range(start, end)]
+        is_new_in_sentence = is_new_ngram | (np.diff(sentence_of_use, prepend=-1) != 0)
+        slots = first_slots + numbers - np.maximum.accumulate(numbers * is_new_in_sentence)
+        expected = np.bincount(first_slots, chances[sentence_of_use])[first_slots]
+        values = _poisson_tails(numbers - first_slots, expected)
+
+        use_counts = np.bincount(sentence_of_use, minlength=len(sentences))
+        ngram_counts = (2 * sizes - 1).clip(0)
+        lone_gains = (ngram_counts - use_counts) * -np.expm1(-chances)
+        by_sentence = stable_order(sentence_of_use)
+        self.values = values.data
+        self.first_slots = first_slots[by_sentence].data
+        self.slots = slots[by_sentence].data
+        self.taken = np.zeros_like(numbers).data
+        self.first_uses = running_total(use_counts).tolist()
+        self.lone_gains = lone_gains.tolist()
+        self.first_gains = (np.bincount(sentence_of_use, values[slots], len(sentences)) + lone_gains).tolist()
+        self.groups = sentences.groups.tolist()
+        self.begun: set[int] = set()
         overhead = TUNING.overhead_in_sentences if length.in_sentences else TUNING.overhead_words
-        self.costs = (words.lengths + overhead).tolist()
+        self.costs = (sizes + overhead).tolist()
 
     def of(self, sentences: list[int]) -> float:
         gain = 0.0
         cost = 0
         for sentence in sentences:
-            if sentence not in self.gains:
-                self._measure(sentence)
-            gain += self.gains[sentence]
+            gain += self._gain(sentence) if self.groups[sentence] in self.begun else self.first_gains[sentence]
             cost += self.costs[sentence]
         return gain / cost
 
     def take(self, sentence: int) -> None:
-        np.add.at(self.taken, self.first_slots[self.first_uses[sentence] : self.first_uses[sentence + 1]], 1)
-        self.gains.clear()
+        self.begun.add(self.groups[sentence])
+        for first_slot in self.first_slots[self.first_uses[sentence] : self.first_uses[sentence + 1]]:
+            self.taken[first_slot] += 1
 
-    def _measure(self, sentence: int) -> None:
-        start, end = self.group_bounds[sentence]
-        measured = range(start, end) if end - start <= MEASURED_TOGETHER else range(sentence, sentence + 1)
-        uses = slice(self.first_uses[measured.start], self.first_uses[measured.stop])
-        # Only a sentence that is already taken can run past its slots, and its gain is never asked for.
-        values = self.values.take(self.slots[uses] + self.taken[self.first_slots[uses]], mode="clip")
-        gains = np.bincount(self.sentence_of_use[uses] - measured.start, values, len(measured))
-        self.gains.update(zip(measured, gains.tolist(), strict=True))
+    def _gain(self, sentence: int) -> float:
+        uses = slice(self.first_uses[sentence], self.first_uses[sentence + 1])
+        gain = 0.0
+        for slot, first_slot in zip(self.slots[uses], self.first_slots[uses], strict=False):
+            gain += self.values[slot + self.taken[first_slot]]
+        return gain + self.lone_gains[sentence]
 
 
-def _sort_ngrams(sentences: Sentences) -> tuple[Ints, Flags]:
-    """Order the uses by n-gram, group and sentence. In that order, flag each n-gram's first use in a group."""
-    words = sentences.words
-    alone = len(words.terms)  # two numbers that no term has stand in for a second word
-    past_the_end = alone + 1
-    term_ids = words.term_ids.astype(np.min_scalar_type(past_the_end))  # 16 bits sort several times as quickly
-    firsts = np.repeat(term_ids, 2)
-    seconds = np.full_like(firsts, alone)
-    seconds[1::2] = np.where(np.diff(words.rows, append=-1) == 0, np.roll(term_ids, -1), past_the_end)
-    order = np.lexsort((seconds, firsts))
-    keys = (np.repeat(sentences.group_term_ids, 2) * (past_the_end + 1) + seconds)[order]
-    return order, np.diff(keys, prepend=-1) != 0
+def _recurring_ngrams(sentences: Sentences) -> tuple[Ints, Flags]:
+    """List the sentence of each use of an n-gram that recurs in its group, n-gram by n-gram. Flag each one's first."""
+    terms = sentences.group_term_ids
+    rows = sentences.words.rows
+    recurs = (np.bincount(terms) > 1)[terms]
+    words = sentences.words_by_term[recurs[sentences.words_by_term]]
+    is_new_word = np.diff(terms[words], prepend=-1) != 0
+
+    # A pair can recur only if both its words do. The pairs start out in the order of their second words.
+    follows_recurring = np.roll(recurs, 1) & (np.diff(rows, prepend=-1) == 0)
+    pairs = words[follows_recurring[words]] - 1
+    pairs = pairs[stable_order(terms[pairs])]
+    is_new_pair = (np.diff(terms[pairs], prepend=-1) != 0) | (np.diff(terms[pairs + 1], prepend=-1) != 0)
+    pair_recurs = ~(is_new_pair & np.roll(is_new_pair, -1))
+    return rows[np.concatenate([words, pairs[pair_recurs]])], np.concatenate([is_new_word, is_new_pair[pair_recurs]])
+
+
+def _poisson_tails(counts: Ints, expected: np.ndarray) -> np.ndarray:
+    """Give the chance that a thing with each expected count comes more than so many times."""
+    # Most counts are 0 or 1, whose formula is far quicker than the general one.
+    tails = -np.expm1(-expected) - counts * expected * np.exp(-expected)
+    higher = np.flatnonzero(counts > 1)
+    tails[higher] = pdtrc(counts[higher], expected[higher])
+    return tails
 
 
 def _chances(sentences: Sentences, length: Length) -> np.ndarray:
@@ -100,14 +116,18 @@ def _chances(sentences: Sentences, length: Length) -> np.ndarray:
 
 def _weights(sentences: Sentences) -> np.ndarray:
     """Favour the early sentences, and those whose words recur or are in the title or the opening."""
-    terms = sentences.group_term_ids
     is_fit = sentences.table["is_fit"].to_numpy()
     fit_before = np.cumsum(is_fit) - is_fit
     ranks = fit_before - fit_before[np.arange(len(sentences)) - sentences.table["order"].to_numpy()]
-    in_opening = (np.bincount(terms, (ranks == 0)[sentences.words.rows]) > 0)[terms]
-    title_words = sentences.sum_over_words(sentences.in_title & sentences.is_content)
-    opening_words = sentences.sum_over_words(in_opening & sentences.is_content)
-    recurrence = sentences.sum_over_words(np.log(np.bincount(terms))[terms] * sentences.is_content)
+    content = np.flatnonzero(sentences.is_content)
+    terms = sentences.group_term_ids[content]
+    rows = sentences.words.rows[content]
+    uses = np.bincount(terms)
+    in_opening = np.zeros(len(uses), bool)
+    in_opening[terms[(ranks == 0)[rows]]] = True
+    title_words = np.bincount(rows, sentences.in_title[content], len(sentences))
+    opening_words = np.bincount(rows, in_opening[terms], len(sentences))
+    recurrence = np.bincount(rows, np.log(uses[terms]), len(sentences))
     recurrence = recurrence / (sentences.words.lengths + TUNING.overhead_words)
     return (
         (ranks + 1.0) ** -TUNING.position_decay

@@ -6,18 +6,18 @@ in `Sentences`.
 """
 
 import heapq
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import chain
 from typing import Protocol
 
 import numpy as np
+import polars as pl
 
 from khabar.summaries.clashes import Clashes
 from khabar.summaries.options import Length
 from khabar.summaries.sentences import Sentences
 from khabar.summaries.tuning import TUNING
+from khabar.text.words import running_total
 
 
 class Worth(Protocol):
@@ -41,7 +41,7 @@ class Scores:
         self.scores = scores.tolist()
 
     def of(self, sentences: list[int]) -> float:
-        return sum(self.scores[sentence] for sentence in sentences) / len(sentences)
+        return sum(map(self.scores.__getitem__, sentences)) / len(sentences)
 
     def take(self, sentence: int) -> None:
         """Do nothing, since taking one sentence changes no other's score."""
@@ -72,16 +72,17 @@ class _Chooser:
         self.articles = sentences.table["article"].to_list()
         self.priorities = sentences.table["priority"].to_list()
         self.clashes = Clashes(sentences)
+        self.repeats = _Repeats(sentences)
         self.taken: set[int] = set()
-        self.needs: dict[int, list[int]] = defaultdict(list)
-        for sentence, needed in sentences.ties.tolist():
-            self.needs[sentence].append(needed)
+        ties = pl.DataFrame(sentences.ties, {"sentence": pl.Int64, "needed": pl.Int64}, orient="row")
+        needs = ties.group_by("sentence").agg("needed")
+        self.needs: dict[int, list[int]] = dict(zip(needs["sentence"], needs["needed"].to_list(), strict=True))
 
     def summary(self, group: range) -> list[int]:
         budget = self.length.budget(sum(self.sizes[group.start : group.stop]))
         heap = self._rated(group)
         openings = {self.articles[sentence]: (rating, sentence) for rating, sentence in reversed(heap)}
-        repeats = _Repeats(self.sentences, self.articles, {sentence for _, sentence in openings.values()})
+        self.repeats.begin({sentence for _, sentence in openings.values()})
         required = sorted(filter(self.priorities.__getitem__, group), key=self.priorities.__getitem__)
         if len(openings) > 1 and not required:  # several articles have no one order, so the best opening begins
             required = [min(openings.values())[1]]
@@ -93,13 +94,11 @@ class _Chooser:
             # A count of words is approached from either side, so half of the last passage may overrun it.
             if (cost if self.length.in_sentences else cost / 2) > budget:
                 overlong.append(passage)
-            elif not self._is_vetoed(passage, repeats):
+            elif not self._is_vetoed(passage):
                 budget -= cost
                 chosen += passage
                 if budget <= 0:
                     break
-                repeats.take(passage)
-                self.clashes.take(passage)
                 self._take(passage, group, heap)
             if chosen and len(overlong) >= TUNING.most_misses and not self.length.in_sentences:
                 break
@@ -109,15 +108,18 @@ class _Chooser:
             return []
         return [max(group, key=lambda sentence: (self.is_fit[sentence], self.sizes[sentence] > 0))]
 
-    def _is_vetoed(self, passage: list[int], repeats: "_Repeats") -> bool:
+    def _is_vetoed(self, passage: list[int]) -> bool:
         """Refuse a contradiction, and a repeat unless it has priority: a new toll is news in the same old words."""
-        has_priority = any(self.priorities[sentence] for sentence in passage)
-        return (repeats.are_among(passage) and not has_priority) or self.clashes.are_among(passage)
+        is_repeat = self.repeats.are_among(passage) and not any(self.priorities[sentence] for sentence in passage)
+        return is_repeat or self.clashes.are_among(passage)
 
     def _rated(self, sentences: range | list[int]) -> list[tuple[float, int]]:
         """Make an entry of the heap for each sentence that can be quoted. The best has the lowest rating."""
-        passages = ((sentence, self._with_context(sentence)) for sentence in sentences if self.is_fit[sentence])
-        return [(-self.worth.of(passage), sentence) for sentence, passage in passages if passage]
+        return [
+            (-self.worth.of(passage), sentence)
+            for sentence in sentences
+            if self.is_fit[sentence] and (passage := self._with_context(sentence))
+        ]
 
     def _pop_required(self, required: list[int]) -> list[int]:
         """Remove the last of the required sentences that can be had, and give it with its context."""
@@ -146,15 +148,20 @@ class _Chooser:
             for needed in self.needs.get(member, ()):
                 if needed not in self.taken and needed not in passage:
                     passage.append(needed)
-                    is_quoted_scrap = member in self.needs.get(needed, ()) and self.sizes[needed] < TUNING.fewest_words
-                    if len(passage) > TUNING.most_together or not (self.is_fit[needed] or is_quoted_scrap):
+                    is_quotable = self.is_fit[needed] or self._is_quoted_scrap(needed, member)
+                    if len(passage) > TUNING.most_together or not is_quotable:
                         return []
         return sorted(passage)
+
+    def _is_quoted_scrap(self, sentence: int, neighbour: int) -> bool:
+        return neighbour in self.needs.get(sentence, ()) and self.sizes[sentence] < TUNING.fewest_words
 
     def _cost(self, passage: list[int]) -> int:
         return len(passage) if self.length.in_sentences else sum(self.sizes[sentence] for sentence in passage)
 
     def _take(self, passage: list[int], group: range, heap: list[tuple[float, int]]) -> None:
+        self.repeats.take(passage)
+        self.clashes.take(passage)
         for sentence in passage:
             self.taken.add(sentence)
             self.worth.take(sentence)
@@ -164,46 +171,54 @@ class _Chooser:
             heapq.heappush(heap, entry)
 
 
-@dataclass
 class _Repeats:
-    """Finds the sentences of one group that say again what a taken one says, by the content words that they share.
+    """Finds the sentences of a group that say again what a taken one says, by the content words that they share.
 
     Attributes:
+        terms: The content terms of the sentences, end to end. A sentence that has none gives all its terms.
         articles: The article of each sentence.
-        openings: The first sentence that can be quoted of each article.
-        contents: The content terms of each sentence that has been looked at.
+        openings: The first sentence that can be quoted of each article of the group.
+        contents: The content terms of each of its sentences that has been looked at.
     """
 
-    sentences: Sentences
-    articles: list[int]
-    openings: set[int]
-    contents: dict[int, set[int]] = field(default_factory=dict)
-    taken_with_term: dict[int, list[int]] = field(default_factory=dict)
+    def __init__(self, sentences: Sentences) -> None:
+        words = sentences.words
+        content_counts = sentences.sum_over_words(sentences.is_content).astype(int)
+        is_compared = sentences.is_content | np.repeat(content_counts == 0, words.lengths)
+        self.terms = words.term_ids[is_compared].data
+        self.first_terms = running_total(np.where(content_counts, content_counts, words.lengths)).tolist()
+        self.articles = sentences.table["article"].to_list()
+        self.begin(set())
+
+    def begin(self, openings: set[int]) -> None:
+        """Go on to the next group."""
+        self.openings = openings
+        self.contents: dict[int, set[int]] = {}
+        self.taken_with_term: dict[int, list[int]] = {}
 
     def are_among(self, passage: list[int]) -> bool:
         """Tell whether any sentence of the passage repeats a taken one, or an earlier one of the passage."""
         for index, sentence in enumerate(passage):
-            content = self.contents[sentence] = self._content(sentence)
-            shared = Counter(chain.from_iterable(filter(None, map(self.taken_with_term.get, content))))
+            content = self._content(sentence)
+            sharers = [other for term in self.taken_with_term.keys() & content for other in self.taken_with_term[term]]
             for earlier in passage[:index]:
-                shared[earlier] = len(content & self.contents[earlier])
+                sharers += [earlier] * len(content & self.contents[earlier])
             fewest = max(1, min(len(content), TUNING.few_words) * TUNING.repeat_across_articles)
-            if any(self._is_repeat(sentence, other, count) for other, count in shared.items() if count >= fewest):
-                return True
+            if len(sharers) >= fewest:
+                for other, count in Counter(sharers).items():
+                    if count >= fewest and self._is_repeat(sentence, other, count):
+                        return True
         return False
 
     def take(self, passage: list[int]) -> None:
         for sentence in passage:
-            if sentence not in self.contents:  # one with priority is taken although it repeats
-                self.contents[sentence] = self._content(sentence)
-            for term in self.contents[sentence]:
+            for term in self._content(sentence):
                 self.taken_with_term.setdefault(term, []).append(sentence)
 
     def _content(self, sentence: int) -> set[int]:
-        words = self.sentences.words
-        positions = slice(words.field_starts[2 * sentence], words.field_starts[2 * sentence + 2])
-        terms = words.term_ids[positions]
-        return set(terms[self.sentences.is_content[positions]].tolist() or terms.tolist())
+        if sentence not in self.contents:
+            self.contents[sentence] = set(self.terms[self.first_terms[sentence] : self.first_terms[sentence + 1]])
+        return self.contents[sentence]
 
     def _is_repeat(self, sentence: int, other: int, shared_count: int) -> bool:
         share = TUNING.repeat_across_articles

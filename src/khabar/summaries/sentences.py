@@ -19,6 +19,7 @@ from khabar.types import Flags, Ints
 
 LEAD = 2  # the priority of the sentence that must open a summary
 UPDATE = 1  # that of one which must come next
+_HAS_COMPANY = (pl.first("article") != pl.last("article")).over("group")
 _SENTENCE_END = r"""[.!?…۔؟।॥።፡։។။。！？]\s?[\p{Pi}\p{Pf}\p{Pe}"']*$|[\p{Pi}\p{Pf}"']$"""
 
 
@@ -35,7 +36,8 @@ class Sentences:
         ties: Pairs of a sentence's number and the number of one that must be quoted with it.
         words: The words of all the sentences. Each sentence counts as an article with a body and no title.
         in_title: For each word, whether a title of its group has it too.
-        figures: The highest figure of each `sentence` for each measure, in a group of several articles.
+        figures: The highest figure of each `sentence` for each measure, in a group of several articles. Those of
+            stories are filled in by `story_sentences`, which knows the few that matter.
         is_story: Whether each group is a digest's story, whose summary is empty if no sentence is fit.
     """
 
@@ -75,7 +77,7 @@ class Sentences:
             ties,
             words,
             in_title,
-            _figures(words, table),
+            pl.DataFrame(schema=FIGURES) if is_story else highest_figures(words, table),
             is_story,
         )
 
@@ -93,9 +95,17 @@ class Sentences:
         return list(pairwise(np.flatnonzero(np.diff(self.groups, prepend=-1, append=-1)).tolist()))
 
     @cached_property
+    def words_by_term(self) -> Ints:
+        """The numbers of the words, in the order of their terms and then of the text."""
+        return stable_order(self.words.term_ids)
+
+    @cached_property
     def group_term_ids(self) -> Ints:
         """For each word, a number that it shares with the same word elsewhere in its group."""
-        return np.unique(_group_keys(self.words, self.groups), return_inverse=True)[1]
+        keys = _group_keys(self.words, self.groups)[self.words_by_term]
+        numbers = np.empty_like(keys)
+        numbers[self.words_by_term] = np.cumsum(np.diff(keys, prepend=keys[:1]) != 0)
+        return numbers
 
     @cached_property
     def is_content(self) -> Flags:
@@ -153,6 +163,28 @@ class Sentences:
         return np.bincount(self.words.rows, values, len(self))
 
 
+def stable_order(numbers: Ints) -> Ints:
+    """Give the order of a stable sort. With its place in the low bits, a number sorts quicker than by `argsort`."""
+    keys = numbers.astype(np.int64) << 32
+    keys += np.arange(len(keys))
+    keys.sort()
+    return keys & 0xFFFFFFFF
+
+
+def highest_figures(words: Words, table: pl.DataFrame, with_counts: Flags | bool = True) -> pl.DataFrame:
+    """Find the figures that must not clash: tolls, and the other counts of the sentences `with_counts`.
+
+    A lone article's summary keeps to its author, who may compare two tolls.
+    """
+    has_company = table.select(_HAS_COMPANY).to_series().to_numpy()
+    if not has_company.any():
+        return pl.DataFrame(schema=FIGURES)
+    figures = find_figures(words, table["language"].unique().to_list(), has_company & with_counts)
+    figures = figures.filter(has_company[figures["sentence"].to_numpy()]).sort("sentence", "measure", "value")
+    # A sentence's lower figures are parts of its highest, or what that rose from.
+    return figures.unique(["sentence", "measure"], keep="last", maintain_order=True)
+
+
 def _token_positions(tokens: Words, table: pl.DataFrame) -> tuple[Ints, Ints]:
     """List the numbers of the tokens that start inside each sentence, end to end, and count them for each."""
     # With its field in the high bits, each offset is greater than all those before it.
@@ -164,20 +196,7 @@ def _token_positions(tokens: Words, table: pl.DataFrame) -> tuple[Ints, Ints]:
 
 
 def _group_keys(words: Words, groups: Ints) -> Ints:
-    return groups[words.rows] * len(words.terms) + words.term_ids
-
-
-def _figures(words: Words, table: pl.DataFrame) -> pl.DataFrame:
-    """Find the figures that must not clash. A lone article's summary keeps to its author, who may compare two tolls."""
-    has_company = table.select(pl.col("article").n_unique().over("group") > 1).to_series()
-    if not has_company.any():
-        return pl.DataFrame(schema=FIGURES)
-    figures = find_figures(words, table["language"].unique().to_list(), has_company.to_numpy())
-    figures = figures.filter(has_company.gather(figures["sentence"]))
-    # A sentence's lower figures are parts of its highest, or what that rose from.
-    return figures.sort("sentence", "measure", "value").unique(
-        ["sentence", "measure"], keep="last", maintain_order=True
-    )
+    return np.repeat(groups * len(words.terms), words.lengths) + words.term_ids
 
 
 def _are_in_titles(tokens: Words, groups: Ints) -> Flags:
@@ -204,6 +223,6 @@ def _are_fit(table: pl.DataFrame) -> pl.Series:
     is_heading = is_prose & ~pl.col("has_full_stop") & ((size <= TUNING.heading_words) | pl.col("is_cut"))
     is_scrap = size < size.max().over("article").clip(1, TUNING.fewest_words)
     # A first sentence that opens with "he" is as its author left it, but after another article's it changes speaker.
-    is_stray = pl.col("lacks_context") & (pl.col("article").n_unique().over("group") > 1)
+    is_stray = pl.col("lacks_context") & _HAS_COMPANY
     is_unfit = is_caption | pl.col("is_debris") | pl.col("is_link") | is_heading | is_scrap | is_stray
     return table.select(pl.col("is_clean") & ~is_unfit).to_series()

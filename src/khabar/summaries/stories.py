@@ -16,7 +16,7 @@ from khabar.analysis.order import HEADLINE_ORDER, LATEST
 from khabar.analysis.updates import standing_figures, stated_figures, with_overtaken
 from khabar.summaries.options import Length
 from khabar.summaries.selection import Scores
-from khabar.summaries.sentences import LEAD, UPDATE, Sentences
+from khabar.summaries.sentences import LEAD, UPDATE, Sentences, highest_figures
 from khabar.summaries.tuning import TUNING
 from khabar.text.words import Words
 from khabar.types import Flags, Floats, Ints
@@ -78,6 +78,9 @@ def story_sentences(figures: pl.DataFrame, read: Callable[[Documents], Sentences
     """
     sentences = read(documents)
     stories = sentences.articles["story"].gather(sentences.table["article"])
+    # Only a wanted figure brings in a second report, and only another report's count can clash.
+    has_wanted = stories.is_in(figures["story"].implode()).to_numpy()
+    sentences = replace(sentences, figures=highest_figures(sentences.words, sentences.table, has_wanted))
     stated = sentences.figures.with_columns(stories.gather(sentences.figures["sentence"]))
     compared = stated.join(figures, on=["story", "measure"], suffix="_wanted")
     number = pl.row_index()
