@@ -63,7 +63,7 @@ def test_a_method_gets_a_few_whole_groups_at_a_time(monkeypatch):
         return ExpectedOverlap(sentences, length)
 
     summaries = groups.summarise_groups(documents, [[0, 1], [7], [2, 3], [4], [5], [6]], Length(), method)
-    assert sorted(batches) == [[0, 1, 2, 3], [4, 5], [6]]
+    assert sorted(batches) == [[0, 1, 2, 3], [4], [5, 6]]
     assert [summary.reason for summary in summaries] == [None, "no words", None, None, None, None]
 
 

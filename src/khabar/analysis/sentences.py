@@ -65,15 +65,19 @@ def news_sentences(
         has_dateline = False
         if passages:
             start, is_clean = _cut_boilerplate(text, (start, end), passages, language)
-        reach = TUNING.dateline_sentences_on_new_line if text[start - 1] == "\n" else TUNING.dateline_sentences
-        if 0 < order < reach and (dateline_end := after_dateline(text, start, language)) < end:
-            has_dateline = dateline_end > start and text[start - 1] == "\n"
-            start = dateline_end
         if order == 0:
             start = _after_standfirst(text, start, end)
+        elif order < TUNING.dateline_sentences_on_new_line:
+            opens_line = text[start - 1] == "\n"
+            may_have_dateline = opens_line or order < TUNING.dateline_sentences
+            if may_have_dateline and (dateline_end := after_dateline(text, start, language)) < end:
+                has_dateline = dateline_end > start and opens_line
+                start = dateline_end
         is_clean = is_clean and has_news and not holds_dateline(text[start:end], language)
         for piece_start, piece_end in _pieces(text, start, end) if end - start > LONGEST_SENTENCE else [(start, end)]:
-            first = _STRAY_MARKS.match(text, piece_start, piece_end).end()
+            first = piece_start
+            if not text[first : first + 1].isalpha():
+                first = _STRAY_MARKS.match(text, first, piece_end).end()
             if trimmed := text[first:piece_end].rstrip():
                 yield first, trimmed, is_clean, piece_start > start, text[first - 1] == "\n", has_dateline
 

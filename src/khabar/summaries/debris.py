@@ -26,9 +26,10 @@ def have_credits(texts: pl.Series, languages: Sequence[str]) -> pl.Series:
 
 def follow_bullets(table: pl.DataFrame, bodies: pl.Series) -> pl.Series:
     """Flag the sentences that come after a bullet in the middle of a line. At its start, a bullet is the author's."""
-    has_bullet = bodies.str.contains_any(_BULLETS).gather(table["article"])
-    marked = table.select("start", "field", body=bodies.gather(table["article"]).zip_with(has_bullet, pl.Series([""])))
+    has_bullet = bodies.str.contains("|".join(_BULLETS)).gather(table["article"])
+    rows = (has_bullet & (table["field"] == "text")).arg_true()
+    marked = table.select("start")[rows].with_columns(body=bodies.gather(table["article"].gather(rows)))
     gap_start = (pl.col("start") - _BULLET_REACH).clip(0)
     gap = pl.col("body").str.slice(gap_start, pl.col("start") - gap_start)
-    follows = gap.str.contains_any(_BULLETS) & ~gap.str.contains("\n") & (gap_start > 0) & (pl.col("field") == "text")
-    return marked.select(follows).to_series()
+    follows = marked.select(gap.str.contains_any(_BULLETS) & ~gap.str.contains("\n") & (gap_start > 0)).to_series()
+    return pl.repeat(False, len(table), eager=True).scatter(rows, follows)

@@ -10,7 +10,7 @@ from khabar.analysis.documents import Documents
 from khabar.analysis.figures import find_figures
 from khabar.analysis.updates import stated_figures, with_overtaken
 from khabar.summaries.options import Length
-from khabar.summaries.quotes import QUOTES, summary_quotes
+from khabar.summaries.quotes import QUOTES, batch_quotes, map_stories
 from khabar.summaries.sentences import Sentences
 from khabar.summaries.stories import top_sentences
 from khabar.summaries.tuning import TUNING
@@ -27,17 +27,20 @@ def new_quotes(documents: Documents, length: Length) -> pl.DataFrame:
     Returns:
         A row for each sentence, with the columns of `QUOTES`. A story in which nothing is new has no row.
     """
-    documents = documents.with_known_languages()
+    return map_stories(partial(_new_quotes, length), documents, QUOTES, pl.col("is_new").any().over("story"))
+
+
+def _new_quotes(length: Length, documents: Documents) -> pl.DataFrame:
     is_new = documents.articles["is_new"]
-    if not is_new.any():
-        return pl.DataFrame(schema=QUOTES)
     figures = with_overtaken(stated_figures(documents, documents.articles["story"].to_numpy()))
     # A toll that has been passed is in words that may be unseen, but it is no news.
     outdated = figures.filter("is_toll", "is_overtaken")["article"]
     current = np.setdiff1d(is_new.arg_true(), outdated)
+    if not len(current):
+        return pl.DataFrame(schema=QUOTES)
     earlier = documents.take((~is_new).arg_true())
     told = _told(earlier)
-    return summary_quotes(documents.take(current), length, partial(_untold_sentences, *told))
+    return batch_quotes(documents.take(current), length, partial(_untold_sentences, *told))
 
 
 def _told(earlier: Documents) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -20,12 +20,21 @@ from khabar.text.languages.stopwords import stop_words
 
 Groups = Sequence[Sequence[int]]  # the row numbers of each group's articles; groups may share them
 Method = Callable[[Sentences, Length], Worth]
-Prepare = Callable[[Documents], Sentences]
 
-BATCH_LETTERS = 500_000  # Ctrl-C waits for the batches that have begun
+BATCH_LETTERS = 2_000_000  # much of the work is done once for each batch, but a batch takes memory
 OPENING_WORDS = 200  # a text is plainly in a language if enough of its first words are that language's stop words
 FEWEST_WORDS = 20
 STOP_SHARE = 0.35  # about half of Urdu or English words are stop words; even Persian stays under a third of Urdu's
+NO_WORDS = "no words"
+GROUP_QUOTES = {
+    "group": pl.Int64,
+    "language": pl.String,
+    "row": pl.Int64,
+    "field": pl.String,
+    "start": pl.Int64,
+    "end": pl.Int64,
+    "text": pl.String,
+}
 _HAS_LETTER = pl.any_horizontal(pl.col("title", "text").str.contains(r"\p{L}"))
 _PROSE = pl.when(pl.col("text").str.contains(r"\p{L}")).then("text").otherwise("title")
 
@@ -99,12 +108,13 @@ def analyse_texts(articles: pl.DataFrame) -> Documents:
 
 
 def summarise_groups(
-    documents: Documents,
-    groups: Groups,
-    length: Length,
-    method: Method = ExpectedOverlap,
-    prepare: Prepare = Sentences.of,
+    documents: Documents, groups: Groups, length: Length, method: Method = ExpectedOverlap
 ) -> list[Summary]:
+    """Give a `Summary` for each group, of its `group_quotes`."""
+    return as_summaries(group_quotes(documents, groups, length, method), [NO_WORDS] * len(groups))
+
+
+def group_quotes(documents: Documents, groups: Groups, length: Length, method: Method) -> pl.DataFrame:
     """Summarise each group of articles, in its commonest language.
 
     Args:
@@ -112,40 +122,68 @@ def summarise_groups(
         groups: The row numbers of each group's articles.
         length: How long each summary is.
         method: Makes the `Worth` of a batch's sentences. It may run on another thread or machine.
-        prepare: Makes the sentences of a batch, and may run there too.
 
     Returns:
-        A summary for each group. That of a group without words is empty.
+        A row for each sentence, with the columns of `GROUP_QUOTES`. A group without words has none.
     """
-    members = _members(documents, groups)
-    members = members.with_columns(batch=(pl.col("letters").cum_sum() - pl.col("letters")) // BATCH_LETTERS)
-    batches = members.with_columns(pl.first("batch").over("group")).partition_by("batch")
-    summarise = partial(_summarise_batch, length, method, prepare)
+    batches = in_batches(_members(documents, groups), "group")
+    summarise = partial(_summarise_batch, length, method)
     parts = map_chunks(summarise, batches, "Summarising", prepare=partial(_take_batch, documents))
-    summaries = [Summary.of((), reason="no words")] * len(groups)
-    for group, summary in zip(members["group"].unique().sort(), chain.from_iterable(parts), strict=True):
-        summaries[group] = summary
-    return summaries
+    numbered = [
+        quotes.with_columns(batch["group"].unique().sort().gather(quotes["group"]))
+        for batch, quotes in zip(batches, parts, strict=True)
+    ]
+    return pl.concat([pl.DataFrame(schema=GROUP_QUOTES), *numbered])
+
+
+def in_batches(articles: pl.DataFrame, column: str) -> list[pl.DataFrame]:
+    """Divide articles evenly by their `letters`, in order. Those that share a value of the column stay together."""
+    total = pl.sum("letters")
+    before = pl.col("letters").cum_sum() - pl.col("letters")
+    batch = before * (total / BATCH_LETTERS).ceil().cast(pl.Int64) // total.clip(1)
+    return articles.with_columns(batch=batch).with_columns(pl.first("batch").over(column)).partition_by("batch")
+
+
+def take_groups(documents: Documents, groups: Groups) -> Documents:
+    """Make one batch of the groups that have a letter, as `Sentences.of` takes it."""
+    batch = _take_batch(documents, _members(documents, groups))
+    return _in_one_language(batch) if len(batch) else batch
 
 
 def group_sentences(articles: pl.DataFrame, groups: Groups) -> Sentences:
     """Make the sentences of all the groups at once, to train or compare methods. Every group must have a letter."""
-    documents = analyse_texts(articles)
-    return Sentences.of(_in_one_language(_take_batch(documents, _members(documents, groups))))
+    return Sentences.of(take_groups(analyse_texts(articles), groups))
 
 
-def summarise_sentences(sentences: Sentences, worth: Worth, length: Length) -> dict[int, Summary]:
-    """Choose and join the sentences of each group, and return the summaries in order, by the groups' numbers."""
+def chosen_quotes(sentences: Sentences, worth: Worth, length: Length) -> pl.DataFrame:
+    """Choose the sentences of each group, and list them in order, with the columns of `GROUP_QUOTES`."""
     chosen = sentences.table[list(chain.from_iterable(choose(sentences, worth, length)))]
     # An article that gives its opening goes first, so that the summary begins with the news.
     priority = pl.max("priority").over("article")
     chosen = chosen.sort(
         "group", -priority, pl.min("order").over("article") * (not sentences.is_story), maintain_order=True
     )
-    quotes = defaultdict(list)
-    for group, language, *quote in chosen.select("group", "language", *Quote._fields).rows():
-        quotes[group, language].append(Quote(*quote))
-    return {group: Summary.of(quoted, language) for (group, language), quoted in quotes.items()}
+    # Texts that were only selected would keep every sentence of their batch in memory.
+    copied = pl.Series("text", chosen["text"].to_list(), pl.String)
+    return chosen.select(list(GROUP_QUOTES)).with_columns(copied)
+
+
+def summarise_sentences(sentences: Sentences, worth: Worth, length: Length) -> dict[int, Summary]:
+    """Choose and join the sentences of each group, and return the summaries in order, by the groups' numbers."""
+    return _by_group(chosen_quotes(sentences, worth, length))
+
+
+def as_summaries(quotes: pl.DataFrame, reasons: Sequence[str | None]) -> list[Summary]:
+    """Make a `Summary` for each group from `group_quotes`. One that has none is empty, and takes its reason."""
+    summaries = _by_group(quotes)
+    return [summaries.get(group) or Summary.of((), reason=reason) for group, reason in enumerate(reasons)]
+
+
+def _by_group(quotes: pl.DataFrame) -> dict[int, Summary]:
+    sentences = defaultdict(list)
+    for group, language, *quote in quotes.select("group", "language", *Quote._fields).iter_rows():
+        sentences[group, language].append(Quote(*quote))
+    return {group: Summary.of(quoted, language) for (group, language), quoted in sentences.items()}
 
 
 def _plain_language(texts: pl.Series) -> str | None:
@@ -184,10 +222,9 @@ def _in_one_language(batch: Documents) -> Documents:
     return batch if len(kept) == len(batch) else batch.take(kept)
 
 
-def _summarise_batch(length: Length, method: Method, prepare: Prepare, batch: Documents) -> list[Summary]:
-    sentences = prepare(_in_one_language(batch))
-    summaries = summarise_sentences(sentences, method(sentences, length), length)
-    return [summaries.get(group, Summary.of((), reason="no news")) for group in batch.articles["group"].unique().sort()]
+def _summarise_batch(length: Length, method: Method, batch: Documents) -> pl.DataFrame:
+    sentences = Sentences.of(_in_one_language(batch))
+    return chosen_quotes(sentences, method(sentences, length), length)
 
 
 def _gap(before: Quote, after: Quote) -> str:

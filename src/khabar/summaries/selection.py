@@ -74,12 +74,14 @@ class _Chooser:
         self.clashes = Clashes(sentences)
         self.repeats = _Repeats(sentences)
         self.taken: set[int] = set()
+        self.most_together = TUNING.most_together
         ties = pl.DataFrame(sentences.ties, {"sentence": pl.Int64, "needed": pl.Int64}, orient="row")
         needs = ties.group_by("sentence").agg("needed")
         self.needs: dict[int, list[int]] = dict(zip(needs["sentence"], needs["needed"].to_list(), strict=True))
 
     def summary(self, group: range) -> list[int]:
         budget = self.length.budget(sum(self.sizes[group.start : group.stop]))
+        self.most_together = TUNING.most_together
         heap = self._rated(group)
         openings = {self.articles[sentence]: (rating, sentence) for rating, sentence in reversed(heap)}
         self.repeats.begin({sentence for _, sentence in openings.values()})
@@ -99,6 +101,8 @@ class _Chooser:
                 chosen += passage
                 if budget <= 0:
                     break
+                if self.length.in_sentences:  # a passage that has no room left need not be rated
+                    self.most_together = min(self.most_together, budget)
                 self._take(passage, group, heap)
             if chosen and len(overlong) >= TUNING.most_misses and not self.length.in_sentences:
                 break
@@ -149,7 +153,7 @@ class _Chooser:
                 if needed not in self.taken and needed not in passage:
                     passage.append(needed)
                     is_quotable = self.is_fit[needed] or self._is_quoted_scrap(needed, member)
-                    if len(passage) > TUNING.most_together or not is_quotable:
+                    if len(passage) > self.most_together or not is_quotable:
                         return []
         return sorted(passage)
 

@@ -4,7 +4,6 @@ The summary is one report's opening and the sentences that directly follow it, s
 from another report has lost its context. Only the latest toll is worth such a splice.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +13,6 @@ from khabar.analysis.documents import Documents
 from khabar.analysis.figures import DEATHS, IS_VAGUE, agrees_with
 from khabar.analysis.order import HEADLINE_ORDER, LATEST
 from khabar.analysis.updates import standing_figures, stated_figures, with_overtaken
-from khabar.summaries.options import Length
 from khabar.summaries.selection import Scores
 from khabar.summaries.sentences import LEAD, UPDATE, Sentences, highest_figures
 from khabar.summaries.tuning import TUNING
@@ -43,7 +41,7 @@ def plan_stories(documents: Documents) -> tuple[pl.DataFrame, pl.DataFrame]:
     """
     articles = documents.articles.with_columns(language=pl.Series(documents.languages.tolist(), dtype=pl.String))
     articles = articles.with_columns(article=pl.row_index().cast(pl.Int64))
-    headlines = articles.sort(HEADLINE_ORDER).unique("story", keep="last")
+    headlines = articles.sort(*HEADLINE_ORDER, "article").unique("story", keep="last")
     headlines = headlines.select("story", "language", headline="article", since="date")
     figures = with_overtaken(stated_figures(documents, articles["story"].to_numpy()))
     figures = figures.join(headlines, on=["story", "language"], maintain_order="left")
@@ -68,15 +66,14 @@ def top_sentences(documents: Documents) -> Sentences:
     return Sentences.of(documents, is_story=True)
 
 
-def story_sentences(figures: pl.DataFrame, read: Callable[[Documents], Sentences], documents: Documents) -> Sentences:
-    """Make the sentences of stories, with only those fit that a story's summary may quote.
+def story_sentences(figures: pl.DataFrame, sentences: Sentences, tokens: Words) -> Sentences:
+    """Leave only those sentences of stories fit that a story's summary may quote.
 
     Args:
         figures: The figures that `plan_stories` gave.
-        read: Makes their `top_sentences`, and may rule some out.
-        documents: The members of some stories, as `Sentences.of` takes them.
+        sentences: The `top_sentences` of the stories' members.
+        tokens: All the words of those members.
     """
-    sentences = read(documents)
     stories = sentences.articles["story"].gather(sentences.table["article"])
     # Only a wanted figure brings in a second report, and only another report's count can clash.
     has_wanted = stories.is_in(figures["story"].implode()).to_numpy()
@@ -92,16 +89,16 @@ def story_sentences(figures: pl.DataFrame, read: Callable[[Documents], Sentences
         is_background=number.is_in(stated.filter("is_toll", "is_background")["sentence"].implode()),
         looks_back=number.is_in(sentences.ties[sentences.ties[:, 1] < sentences.ties[:, 0], 0]),
         is_needed=number.is_in(sentences.ties[sentences.ties[:, 1] > sentences.ties[:, 0], 1]),
-        is_standfirst=_are_standfirsts(sentences, documents.tokens),
+        is_standfirst=_are_standfirsts(sentences, tokens),
         is_foreign=_are_foreign(sentences),
-        headline_words=_headline_words(sentences, documents.tokens),
+        headline_words=_headline_words(sentences, tokens),
     )
     table = _with_priorities(_with_openings(table), compared)
     ties = np.vstack([sentences.ties, _run_ties(table)])
     return replace(sentences, table=table.with_columns(is_fit=_is_quotable()), ties=ties)
 
 
-def in_order(sentences: Sentences, length: Length) -> Scores:
+def in_order(sentences: Sentences) -> Scores:
     """Prefer each sentence to those after it."""
     return Scores(-np.arange(len(sentences)))
 
@@ -112,7 +109,7 @@ def _members(reports: pl.DataFrame, updating: pl.Series) -> pl.DataFrame:
     is_update = pl.col("article").is_in(updating.implode())
     is_current = (pl.col("since") <= LATEST).fill_null(False)
     is_copy = pl.col("copy_of").is_not_null()
-    reports = reports.sort(~is_headline, ~is_update, is_copy, ~is_current, -pl.col("typicality"), "key")
+    reports = reports.sort(~is_headline, ~is_update, is_copy, ~is_current, -pl.col("typicality"), "key", "article")
     reports = reports.filter(pl.int_range(pl.len()).over("story") < TUNING.story_articles)
     reports = reports.sort("story", ~is_headline, LATEST, maintain_order=True, nulls_last=True)
     return reports.group_by("story", maintain_order=True).agg(members="article")
@@ -188,18 +185,19 @@ def _is_quotable() -> pl.Expr:
 
 def _are_standfirsts(sentences: Sentences, tokens: Words) -> Flags:
     """Flag the first sentences that an editor copied from further down, where they have their context."""
-    firsts = sentences.table.filter(order=0)
+    firsts = sentences.table.with_row_index("sentence").filter(order=0)
+    openings = sentences.words.take(firsts["sentence"].to_numpy())
+    hashes = openings.run_hashes(_RUN)
+    runs = pl.Series(hashes + firsts["article"].to_numpy().astype(np.uint64)[openings.rows])
     first_ends = np.zeros(len(tokens), int)
     first_ends[firsts["article"]] = firsts["end"]
-    is_below = (tokens.fields % 2 == 1) & (tokens.starts >= first_ends[tokens.rows])
-    runs_below = pl.Series(tokens.run_hashes(_RUN) + tokens.rows.astype(np.uint64)).filter(is_below)
-    words = sentences.words
-    hashes = words.run_hashes(_RUN)
-    runs = pl.Series(hashes + sentences.table["article"].to_numpy().astype(np.uint64)[words.rows])
-    is_first = (sentences.table["order"] == 0).to_numpy()[words.rows]
-    copied = runs_below.filter(runs_below.is_in(runs.filter(is_first).implode()))
-    is_copied = is_first & (hashes > 0) & runs.is_in(copied.implode()).to_numpy()
-    return sentences.sum_over_words(is_copied) > TUNING.standfirst_share * (words.lengths - _RUN + 1).clip(1)
+    rows = tokens.rows
+    is_below = (tokens.fields & 1 == 1) & (tokens.starts >= first_ends[rows])
+    runs_below = pl.Series(tokens.run_hashes(_RUN) + rows.astype(np.uint64)).filter(is_below)
+    copied = runs_below.filter(runs_below.is_in(runs.implode()))
+    is_copied = (hashes > 0) & runs.is_in(copied.implode()).to_numpy()
+    counts = np.bincount(firsts["sentence"].to_numpy()[openings.rows], is_copied, len(sentences))
+    return counts > TUNING.standfirst_share * (sentences.words.lengths - _RUN + 1).clip(1)
 
 
 def _are_foreign(sentences: Sentences) -> Flags:

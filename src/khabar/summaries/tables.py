@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack, overload
@@ -21,9 +22,18 @@ from khabar.corpus.table import as_text
 from khabar.errors import InputError
 from khabar.keywords import ReadKeywords, spell_out_keywords
 from khabar.progress import log
-from khabar.summaries.groups import Method, Summary, analyse_texts, summarise_groups
+from khabar.summaries.groups import (
+    NO_WORDS,
+    Method,
+    Summary,
+    analyse_texts,
+    as_summaries,
+    group_quotes,
+    summarise_groups,
+)
 from khabar.summaries.methods import find_method
 from khabar.summaries.options import Length
+from khabar.summaries.quotes import summary_texts
 from khabar.types import Corpus
 
 _SPAN = pl.Struct({"article": pl.String, "field": pl.String, "start": pl.Int64, "end": pl.Int64})
@@ -37,13 +47,18 @@ class Summaries:
     Attributes:
         table: What `khabar summarize --out` writes: `id`, `summary`, `spans` and `reason`, and then the input's
             columns, or for groups their count of `articles`.
-        summaries: A `Summary` for each row of `table`.
+        quotes: A row for each sentence of the summaries. Its `group` is the number of its row in `table`.
         index: That of the pandas frame or series whose rows were summarised, if they were.
     """
 
     table: pl.DataFrame
-    summaries: list[Summary]
+    quotes: pl.DataFrame
     index: Any = None
+
+    @cached_property
+    def summaries(self) -> list[Summary]:
+        """A `Summary` for each row of `table`."""
+        return as_summaries(self.quotes, self.table["reason"].to_list())
 
     def to_pandas(self) -> Any:
         """Convert `table` for pandas.
@@ -57,7 +72,7 @@ class Summaries:
         return html_table(f"{len(self):,} summaries", self.table.select("id", "summary"))
 
     def __len__(self) -> int:
-        return len(self.summaries)
+        return len(self.table)
 
     def __iter__(self) -> Iterator[Summary]:
         return iter(self.summaries)
@@ -155,18 +170,25 @@ def summarise_corpus(
     usable_texts = pl.when(pl.col("reason").is_null()).then(pl.col("title", "text")).fill_null("")
     articles = corpus.articles.with_columns(usable_texts)
     documents = analyse_texts(articles) if analyser is None else Documents(articles, analyser)
-    reasons = articles["reason"].to_list()
-    summaries = [
-        summary or Summary.of((), reason=reasons[rows[0]] or summary.reason)
-        for rows, summary in zip(groups, summarise_groups(documents, groups, length, method), strict=True)
-    ]
-    ids = articles["id"].to_list()
-    spans = [[quote._asdict() | {"article": ids[quote.row]} for quote in summary.sentences] for summary in summaries]
-    columns = {"summary": map(str, summaries), "spans": spans, "reason": [summary.reason for summary in summaries]}
-    results = pl.DataFrame(columns, RESULTS)
+    quotes = group_quotes(documents, groups, length, method)
+    first_rows = pl.Series([rows[0] for rows in groups], dtype=pl.Int64)
+    results = _results(quotes, articles["id"], articles["reason"].gather(first_rows))
     if named is None:
-        return Summaries(with_results(corpus, results), summaries, corpus.index)
-    return Summaries(named.select("id", *results, articles=pl.col("rows").list.len()), summaries)
+        return Summaries(with_results(corpus, results), quotes, corpus.index)
+    return Summaries(named.select("id", *results, articles=pl.col("rows").list.len()), quotes)
+
+
+def _results(quotes: pl.DataFrame, ids: pl.Series, reasons: pl.Series) -> pl.DataFrame:
+    """Make the columns of `RESULTS` from `group_quotes`, the articles' ids and each group's reason to be unusable."""
+    spans = quotes.select("group", spans=pl.struct(ids.gather(quotes["row"]).alias("article"), "field", "start", "end"))
+    summaries = summary_texts(quotes, "group").join(spans.group_by("group").agg("spans"), on="group")
+    groups = pl.DataFrame({"reason": reasons}).with_columns(group=pl.row_index().cast(pl.Int64))
+    results = groups.join(summaries, on="group", how="left", maintain_order="left").select(
+        pl.col("summary").fill_null(""),
+        pl.col("spans").fill_null([]),
+        reason=pl.when(pl.col("summary").is_null()).then(pl.col("reason").fill_null(NO_WORDS)),
+    )
+    return results.cast(pl.Schema(RESULTS))
 
 
 def stream_summaries(chunks: Iterator[Corpus], length: Length, method: Method, out: Path) -> int:
@@ -181,7 +203,7 @@ def stream_summaries(chunks: Iterator[Corpus], length: Length, method: Method, o
 
         def summarised(chunk: Corpus) -> pl.DataFrame:
             summaries = summarise_corpus(chunk, length, None, method, analyser)
-            counts.append(sum(map(bool, summaries)))
+            counts.append(summaries.table["reason"].null_count())
             return summaries.table.select(list(RESULTS))
 
         spool.write(summarised, out)
