@@ -9,12 +9,14 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors.numpy import load_file
 
 import khabar
 from khabar.analysis.documents import Documents
 from khabar.corpus.read import read_corpus
 from khabar.embed.choice import choose_recipe
 from khabar.embed.encoder import MULTILINGUAL
+from khabar.embed.tfidf import unpack_terms
 from khabar.embed.word_vectors import SummedWords, word_vectors
 from khabar.embed.word_vectors.table import FILE, shipped_table
 from khabar.metrics.agreement import adjusted_rand
@@ -54,7 +56,7 @@ def test_spellings_of_one_word_share_its_vector():
 
 
 def test_a_word_that_the_table_lacks_takes_the_vector_of_its_root_or_none():
-    assert not {"سینیٹروں", "aftershocks"} & set(shipped_table().words.categories)
+    assert not {"سینیٹروں", "aftershocks"} & set(unpack_terms(load_file(FILE)["words"]))
     roots = word_vectors(["سینیٹر", "aftershock"], "ur")
     assert roots.any(axis=1).all()
     assert np.array_equal(word_vectors(["سینیٹروں", "aftershocks"], "ur"), roots)

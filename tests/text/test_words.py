@@ -80,6 +80,25 @@ def test_an_article_has_the_same_words_alone_or_with_others(texts):
         assert np.array_equal(taken.run_hashes(2), alone.run_hashes(2))
 
 
+@given(st.lists(st.text("ab ."), min_size=1, max_size=6), st.lists(st.integers(0, 5), max_size=8))
+def test_articles_may_be_taken_in_any_order_and_more_than_once(texts, numbers):
+    rows = np.array(numbers, int) % len(texts)
+    taken = words_of(*texts).take(rows)
+    alone = words_of(*(texts[row] for row in rows))
+    assert taken.terms.gather(taken.term_ids).to_list() == alone.terms.gather(alone.term_ids).to_list()
+    for name in ("starts", "after_break", "field_starts"):
+        assert np.array_equal(getattr(taken, name), getattr(alone, name))
+    assert taken.sums(taken.sizes).tolist() == [sum(map(str.isalpha, texts[row])) for row in rows]
+
+
+@pytest.mark.parametrize("length", [1, 2, 8])
+def test_a_run_has_one_hash_however_many_others_are_hashed_with_it(english, length):
+    words = words_of(*english["text"].to_list() * 12, "Two words", "", "One")
+    starts = np.arange(len(words.term_ids))
+    assert len(starts) > 50_000
+    assert np.array_equal(words.run_hashes_at(starts, length), words.run_hashes(length))
+
+
 def test_urdu_stop_words_are_the_commonest_words_and_no_subjects(urdu):
     words = words_of(*urdu["text"])
     commonest = words.terms.gather(np.argsort(-np.bincount(words.term_ids))[:15])

@@ -20,7 +20,7 @@ from khabar.text.invisible import as_seen
 from khabar.text.language_model import language_model
 from khabar.text.languages.stopwords import are_stop_words
 from khabar.text.tokeniser import split_words
-from khabar.text.words import Words, ranges, running_total
+from khabar.text.words import Words
 from khabar.types import Flags, Floats, Ints
 
 CHUNK_ROWS = 2500  # bounds the memory that one thread's work takes
@@ -180,7 +180,7 @@ class Documents(Sequence[str]):
     def is_own_stop_word(self) -> Flags:
         """A flag for each of `words` that is a stop word: of the corpus, or of a foreign article's own language."""
         words = self.words
-        flags = self.is_stop_term[words.term_ids]
+        flags = self.is_stop_term.take(words.term_ids)
         for language in np.unique(self.languages[self.is_foreign]):
             positions = np.flatnonzero((self.languages == language)[words.rows])
             flags[positions] = are_stop_words(words.terms.gather(words.term_ids[positions]), [language])
@@ -227,7 +227,7 @@ class Documents(Sequence[str]):
             self.articles[rows],
             self.analyser,
             None if self._tokens is None else self._tokens.take(rows),
-            None if self._is_boilerplate is None else self._is_boilerplate[self.tokens.positions(rows)],
+            None if self._is_boilerplate is None else self.tokens.spans(rows).cut_from(self._is_boilerplate),
             None if self._languages is None else self._languages[rows],
         )
 
@@ -245,9 +245,7 @@ class Documents(Sequence[str]):
 
     def leads(self, count: int) -> "Documents":
         """Keep the words of each title, and only the first `count` of each body. The articles stay whole."""
-        lengths = np.diff(self.words.field_starts)
-        lengths[1::2] = lengths[1::2].clip(max=count)
-        words = self.words.pick(ranges(self.words.field_starts[:-1], lengths), running_total(lengths))
+        words = self.words.leads(count)
         return Documents(self.articles, self.analyser, words, np.zeros(len(words.spelling_ids), bool), self.languages)
 
     def with_articles(self, articles: pl.DataFrame) -> "Documents":

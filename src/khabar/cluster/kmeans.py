@@ -2,6 +2,7 @@
 
 import numpy as np
 import scipy.sparse as sp
+from numpy.random import RandomState
 
 from khabar.cluster.tuning import CONSENSUS
 from khabar.types import Floats, Ints
@@ -19,26 +20,32 @@ def membership(labels: Ints, count: int) -> sp.csc_array:
 
 def kmeans(vectors: Floats, count: int, starts: int, seed: int) -> Ints:
     """Label the rows by the best of several starts. A group is empty only if there are too few distinct rows."""
-    random = np.random.RandomState(seed)
     vectors = np.ascontiguousarray(vectors)
-    runs = [settle(vectors, _first_centres(vectors, count, random)) for _ in range(starts)]
+    columns = _columns(vectors)
+    squares = np.einsum("ij,ij->i", vectors, vectors)
+    random = RandomState(seed)
+    runs = [settle(vectors, _first_centres(vectors, columns, squares, count, random)) for _ in range(starts)]
     return max(runs, key=lambda run: run[1])[0]
 
 
-def _first_centres(vectors: Floats, count: int, random: np.random.RandomState) -> Floats:
+def _columns(vectors: Floats) -> Floats:
+    """Transpose the rows in memory, since BLAS then multiplies a few centres by them several times faster."""
+    return np.ascontiguousarray(vectors.T)
+
+
+def _first_centres(vectors: Floats, columns: Floats, squares: Floats, count: int, random: RandomState) -> Floats:
     """Choose rows that lie far apart, by greedy k-means++ (Arthur and Vassilvitskii, 2007)."""
-    squares = np.einsum("ij,ij->i", vectors, vectors)
     zeros = np.zeros_like(squares)  # NumPy compares with a row several times faster than with one number
-    gaps = np.full_like(squares, np.inf)  # each row's squared distance from its nearest centre
-    candidates = random.randint(len(vectors), size=1)
-    chosen: list[int] = []
-    while len(chosen) < count:
-        if chosen:
-            odds = gaps.cumsum()
-            candidates = odds[:-1].searchsorted(random.random(CONSENSUS.seed_trials) * odds[-1])
-        distances = squares + squares[candidates, None]
-        distances -= 2 * vectors[candidates] @ vectors.T
-        new_gaps = np.minimum(gaps, np.maximum(distances, zeros))
+    first = random.randint(len(vectors))
+    chosen = [first]
+    # Each row's squared distance from its nearest centre.
+    gaps = np.maximum(squares + squares[first] - 2 * vectors[first] @ vectors.T, zeros)
+    for draws in random.random((count - 1, CONSENSUS.seed_trials)):
+        odds = gaps.cumsum()
+        candidates = odds[:-1].searchsorted(draws * odds[-1])
+        new_gaps = squares + squares.take(candidates)[:, None]
+        new_gaps -= 2 * vectors.take(candidates, axis=0) @ columns
+        np.minimum(gaps, np.maximum(new_gaps, zeros, out=new_gaps), out=new_gaps)
         best = new_gaps.sum(axis=1).argmin()
         chosen.append(candidates[best])
         gaps = new_gaps[best]
@@ -52,11 +59,12 @@ def settle(vectors: Floats, centres: Floats) -> tuple[Ints, float]:
         A label for each row, and a score that is higher for tighter groups.
     """
     count = len(centres)
+    columns = _columns(vectors)
     members = membership(np.zeros(len(vectors), int), count)  # filled in each round: a new one costs more than its use
     countdown = np.arange(count, 0, -1, dtype=np.min_scalar_type(count))[:, None]
     for round_number in range(CONSENSUS.rounds):
-        half_squares = np.einsum("ij,ij->i", centres, centres)[:, None] / 2
-        closeness = np.subtract((vectors @ centres.T).T, half_squares, order="C")
+        closeness = centres @ columns
+        closeness -= np.einsum("ij,ij->i", centres, centres)[:, None] / 2
         highest = closeness.max(axis=0)
         is_closest = ~(closeness < highest)  # not `==`, which would leave a row with a NaN in no group
         # This is `argmax`, which is slow over so few centres: the first of the closest has the highest countdown.

@@ -11,8 +11,9 @@ from khabar.analysis.documents import UNFITTED, Analyser, Documents
 from khabar.embed.base import Embedder, FittedEmbedder, State, pack_languages, unpack_languages
 from khabar.embed.tuning import TUNING
 from khabar.text.identify import language_odds, language_shares
+from khabar.text.normalise import unaccented
 from khabar.text.weights import document_frequencies, idf_weights, unit_rows, weigh
-from khabar.text.words import Words
+from khabar.text.words import Words, summed
 from khabar.types import Floats, Vectors
 
 MOST_NGRAMS = 40  # of one word
@@ -115,8 +116,7 @@ def term_keys(documents: Documents, char_ngrams: bool) -> pl.DataFrame:
     keys = documents.words.terms.to_frame("key").with_row_index("term")
     keys = keys.filter(~documents.is_stop_term, key.str.contains(r"\p{L}"))
     if _TONES_ARE_WRITTEN.isdisjoint(documents.analyser.languages):
-        unaccented = key.str.normalize("NFD").str.replace_all(r"(\p{Latin})\p{M}+", "${1}").str.normalize("NFC")
-        keys = keys.with_columns(unaccented)
+        keys = keys.with_columns(unaccented(keys["key"]))
     if not char_ngrams:
         return keys
     is_han = key.str.contains(r"\p{Han}")  # a Han letter is a morpheme
@@ -132,7 +132,7 @@ def count_keys(words: Words, keys: pl.DataFrame, columns: pl.Series, weights: Fl
     known = keys.join(columns.to_frame("key").with_row_index("column"), on="key", maintain_order="left")
     cells = known["term"].to_numpy().astype(np.int32), known["column"].to_numpy().astype(np.int32)
     to_columns = sp.csr_array((np.ones(len(known), np.float32), cells), (len(words.terms), len(columns)))
-    return (words.counts(weights) @ to_columns).sorted_indices()
+    return summed(words.uses(weights) @ to_columns)
 
 
 def pack_terms(terms: pl.Series) -> np.ndarray:

@@ -1,6 +1,8 @@
 """The words and phrases that point to each section, and the direction of each section among the word vectors."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
@@ -16,7 +18,7 @@ from khabar.section_model.tuning import TUNING
 from khabar.text.languages import word_list
 from khabar.text.languages.stopwords import are_stop_words
 from khabar.text.weights import unit_rows
-from khabar.text.words import Words
+from khabar.text.words import Words, are_among
 from khabar.types import Flags, Floats, Ints
 
 _SEEDS = pl.Schema({"section": pl.Int64(), "text": pl.String(), "weight": pl.Float32()})
@@ -30,27 +32,38 @@ class Seeds:
     Attributes:
         hashes: The hash of each seed's run of words, in order. A plural is a seed of its own.
         weights: An array of those seeds by sections, with how much each seed tells of each section.
-        lengths: The numbers of words that seeds have, longest first.
+        openers: For each number of words that seeds have, longest first, the hashes of those seeds' first terms.
         directions: An array of dimensions by sections, in the space of the word vectors.
     """
 
     hashes: Ints
     weights: Floats
-    lengths: list[int]
+    openers: dict[int, Ints]
     directions: Floats
 
     @classmethod
     def of(cls, options: SectionOptions, languages: list[str]) -> Self:
         """Prepare the user's seeds, which may be in any of the articles' `languages`, or else the standard ones."""
-        rows = _own_seeds(options.own, languages) if options.own else _standard_seeds()
+        if options.own:
+            return cls._from_rows(_own_seeds(options.own, languages), len(options.keys), options.languages)
+        return cls._standard()
+
+    @classmethod
+    @cache
+    def _standard(cls) -> Self:
+        return cls._from_rows(_standard_seeds(), len(CODES), ())
+
+    @classmethod
+    def _from_rows(cls, rows: list[Seed], section_count: int, encoded_languages: Sequence[str]) -> Self:
         listed = _hashed(pl.DataFrame(rows, _SEEDS, orient="row")).filter(pl.col("length") > 0)
         plurals = _hashed(_plurals(listed)).join(listed, on="hash", how="anti")
         forms = pl.concat([listed, plurals])
         hashes, seed_ids = np.unique(forms["hash"], return_inverse=True)
-        weights = np.zeros((len(hashes), len(options.keys)), np.float32)
+        weights = np.zeros((len(hashes), section_count), np.float32)
         np.maximum.at(weights, (seed_ids, forms["section"].to_numpy()), forms["weight"].to_numpy())
-        lengths = sorted(set(forms["length"]), reverse=True)
-        return cls(hashes, _shared_out(weights), lengths, _directions(listed, options))
+        lengths = forms["length"].unique().sort(descending=True)
+        openers = {length: forms.filter(length=length)["opener"].unique().to_numpy() for length in lengths}
+        return cls(hashes, _shared_out(weights), openers, _directions(listed, section_count, encoded_languages))
 
     def matches(self, words: Words) -> tuple[Ints, Flags]:
         """Find the seeds in some articles. A phrase hides the shorter seeds within it.
@@ -58,14 +71,14 @@ class Seeds:
         Returns:
             For each word, the number of the seed that starts there or else -1, and whether it is part of any seed.
         """
-        seed_ids = np.full(len(words.term_ids), -1)
+        seed_ids = np.full(len(words.term_ids), -1, np.int32)
         is_taken = np.zeros(len(seed_ids), bool)
-        known = pl.Series(self.hashes).implode()
-        for length in self.lengths:
-            runs = words.run_hashes(length)
-            starts = np.flatnonzero(pl.Series(runs).is_in(known).to_numpy() & ~is_taken)
-            seed_ids[starts] = self.hashes.searchsorted(runs[starts])
-            is_taken[starts[:, None] + np.arange(length)] = True
+        for length, openers in self.openers.items():
+            starts = np.flatnonzero(are_among(words.term_hashes, openers).take(words.term_ids) & ~is_taken)
+            runs = words.run_hashes_at(starts, length)
+            is_seed = are_among(runs, self.hashes)
+            seed_ids[starts[is_seed]] = self.hashes.searchsorted(runs[is_seed])
+            is_taken[starts[is_seed, None] + np.arange(length)] = True
         return seed_ids, is_taken
 
 
@@ -115,13 +128,16 @@ def _content_terms(texts: list[str], languages: list[str]) -> pl.Series:
 
 
 def _hashed(seeds: pl.DataFrame) -> pl.DataFrame:
-    """Add each seed's `length` in words, and the `hash` that those words have in an article."""
+    """Add each seed's `length` in words, the `hash` that those words have in an article, and its `opener`'s."""
     words = Documents.of(seeds["text"].to_list()).words
     hashes = np.zeros(len(seeds), np.uint64)
-    for length in set(words.lengths) - {0}:
+    openers = np.zeros(len(seeds), np.uint64)
+    for length in np.unique(words.lengths[words.lengths > 0]):
         is_that_long = words.lengths == length
-        hashes[is_that_long] = words.run_hashes(length)[words.field_starts[:-1:2][is_that_long]]
-    return seeds.select(*_SEEDS, length=pl.Series(words.lengths), hash=pl.Series(hashes))
+        starts = words.field_starts[:-1:2][is_that_long]
+        hashes[is_that_long] = words.run_hashes_at(starts, length)
+        openers[is_that_long] = words.term_hashes[words.term_ids[starts]]
+    return seeds.select(*_SEEDS, length=pl.Series(words.lengths), hash=pl.Series(hashes), opener=pl.Series(openers))
 
 
 def _plurals(seeds: pl.DataFrame) -> pl.DataFrame:
@@ -139,16 +155,16 @@ def _shared_out(weights: Floats) -> Floats:
     return weights**2 / weights.sum(axis=1, keepdims=True).clip(1e-9)
 
 
-def _directions(seeds: pl.DataFrame, options: SectionOptions) -> Floats:
+def _directions(seeds: pl.DataFrame, section_count: int, encoded_languages: Sequence[str]) -> Floats:
     """Regress each section's weights on the vectors of all the single words, so that it parts from the others."""
     single = seeds.filter(length=1)
     vectors = _table_vectors(single["text"])
     is_unknown = np.count_nonzero(vectors, axis=1) == 0
-    if options.own and options.languages and is_unknown.any():  # the user's words may be in one of those languages
-        vectors[is_unknown] = word_vectors(single["text"].filter(is_unknown), options.languages[0])
+    if encoded_languages and is_unknown.any():  # the user's words may be in one of those languages
+        vectors[is_unknown] = word_vectors(single["text"].filter(is_unknown), encoded_languages[0])
     vectors = unit_rows(vectors)
     cells = (np.arange(len(single)), single["section"].to_numpy())
-    targets = sp.csr_array((single["weight"].to_numpy(), cells), (len(single), len(options.keys)))
+    targets = sp.csr_array((single["weight"].to_numpy(), cells), (len(single), section_count))
     width = vectors.shape[1]
     penalty = TUNING.ridge * max(1, len(single) / width) * np.eye(width, dtype=np.float32)
     directions = np.linalg.solve(vectors.T @ vectors + penalty, vectors.T @ targets)

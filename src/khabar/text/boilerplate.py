@@ -13,7 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from khabar.text.tuning import BOILERPLATE
 from khabar.text.weights import unit_rows, weigh
-from khabar.text.words import Words, ranges
+from khabar.text.words import Words, are_among, ranges
 from khabar.types import Flags, Floats, Ints
 
 LONG_RUN = 8
@@ -51,7 +51,7 @@ class Boilerplate:
         for length, runs in self.runs.items():
             if length != OPENERS and len(runs):
                 covered[_positions(words.run_hashes(length), runs)[:, None] + np.arange(length)] = True
-        has_more = np.bincount(words.rows[covered], minlength=len(words)) < words.lengths
+        has_more = words.sums(covered) < words.lengths
         return covered & np.repeat(has_more, words.lengths)
 
     def heads(self, words: Words, covered: Flags) -> Flags:
@@ -133,7 +133,7 @@ def _edges(words: Words, top_words: int) -> Ints:
 
 
 def _positions(hashes: Ints, runs: Ints | pl.Series) -> Ints:
-    return pl.Series(hashes).is_in(pl.Series(runs).implode()).arg_true().to_numpy()
+    return np.flatnonzero(are_among(hashes, runs))
 
 
 def _repeated(hashes: Ints) -> Ints:

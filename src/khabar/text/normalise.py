@@ -27,6 +27,7 @@ _SAME_LETTER = {
     "ς": "σ",
     **dict.fromkeys("’ʼ", "'"),
 }
+_BLOCK = 256  # characters
 _DIGIT_ZEROS = "٠۰०০੦૦୦௦౦೦൦๐໐၀០"
 _ASCII_DIGITS = {chr(ord(zero) + value): str(value) for zero in _DIGIT_ZEROS for value in range(10)}
 
@@ -48,10 +49,26 @@ def fold(texts: pl.Series) -> pl.Series:
     return _only_where(texts, _MAY_FOLD, _fold_fully)
 
 
+def unaccented(terms: pl.Series) -> pl.Series:
+    """Take the accents off the Latin letters of folded words."""
+
+    def strip(accented: pl.Series) -> pl.Series:
+        return accented.str.normalize("NFD").str.replace_all(r"(\p{Latin})\p{M}+", "${1}").str.normalize("NFC")
+
+    return _only_where(terms, r"[\p{Latin}\p{M}--[a-z]]", strip)
+
+
 @cache
 def fold_letter(letter: str) -> str:
     """Fold one character, for code that takes a word at a time. A mark gives no letter, and a ligature several."""
-    return "" if "\ud800" <= letter <= "\udfff" else fold(pl.Series([letter]))[0].replace(" ", "")
+    block, place = divmod(ord(letter), _BLOCK)
+    return "" if "\ud800" <= letter <= "\udfff" else _folded_block(block)[place].replace(" ", "")
+
+
+@cache
+def _folded_block(block: int) -> list[str]:
+    """Fold a block of Unicode, which takes no longer than to fold one of its characters."""
+    return fold(pl.Series([chr(block * _BLOCK + place) for place in range(_BLOCK)])).to_list()
 
 
 def _fold_fully(texts: pl.Series) -> pl.Series:

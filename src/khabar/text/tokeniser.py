@@ -7,8 +7,8 @@ import polars as pl
 
 from khabar.text.invisible import with_real_spaces
 from khabar.text.normalise import INVISIBLE, fold
-from khabar.text.words import Words, number_strings, ranges, running_total
-from khabar.types import Ints
+from khabar.text.words import Words, number_strings, running_total
+from khabar.types import Flags, Ints
 
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Cf}--\u200b]*"
@@ -34,29 +34,31 @@ def split_words(titles: pl.Series, bodies: pl.Series) -> Words:
     tokens = _tokens_of(distinct_pieces)
     spellings, spelling_ids = number_strings(tokens["token"])
     terms, term_of_spelling = number_strings(fold(spellings).str.replace_all(_CLITICS, "${1}"))
+    is_word = terms.str.contains(r"[\p{L}\p{N}]").to_numpy()[term_of_spelling[spelling_ids]]
+    words, ends_in_break = _words_of(tokens.with_columns(spelling=spelling_ids, is_word=is_word), len(distinct_pieces))
 
-    # Each piece of the text stands for the tokens of its distinct piece.
-    token_counts = np.bincount(tokens["piece"], minlength=len(distinct_pieces))
-    counts = token_counts[piece_ids]
-    token_ids = ranges(running_total(token_counts)[piece_ids], counts)
-    piece_starts = running_total(distinct_pieces.str.len_chars().to_numpy()[piece_ids] + 1)
-    piece_starts = piece_starts[:-1] - np.repeat(piece_starts[first_pieces[:-1]], np.diff(first_pieces))
-    field_starts = running_total(counts)[first_pieces]
-    opens_field = np.zeros(len(token_ids) + 1, bool)
-    opens_field[field_starts] = True
-    with_punctuation = Words(
+    # Each piece of the text stands for the words of its distinct piece.
+    word_counts = np.bincount(words["piece"], minlength=len(distinct_pieces))
+    first_words = running_total(word_counts.take(piece_ids))
+    piece_of_word = np.repeat(np.arange(len(piece_ids), dtype=np.int32), np.diff(first_words))
+    word_ids = (running_total(word_counts).take(piece_ids) - first_words[:-1]).take(piece_of_word)
+    word_ids += np.arange(len(word_ids))
+    field_starts = first_words[first_pieces]
+    after_break = np.append(words["after_break"].to_numpy().take(word_ids), False)
+    after_break[first_words[1:][ends_in_break.take(piece_ids)]] = True
+    after_break[field_starts] = True
+    piece_starts = _piece_starts(distinct_pieces, piece_ids, first_pieces)
+    return Words(
         spellings,
         terms,
-        np.array([crc32(term) << 32 | crc32(term[::-1]) for term in terms.cast(pl.Binary).to_list()], np.uint64),
+        _hashes(terms),
         term_of_spelling,
-        spelling_ids[token_ids],
-        after_break=opens_field[:-1],
-        starts=np.repeat(piece_starts.astype(np.int32), counts) + tokens["start"].to_numpy()[token_ids],
-        sizes=tokens["size"].to_numpy()[token_ids],
+        words["spelling"].to_numpy().take(word_ids),
+        after_break=after_break[:-1],
+        starts=piece_starts.take(piece_of_word) + words["start"].to_numpy().take(word_ids),
+        sizes=words["size"].to_numpy().take(word_ids),
         field_starts=field_starts,
     )
-    is_word = terms.str.contains(r"[\p{L}\p{N}]").to_numpy()
-    return with_punctuation.without(~is_word[with_punctuation.term_ids])
 
 
 def space_out(pieces: pl.Series) -> pl.Series:
@@ -85,6 +87,31 @@ def _tokens_of(pieces: pl.Series) -> pl.DataFrame:
         starts[tokens] = origins[starts[tokens]]
     table = table.with_columns(start=starts.astype(np.int32), size=sizes.clip(max=255).astype(np.uint8))
     return table.filter(pl.col("token").str.contains(rf"^(?:[\p{{L}}\p{{N}}]|{_PUNCTUATION})"))
+
+
+def _words_of(tokens: pl.DataFrame, piece_count: int) -> tuple[pl.DataFrame, Flags]:
+    """Keep the tokens that are words, with `after_break`, and flag each piece whose last token is punctuation."""
+    pieces = tokens["piece"].to_numpy()
+    is_break = ~tokens["is_word"].to_numpy()
+    is_last = np.diff(pieces, append=piece_count) > 0
+    ends_in_break = np.zeros(piece_count, bool)
+    ends_in_break[pieces[is_break & is_last]] = True
+    words = tokens.drop("token").with_columns(after_break=np.roll(is_break & ~is_last, 1)).filter("is_word")
+    return words, ends_in_break
+
+
+def _piece_starts(distinct_pieces: pl.Series, piece_ids: Ints, first_pieces: Ints) -> Ints:
+    """Count, for each piece, the characters of its field that come before it."""
+    starts = running_total((distinct_pieces.str.len_chars().to_numpy() + 1).take(piece_ids))[:-1]
+    starts -= np.repeat(starts[first_pieces[:-1]], np.diff(first_pieces))
+    return starts.astype(np.int32)
+
+
+def _hashes(terms: pl.Series) -> Ints:
+    """Join the checksums of each term's bytes, read forwards and read backwards."""
+    forwards = terms.cast(pl.Binary).to_list()
+    backwards = [term[::-1] for term in forwards]
+    return np.fromiter(map(crc32, forwards), np.uint64) << 32 | np.fromiter(map(crc32, backwards), np.uint64)
 
 
 def _origins(visible: str, original: str) -> Ints:

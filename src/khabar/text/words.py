@@ -1,6 +1,6 @@
 """The words of many articles, as integer arrays that the rest of a run shares."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,6 +11,7 @@ import scipy.sparse as sp
 from khabar.types import Flags, Floats, Ints
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+_HASHED_AT_ONCE = 50_000  # so few hashes stay in the processor's cache from one step to the next
 _PER_WORD = ("spelling_ids", "after_break", "starts", "sizes")
 
 
@@ -45,7 +46,7 @@ class Words:
 
     @cached_property
     def term_ids(self) -> Ints:
-        return self.term_of_spelling[self.spelling_ids]
+        return self.term_of_spelling.take(self.spelling_ids)
 
     @cached_property
     def fields(self) -> Ints:
@@ -53,7 +54,7 @@ class Words:
 
     @property
     def rows(self) -> Ints:
-        return self.fields >> 1
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
 
     @property
     def lengths(self) -> Ints:
@@ -63,28 +64,45 @@ class Words:
     @property
     def depths(self) -> Ints:
         """For each word, how many words of its field come before it."""
-        return np.arange(len(self.fields), dtype=np.int32) - self.field_starts.astype(np.int32)[self.fields]
+        firsts = np.repeat(self.field_starts[:-1].astype(np.int32), np.diff(self.field_starts))
+        return np.arange(len(firsts), dtype=np.int32) - firsts
+
+    def uses(self, weights: Floats | None = None) -> sp.csr_array:
+        """Do what `counts` does, but leave each use of a term as an entry of its own. A product sums them anyway."""
+        weights = np.ones(len(self.term_ids), np.float32) if weights is None else weights
+        row_starts = self.field_starts[::2].astype(np.int32)
+        return sp.csr_array((weights, self.term_ids, row_starts), (len(self), len(self.terms)))
 
     def counts(self, weights: Floats | None = None) -> sp.csr_array:
         """Count each term in each article. A word counts as one, or as its weight."""
-        weights = np.ones(len(self.term_ids), np.float32) if weights is None else weights
-        by_term = sp.csc_array((weights, (self.rows, self.term_ids)), (len(self), len(self.terms)))
-        return by_term.tocsr()  # two counting sorts beat sorting each row
+        return summed(self.uses(weights))
+
+    def sums(self, values: Flags | Ints | Floats) -> Floats:
+        """Sum a value for each word over each article."""
+        has_words = self.lengths > 0
+        sums = np.zeros(len(self))
+        sums[has_words] = np.add.reduceat(values, self.field_starts[:-1:2][has_words], dtype=float)
+        return sums
 
     def run_hashes(self, length: int) -> Ints:
         """Hash the `length` words from each word on, or give 0 where its field ends sooner.
 
         Hashes depend on the words alone, so they can be compared between batches and between runs.
         """
-        single = self.term_hashes[self.term_ids]
-        hashes = np.zeros_like(single)
-        shifted = np.empty_like(single)
-        for step in range(min(length, len(single))):
-            hashes[: len(single) - step] += single[step:]
-            hashes *= _MIX
-            hashes ^= np.right_shift(hashes, np.uint64(29), out=shifted)
+        hashes = np.zeros(len(self.term_ids), np.uint64)
+        for start in range(0, len(hashes), _HASHED_AT_ONCE):
+            single = self.term_hashes.take(self.term_ids[start : start + _HASHED_AT_ONCE + length])
+            _mix_into(hashes[start : start + _HASHED_AT_ONCE], (single[step:] for step in range(length)))
         last_words = self.field_starts[1:, None] - np.arange(1, length)
         hashes[last_words[last_words >= self.field_starts[:-1, None]]] = 0
+        return hashes
+
+    def run_hashes_at(self, starts: Ints, length: int) -> Ints:
+        """Give `run_hashes` for those words alone."""
+        hashes = np.zeros(len(starts), np.uint64)
+        term_ids = (self.term_ids.take(starts + step, mode="clip") for step in range(length))
+        _mix_into(hashes, map(self.term_hashes.take, term_ids))
+        hashes[starts + length > self.field_starts[1:].take(self.fields.take(starts))] = 0
         return hashes
 
     def openings(self, count: int) -> pl.Series:
@@ -92,7 +110,7 @@ class Words:
         lengths = self.lengths.clip(max=count)
         spellings = self.spellings.gather(self.spelling_ids[ranges(self.field_starts[:-1:2], lengths)])
         by_row = pl.DataFrame({"row": np.repeat(np.arange(len(self)), lengths), "spelling": spellings})
-        joined = by_row.group_by("row").agg(pl.col("spelling").str.join(" "))
+        joined = by_row.set_sorted("row").group_by("row").agg(pl.col("spelling").str.join(" "))
         return pl.repeat("", len(self), eager=True).scatter(joined["row"], joined["spelling"])
 
     def without(self, dropped: Flags) -> "Words":
@@ -101,14 +119,20 @@ class Words:
         with_gaps = replace(self, after_break=self.after_break | np.roll(dropped, 1))
         return with_gaps.pick(kept, np.searchsorted(kept, self.field_starts))
 
-    def positions(self, rows: Ints) -> Ints:
-        """List the numbers of the words of those articles."""
-        return ranges(self.field_starts[:-1:2][rows], self.lengths[rows])
+    def spans(self, rows: Ints) -> "Spans":
+        """Locate the words of those articles."""
+        return Spans.of(self.field_starts[:-1:2][rows], self.lengths[rows])
+
+    def leads(self, count: int) -> "Words":
+        """Keep the words of each title, and only the first `count` of each body."""
+        lengths = np.diff(self.field_starts)
+        lengths[1::2] = lengths[1::2].clip(max=count)
+        return self._cut(Spans.of(self.field_starts[:-1], lengths), lengths)
 
     def take(self, rows: Ints) -> "Words":
         """Keep those articles, and no spelling or term that they do not use."""
         field_lengths = np.diff(self.field_starts).reshape(-1, 2)[rows].ravel()
-        taken = self.pick(self.positions(rows), running_total(field_lengths))
+        taken = self._cut(self.spans(rows), field_lengths)
         used_spellings, spelling_ids = renumbered(taken.spelling_ids, len(self.spellings))
         used_terms, term_of_spelling = renumbered(self.term_of_spelling[used_spellings], len(self.terms))
         return replace(
@@ -122,7 +146,12 @@ class Words:
 
     def pick(self, positions: Ints, field_starts: Ints) -> "Words":
         """Keep the words with those numbers, divided into new fields."""
-        return replace(self, field_starts=field_starts, **{name: getattr(self, name)[positions] for name in _PER_WORD})
+        per_word = {name: getattr(self, name).take(positions) for name in _PER_WORD}
+        return replace(self, field_starts=field_starts, **per_word)
+
+    def _cut(self, spans: "Spans", field_lengths: Ints) -> "Words":
+        per_word = {name: spans.cut_from(getattr(self, name)) for name in _PER_WORD}
+        return replace(self, field_starts=running_total(field_lengths), **per_word)
 
     @staticmethod
     def concat(parts: Sequence["Words"]) -> "Words":
@@ -137,10 +166,41 @@ class Words:
         for part, spelling_ids, term_ids in zip(parts, new_spellings, new_terms, strict=True):
             term_hashes[term_ids] = part.term_hashes
             term_of_spelling[spelling_ids] = term_ids[part.term_of_spelling]
-            new_parts.append(replace(part, spelling_ids=spelling_ids[part.spelling_ids]))
+            new_parts.append(replace(part, spelling_ids=spelling_ids.take(part.spelling_ids)))
         per_word = {name: np.concatenate([getattr(part, name) for part in new_parts]) for name in _PER_WORD}
         field_starts = running_total(np.concatenate([np.diff(part.field_starts) for part in parts]))
         return Words(spellings, terms, term_hashes, term_of_spelling, field_starts=field_starts, **per_word)
+
+
+@dataclass(frozen=True)
+class Spans:
+    """Stretches of words. To copy a stretch whole is several times quicker than to pick each of its words."""
+
+    slices: list[slice]
+
+    @classmethod
+    def of(cls, starts: Ints, lengths: Ints) -> "Spans":
+        """Take so many words from each start. Stretches that touch become one."""
+        ends = starts + lengths
+        is_first = np.ones(len(starts), bool)
+        is_first[1:] = starts[1:] != ends[:-1]
+        return cls(list(map(slice, starts[is_first].tolist(), ends[np.roll(is_first, -1)].tolist())))
+
+    def cut_from(self, values: np.ndarray) -> np.ndarray:
+        """Keep these words' values, from an array that has one for each word."""
+        return np.concatenate([values[:0], *map(values.__getitem__, self.slices)])
+
+
+def summed(entries: sp.csr_array) -> sp.csr_array:
+    """Put each row's entries in order, and sum those of one column. Two counting sorts beat sorting each row."""
+    by_column = entries.tocsc()
+    by_column.sum_duplicates()
+    return by_column.tocsr()
+
+
+def are_among(hashes: Ints, listed: Ints | pl.Series) -> Flags:
+    """Flag the hashes that are listed. NumPy would sort them all to tell."""
+    return pl.Series(hashes).is_in(pl.Series(listed).implode()).to_numpy()
 
 
 def number_strings(strings: pl.Series) -> tuple[pl.Series, Ints]:
@@ -151,7 +211,9 @@ def number_strings(strings: pl.Series) -> tuple[pl.Series, Ints]:
 
 def running_total(sizes: Ints | Flags) -> Ints:
     """Sum the sizes before each one, and then all of them."""
-    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+    totals = np.zeros(len(sizes) + 1, np.int64)
+    totals[1:] = sizes
+    return totals.cumsum(out=totals)
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
@@ -165,7 +227,15 @@ def renumbered(numbers: Ints, count: int) -> tuple[Ints, Ints]:
     """List the numbers below `count` that are used, and number them again without gaps."""
     is_used = np.zeros(count, bool)
     is_used[numbers] = True
-    return np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1)[numbers]
+    return np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1).take(numbers)
+
+
+def _mix_into(hashes: Ints, steps: Iterable[Ints]) -> None:
+    """Mix the hashes of each run's first word into `hashes`, then those of its second, and so on, while any follow."""
+    for following in steps:
+        hashes[: len(following)] += following[: len(hashes)]
+        hashes *= _MIX
+        hashes ^= hashes >> np.uint64(29)
 
 
 def _merged(lists: Sequence[pl.Series]) -> tuple[pl.Series, list[Ints]]:

@@ -152,9 +152,8 @@ def _are_in_known_words(documents: Documents, vocabularies: FittedWords) -> Flag
 def _mean_over_words(documents: Documents, values: Flags | Floats) -> Floats:
     """Average a value over each article's words, leaving out the numbers."""
     words = documents.words
-    is_word = words.terms.str.contains(r"\p{L}").to_numpy()[words.term_ids]
-    rows = words.rows
-    return np.bincount(rows, values * is_word, len(words)) / np.bincount(rows, is_word, len(words)).clip(1)
+    is_word = words.terms.str.contains(r"\p{L}").to_numpy().take(words.term_ids)
+    return words.sums(values * is_word) / words.sums(is_word).clip(1)
 
 
 def build_views(features: Features, count: int | None) -> Views:

@@ -1,7 +1,7 @@
 """The table of Urdu and English word vectors. `benchmarks/build_word_vectors.py` makes it."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -21,20 +21,25 @@ class Table:
     """The vectors of the frequent words, and the means to put any other word's encoding in their space.
 
     Attributes:
-        words: The folded words. The two languages have different scripts, so they share one list.
+        hashes: Those of the folded words, in order. The two languages have different scripts, so they share one list.
+        rows: For each hash, the row of its word's vector.
         levels: Each word's vector in small integers.
         scales: What each word's levels are multiplied by.
         origin: The encoding of an average word.
         projection: Takes an encoding, less the origin, to a word vector.
-        fingerprint: A hash of the file, which saved models check.
     """
 
-    words: pl.Enum
+    hashes: Ints
+    rows: Ints
     levels: Ints
     scales: Floats
     origin: Floats
     projection: Floats
-    fingerprint: str
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the file, which saved models check."""
+        return short_hash(FILE.read_bytes())
 
     @property
     def width(self) -> int:
@@ -42,18 +47,18 @@ class Table:
 
     def look_up(self, terms: pl.Series) -> Floats:
         """Give each folded word its vector, or else that of the word without its ending, or else zeros."""
-        term = pl.col("term")
-        forms = [term]
+        rows = self._rows_of(terms)
+        letters = terms.str.len_chars().to_numpy()
         for cut in range(1, TUNING.ending_letters + 1):
-            forms.append(pl.when(term.str.len_chars() - cut >= TUNING.root_letters).then(term.str.head(-cut)))
-        table = terms.to_frame("term").select(form.alias(str(cut)) for cut, form in enumerate(forms))
-        # One cast for all the forms, since each cast copies the whole list of words.
-        rows = pl.concat(table.get_columns()).cast(self.words, strict=False).to_physical()
-        rows = pl.select(pl.coalesce(rows.slice(cut * len(terms), len(terms)) for cut in range(len(forms)))).to_series()
-        known_rows = rows.drop_nulls().to_numpy()
-        vectors = np.zeros((len(terms), self.width), np.float32)
-        vectors[rows.is_not_null().to_numpy()] = self.levels[known_rows] * self.scales[known_rows, None]
-        return vectors
+            unknown = np.flatnonzero((rows < 0) & (letters >= TUNING.root_letters + cut))
+            rows[unknown] = self._rows_of(terms.gather(unknown).str.head(-cut))
+        return self.levels.take(rows, axis=0) * np.where(rows < 0, 0, self.scales[rows])[:, None]
+
+    def _rows_of(self, terms: pl.Series) -> Ints:
+        """Find each word's row, or else -1. A join would index the whole list of words again at every call."""
+        hashes = terms.hash().to_numpy()
+        places = self.hashes.searchsorted(hashes).clip(max=len(self.hashes) - 1)
+        return np.where(self.hashes[places] == hashes, self.rows[places], -1)
 
     def project(self, encodings: Floats) -> Floats:
         """Turn the multilingual encoder's vectors of single words into word vectors."""
@@ -62,7 +67,7 @@ class Table:
 
 @cache
 def shipped_table() -> Table:
-    content = FILE.read_bytes()
-    arrays = safetensors.numpy.load(content)
-    words = pl.Enum(unpack_terms(arrays.pop("words")))
-    return Table(words=words, fingerprint=short_hash(content), **arrays)
+    arrays = safetensors.numpy.load_file(FILE)
+    hashes = unpack_terms(arrays.pop("words")).hash().to_numpy()
+    rows = hashes.argsort()
+    return Table(hashes[rows], rows, **arrays)
