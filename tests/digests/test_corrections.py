@@ -133,11 +133,11 @@ def test_corrections_outlast_add_and_refit(state, news, tmp_path):
 def test_a_snapshot_is_corrected_from_the_texts_of_the_stories_concerned(state, tmp_path, monkeypatch):
     read = set()
 
-    def fetch(path, rows):
+    def fetch(path, rows, checksums):
         read.update(rows)
         return read_texts(path, rows)
 
-    monkeypatch.setattr("khabar.digests.store.snapshot.read_texts", fetch)
+    monkeypatch.setattr("khabar.digests.store.loading.read_texts", fetch)
     whole = khabar.Digest(state)
     path = whole.save(tmp_path).with_name("digest.sqlite")
     desk = Desk(Corrected(Snapshot(path).state))

@@ -63,8 +63,7 @@ def test_texts_are_fetched_in_the_order_asked(first, path):
     snapshot = Snapshot(path)
     rows = [9, 2, 9, 54]
     whole = first.tables.state.articles[rows]
-    assert snapshot.texts(rows).equals(whole["text"])
-    assert snapshot.with_texts(snapshot.state.articles[rows]).equals(whole)
+    assert snapshot.state.analysis.with_texts(snapshot.state.articles[rows]).equals(whole)
 
 
 def test_a_snapshot_cannot_be_saved_over_the_texts(path):

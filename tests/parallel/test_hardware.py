@@ -1,5 +1,6 @@
 import os
 import socket
+from dataclasses import replace
 from functools import partial
 
 import polars as pl
@@ -9,6 +10,7 @@ import khabar
 from khabar import KhabarError
 from khabar.analysis import documents
 from khabar.analysis.documents import Documents
+from khabar.digests import windows
 from khabar.errors import InputError, ModelError
 from khabar.parallel import map_chunks
 from khabar.parallel.choice import Hardware, choosing, chosen
@@ -76,7 +78,8 @@ def test_two_nodes_give_the_local_digest(request, english, monkeypatch):
     monkeypatch.setattr(sample, "SAMPLE_SIZE", 50)
     monkeypatch.setattr(documents, "CHUNK_ROWS", 10)
     monkeypatch.setattr(documents, "TOKENISED_ROWS", 20)
-    inputs = english, english.drop("text")
+    monkeypatch.setattr(windows, "TUNING", replace(windows.TUNING, window_rows=60))
+    inputs = english[:60], english[:60].drop("text"), english  # the last has two windows
     local = [khabar.digest(articles) for articles in inputs]
     assert len(request.getfixturevalue("cluster").nodes()) == 2
     for articles, expected in zip(inputs, local, strict=True):

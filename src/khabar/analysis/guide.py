@@ -46,6 +46,11 @@ def read_guide(guide: Guide, kind: str = "topic", option: str = "--guide") -> di
     return seeds
 
 
+def example_ids(guide: Guide | None) -> list[str]:
+    """List all of a guide's seeds, if there is a guide. Any of them may be the id of an article."""
+    return [seed for seeds in read_guide(guide).values() for seed in seeds] if guide else []
+
+
 def guide_seeds(guide: dict[str, list[str]], articles: pl.DataFrame) -> pl.DataFrame:
     """List the `name`, `title` and `text` of each seed. One that is an article's id stands for that article."""
     seeds = pl.DataFrame([(name, seed) for name in guide for seed in guide[name]], ["name", "id"], orient="row")

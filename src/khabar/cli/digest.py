@@ -33,7 +33,7 @@ def digest(
     with show_progress():
         result = khabar.digest(inputs, out, topics, overwrite=overwrite, **method, **sections, **reading, **hardware)
     print_topics(result.topics)
-    if without_topic := result.articles.drop_nulls("story")["topic"].null_count():
+    if without_topic := result.tables.everything.articles.drop_nulls("story")["topic"].null_count():
         say(f"and {counted(without_topic, 'article')} in no topic")
     print_stories(result.stories, result.affairs, 5)
     say(f"Report: {(out / REPORT).resolve()}")

@@ -34,7 +34,7 @@ def read_corpus(source: Any, options: ReadOptions = DEFAULT_READING) -> Corpus:
     Returns:
         The articles in fixed columns, beside the input's own columns.
     """
-    return replace(_joined(list(_parts(source, options))), index=pandas_index(source))
+    return replace(joined(list(_parts(source, options))), index=pandas_index(source))
 
 
 def pandas_index(source: Any) -> Any:
@@ -47,11 +47,11 @@ def read_chunks(source: Any, options: ReadOptions = DEFAULT_READING, rows: int =
     for part in _parts(source, options):
         waiting.append(part)
         if sum(map(len, waiting)) >= rows:
-            chunks = list(_joined(waiting).chunks(rows))
+            chunks = list(joined(waiting).chunks(rows))
             waiting = [chunks.pop()] if len(chunks[-1]) < rows else []
             yield from chunks
     if waiting:
-        yield _joined(waiting)
+        yield joined(waiting)
 
 
 def _parts(source: Any, options: ReadOptions) -> Iterator[Corpus]:
@@ -154,7 +154,8 @@ def _articles(fields: pl.DataFrame, dates: pl.Series, faults: pl.Expr, rows_befo
     return articles.with_columns(reason=pl.coalesce(faults, *reasons))
 
 
-def _joined(parts: Sequence[Corpus]) -> Corpus:
+def joined(parts: Sequence[Corpus]) -> Corpus:
+    """Put parts of the input end to end. Each role keeps the column of the first part that has one."""
     columns = {role: name for part in reversed(parts) for role, name in part.columns.items()}
     order = next((part.date_order for part in parts if part.date_order), None)
     return Corpus(pl.concat(part.articles for part in parts), stack([part.original for part in parts]), columns, order)

@@ -108,6 +108,11 @@ def stack(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat([pl.DataFrame([agreed(column) for column in frame]) for frame in frames], how="diagonal_relaxed")
 
 
+def copied(rows: pl.DataFrame) -> pl.DataFrame:
+    """Copy some rows. If they were only selected, their strings would pin their whole chunk in memory."""
+    return rows.with_columns(pl.read_ipc(rows.select(pl.col(pl.String)).write_ipc(None).getvalue()))
+
+
 def _written_out(value: Any) -> str | None:
     if value is None:
         return None

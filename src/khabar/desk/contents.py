@@ -5,7 +5,6 @@ from functools import cached_property
 import polars as pl
 
 from khabar.desk.excerpt import Excerpt, Ids
-from khabar.digests.store.snapshot import Snapshot
 from khabar.editions.contents import (
     PANEL_ITEMS,
     SECTION_STORIES,
@@ -24,19 +23,19 @@ class LiveContents(Contents):
     Nothing here is forwarded, so links and texts stay as the digest has them.
     """
 
-    def __init__(self, outline: Edition, everything: Edition, snapshot: Snapshot) -> None:
+    def __init__(self, outline: Edition, everything: Edition) -> None:
         self.edition = outline
         self._everything = everything
-        self._snapshot = snapshot
 
     def excerpt(self, listed: Ids = (), summarised: Ids = (), rows: Ids = (), read: Ids = ()) -> Excerpt:
-        return Excerpt(self.edition, self._everything, self._snapshot, listed, summarised, rows, read)
+        return Excerpt(self.edition, self._everything, listed, summarised, rows, read)
 
     def laid_out(self) -> pl.DataFrame:
         """Choose the articles for the map, and give each `row` its headline and its place at `x` and `y`."""
         chosen = Selection(self.edition).most_wanted(MAPPED).with_columns(has_room=True)
+        chosen = self.edition.analysis.with_texts(chosen)
         opening = pl.col("text").str.head(HEADER_LETTERS + MAPPED_LETTERS)
-        articles = with_news(self.edition, self._snapshot.with_texts(chosen).with_columns(opening), pl.col("text"))
+        articles = with_news(self.edition, chosen.with_columns(opening), pl.col("text"))
         points = points_of(self.edition, articles)
         shown = articles.head(len(points)).select(
             "row", "headline", "link", "display_language", "body_display_language"

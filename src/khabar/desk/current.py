@@ -23,7 +23,7 @@ from khabar.topic_model.layout import Points
 class Current:
     """A snapshot with the log of corrections and the user's aliases applied. It never changes, so it needs no lock.
 
-    Its articles have no texts. What is to be forwarded needs them, and `snapshot.with_texts` fetches them.
+    Its articles have no texts. Their `analysis` fetches those that are needed.
     """
 
     snapshot: Snapshot
@@ -55,13 +55,13 @@ class Current:
     def shown(self) -> LiveContents:
         """What the pages list."""
         outline = Outline.of(self.everything, self.memory).only(~pl.col("is_hidden"))
-        return LiveContents(outline, self.everything, self.snapshot)
+        return LiveContents(outline, self.everything)
 
     @cached_property
     def with_hidden(self) -> LiveContents:
         """The same with what is hidden, whose pages an editor can still open by their addresses."""
         outline = Outline.of(self.everything, replace(self.memory))
-        return LiveContents(outline, self.everything, self.snapshot)
+        return LiveContents(outline, self.everything)
 
     @cached_property
     def outlets(self) -> pl.Series:

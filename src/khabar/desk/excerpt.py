@@ -6,7 +6,6 @@ from functools import cached_property
 
 import polars as pl
 
-from khabar.digests.store.snapshot import Snapshot
 from khabar.editions.edition import Edition
 from khabar.editions.selection import Selection, with_news
 
@@ -27,7 +26,6 @@ class Excerpt(Selection):
     """
 
     everything: Edition
-    snapshot: Snapshot
     listed: Ids = ()
     summarised: Ids = ()
     rows: Ids = ()
@@ -42,7 +40,7 @@ class Excerpt(Selection):
         listed = self.edition.articles.filter(_is_in("row", [*read, *self.rows, *typical["row"]]))
         has_room = _is_in("row", read) | (pl.col("title") == "")  # a missing title is cut from the news
         listed = listed.with_columns(has_room=has_room, position="row")
-        with_texts = self.snapshot.with_texts(listed.filter("has_room"))
+        with_texts = self.edition.analysis.with_texts(listed.filter("has_room"))
         quotes = self.everything.story_quotes.filter(_is_in("row", with_texts["row"]))
         told = replace(told, story_quotes=pl.concat([quotes, told.story_quotes]))
         return with_news(told, pl.concat([with_texts, listed.remove("has_room")]).sort("row"), pl.col("text"))

@@ -23,7 +23,7 @@ class IndexedMentions(Mentions):
 
     def quote(self, mentions: pl.DataFrame) -> pl.DataFrame:
         articles = self.edition.articles[self.edition.articles["row"].search_sorted(mentions["row"])]
-        return super().quote(self.snapshot.with_texts(articles.with_columns(mentions["name"])))
+        return super().quote(articles.with_columns(mentions["name"]))
 
     def _usable(self) -> pl.DataFrame:
         return self.edition.articles.select("row", "story", "source", "date").drop_nulls("story")

@@ -8,8 +8,6 @@ import polars as pl
 
 from khabar.analysis.cache import AnalysisCache
 from khabar.analysis.documents import analyse_corpus
-from khabar.analysis.guide import read_guide
-from khabar.corpus.sample import text_keys
 from khabar.corpus.urls import canonical_urls
 from khabar.digests.corrections.placing import as_computed, next_story, placed, regrouped_stories
 from khabar.digests.filing import with_stories_filed
@@ -33,37 +31,54 @@ _STORED_OPTIONS = ("topics", "embedder", "precision", "guide", "clusterer", "met
 
 
 def build_state(
-    corpus: Corpus, options: TopicOptions, section_options: SectionOptions, timezone: str | None, vectors: Any = None
+    corpus: Corpus,
+    keys: pl.Series,
+    options: TopicOptions,
+    section_options: SectionOptions,
+    timezone: str | None,
+    vectors: Any = None,
 ) -> State:
     """Find the sections, the topics, the stories and their summaries, from one analysis of the corpus."""
-    if options.guide is not None:
-        options = replace(options, guide=read_guide(options.guide))
-    documents = analyse_corpus(corpus.articles.with_columns(text_keys(corpus.articles)))
+    documents = analyse_corpus(corpus.articles.with_columns(keys))
     topics = find_topics(corpus, options, vectors, documents=documents)
-    stored = {name: getattr(options, name) for name in _STORED_OPTIONS}
-    stored |= {"embedder": str(options.embedder), "clusterer": str(options.clusterer)}  # an object is not kept
     if vectors is not None:
         log.warning("A digest keeps no vectors, so any articles that are added are placed by their words alone.")
         topics = without_given_vectors(topics, vectors, documents)
-        stored["embedder"] = f"{OBJECT}:vectors"
-    topic_count = len(topics.model.descriptions)
-    layer = Layer.of(topics, np.arange(len(corpus)), list(range(topic_count)), first_subtopic=0)
-    state = State(
+    layer = Layer.first(topics, np.arange(len(corpus)))
+    assignments = layer.in_digest_terms(topics.assignments)
+    state = first_state(corpus, layer, assignments, keys, options, section_options, timezone, AnalysisCache(documents))
+    if vectors is not None:
+        state = replace(state, options=state.options | {"embedder": f"{OBJECT}:vectors"})
+    state = with_sections(state, pl.lit(True))
+    return with_stories_filed(with_stories(state, revised_rows=[], vectors=vectors), is_settled=pl.lit(False))
+
+
+def first_state(
+    corpus: Corpus,
+    layer: Layer,
+    assignments: pl.DataFrame,
+    keys: pl.Series,
+    options: TopicOptions,
+    section_options: SectionOptions,
+    timezone: str | None,
+    analysis: AnalysisCache,
+) -> State:
+    """Begin a digest that has its topics, and as yet no sections or stories."""
+    stored = {name: getattr(options, name) for name in _STORED_OPTIONS}
+    stored |= {"embedder": str(options.embedder), "clusterer": str(options.clusterer)}  # an object is not kept
+    return State(
         corpus,
-        assignments=without_stories(layer.in_digest_terms(topics.assignments), documents.articles["key"]),
+        assignments=without_stories(assignments, keys).with_columns(canonical_urls(corpus.articles["url"])),
         layers=[layer],
         quotes=pl.DataFrame(schema=QUOTES),
         options=stored,
         timezone=timezone,
-        next_topic=topic_count,
+        next_topic=len(layer.topic_ids),
         fitted_rows=len(corpus),
         section_options=section_options,
         has_given_topics=options.model is not None,
-        analysis=AnalysisCache(documents),
+        analysis=analysis,
     )
-    state = replace(state, assignments=state.assignments.with_columns(canonical_urls(corpus.articles["url"])))
-    state = with_sections(state, pl.lit(True))
-    return with_stories_filed(with_stories(state, revised_rows=[], vectors=vectors), is_settled=pl.lit(False))
 
 
 def without_stories(assignments: pl.DataFrame, keys: pl.Series) -> pl.DataFrame:
@@ -82,9 +97,9 @@ def with_sections(state: State, wanted: pl.Expr) -> State:
     return replace(state, assignments=assignments)
 
 
-def with_stories(state: State, revised_rows: list[int], vectors: Any = None) -> State:
-    """Give a story to each usable article that has none, and summarise the stories that grew or were revised."""
-    new = state.usable.filter(pl.col("story").is_null())
+def with_stories(state: State, revised_rows: list[int], vectors: Any = None, wanted: pl.Expr | bool = True) -> State:
+    """Give a story to each `wanted` article that has none, and summarise the stories that grew or were revised."""
+    new = state.usable.filter(wanted, pl.col("story").is_null())
     assignments = state.assignments
     changed_stories = assignments["story"].gather(revised_rows)
     if len(new):

@@ -11,11 +11,13 @@ from typing import Any, Self, Unpack
 import polars as pl
 
 from khabar import progress
+from khabar.analysis.guide import read_guide
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.notebook import as_pandas
-from khabar.corpus.output.write import write_table
+from khabar.corpus.output.write import write_parts, write_table
 from khabar.corpus.read import read_corpus
 from khabar.corpus.readers.sources import input_paths
+from khabar.corpus.shelf import whole_parts
 from khabar.digests import folder as files
 from khabar.digests import publish
 from khabar.digests.adding import Changes, add_articles
@@ -35,6 +37,7 @@ from khabar.digests.store.index import extend_index
 from khabar.digests.store.loading import read_stamp, read_state
 from khabar.digests.store.log import read_corrections, with_stored_corrections
 from khabar.digests.tables import Tables
+from khabar.digests.windows import build_in_windows, read_for_digest
 from khabar.editions.edition import with_joined_lists
 from khabar.editions.masthead import Masthead
 from khabar.editions.scope import Day, Scope
@@ -89,11 +92,17 @@ class Digest(Desk):
             files.check_apart(out, input_paths(source), "an input")
             files.check_apart(out, [user_path(method.save_model)] if method.save_model else [], "for the model")
             files.check_folder(out, overwrite)
-        corpus = read_corpus(source, reading)
+        if method.guide is not None:
+            method = replace(method, guide=read_guide(method.guide))
+        needs_all_at_once = vectors is not None or method.clusterer_spec != "auto"
+        corpus, shelf, keys = read_for_digest(source, reading, out, needs_all_at_once)
         if out is not None and not overwrite:
-            files.check_no_loss(out, corpus)
-        section_options = SectionOptions().updated(corpus.articles, **sections)
-        digest = cls(build_state(corpus, method, section_options, reading.timezone, vectors))
+            files.check_no_loss(out, whole_parts(corpus, shelf))
+        section_options = SectionOptions().updated(corpus.articles, shelf, **sections)
+        if shelf:
+            digest = cls(build_in_windows(corpus, shelf, keys, method, section_options, reading.timezone))
+        else:
+            digest = cls(build_state(corpus, keys, method, section_options, reading.timezone, vectors))
         if out is not None:
             digest.save(out, overwrite)
         return digest
@@ -224,7 +233,8 @@ class Digest(Desk):
         if incoming is not None and not read_options.date_order:  # one odd batch does not change what is remembered
             incoming = replace(incoming, date_order=state.corpus.date_order or incoming.date_order)
         grown, self.changes = add_articles(state, incoming, refit, keep_topics)
-        section_options = state.section_options.updated(grown.corpus.articles, **pick(SectionKeywords, options))
+        sections = pick(SectionKeywords, options)
+        section_options = state.section_options.updated(grown.corpus.articles, grown.analysis.shelf, **sections)
         if section_options != state.section_options:
             grown = with_sections(replace(grown, section_options=section_options), pl.lit(True))
         if source is not None:
@@ -245,6 +255,8 @@ class Digest(Desk):
         target = self.folder if folder is None else user_path(folder)
         if target is None:
             raise OutputError("This digest has no folder yet: give `save` one.")
+        if not self.tables.state.is_whole:
+            raise OutputError("A digest that was opened without its texts cannot be saved: open it with `khabar.load`.")
         is_own_folder = self.folder is not None and self.folder.resolve() == target.resolve()
         files.check_folder(target, overwrite=True)
         with progress.task("Writing the report"), files.locked(target), files.drafting(target) as draft:
@@ -260,7 +272,7 @@ class Digest(Desk):
                 raise OutputError(f"The digest in {target} has changed since it was loaded: load it again.")
             elif not overwrite:
                 files.check_folder(target, overwrite)
-                files.check_no_loss(target, self.tables.state.corpus)
+                files.check_no_loss(target, self.tables.state.corpus_parts())
                 stamp = None
             if self._has_newly_hidden and is_own_folder:
                 publish.redraw_briefs(self.press, target)
@@ -344,8 +356,8 @@ class Digest(Desk):
         return publish.notebook_frame(self.press)
 
     def __repr__(self) -> str:
-        sizes = f"{len(self.articles):,} articles in {len(self.topics)} topics and {len(self.stories):,} stories"
-        return f"A digest of {sizes}"
+        articles = len(self.tables.state.corpus)
+        return f"A digest of {articles:,} articles in {len(self.topics)} topics and {len(self.stories):,} stories"
 
     @property
     def _has_newly_hidden(self) -> bool:
@@ -369,7 +381,8 @@ class Digest(Desk):
         """Write every file. `last` is the stamp of the folder's digest, if this one goes on from it."""
         state = self.tables.state
         with ThreadPoolExecutor(1) as background:  # writing a table needs little of Python, and the report needs much
-            written = [background.submit(write_table, table, draft / name) for name, table in self._csv_tables()]
+            written = [background.submit(write_parts, self.tables.article_parts(), draft / "articles.csv")]
+            written += [background.submit(write_table, table, draft / name) for name, table in self._csv_tables()]
             publish.write_own_report(self.press, draft, self._language)
             write_latest_add(self._latest_add, draft)
             for table in written:
@@ -389,8 +402,7 @@ class Digest(Desk):
         return stamp.revision
 
     def _csv_tables(self) -> Iterator[tuple[str, pl.DataFrame]]:
-        """Make each table, the largest first, so that it is being written while the rest are made."""
-        yield "articles.csv", self.articles
+        """Make each of the other tables, the largest first, so that it is being written while the rest are made."""
         yield "stories.csv", with_joined_lists(self.stories)
         yield "affairs.csv", with_joined_lists(self.affairs)
         yield "sections.csv", self.sections

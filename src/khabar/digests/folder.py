@@ -71,9 +71,9 @@ def check_folder(folder: Path, overwrite: bool) -> None:
                     )
 
 
-def check_no_loss(folder: Path, corpus: Corpus) -> None:
-    """Refuse to replace a digest by one that lacks some of its articles."""
-    if is_digest(folder) and (missing := count_missing(read_state(folder / STATE), corpus)):
+def check_no_loss(folder: Path, parts: Iterable[Corpus]) -> None:
+    """Refuse to replace a digest by a corpus, given in parts, that lacks some of its articles."""
+    if is_digest(folder) and (missing := count_missing(read_state(folder / STATE), parts)):
         raise OutputError(
             f"The new input lacks {missing:,} of the articles in the digest {folder}: "
             "use `khabar add` to keep them, or give --overwrite to replace it."

@@ -1,5 +1,6 @@
 """Everything that a digest knows. Its tables and its report are drawn from this alone."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
@@ -10,6 +11,7 @@ import polars as pl
 
 from khabar.analysis.cache import AnalysisCache
 from khabar.analysis.documents import STRAY_SHARE, Analyser, Documents
+from khabar.corpus.shelf import whole_parts
 from khabar.digests.decisions import Decisions
 from khabar.embed.choice import languages_to_embed
 from khabar.section_model.options import SectionOptions
@@ -55,6 +57,11 @@ class Layer:
     def of(cls, topics: Topics, rows: Ints, topic_ids: list[int | None], first_subtopic: int) -> "Layer":
         """Make a layer of the topics that were found in those rows of the digest."""
         return cls(topics.model, topic_ids, first_subtopic, [rows[typical].tolist() for typical in topics.typical_rows])
+
+    @classmethod
+    def first(cls, topics: Topics, rows: Ints) -> "Layer":
+        """Make the layer of a new digest, in which each topic's number is its id."""
+        return cls.of(topics, rows, list(range(len(topics.model.descriptions))), first_subtopic=0)
 
     def in_digest_terms(self, assignments: pl.DataFrame) -> pl.DataFrame:
         """Turn the model's assignments into topic (null where it is not used), subtopic, language, confidence, fit."""
@@ -107,8 +114,9 @@ class State:
         versions: The versions of the article at `row` that are not shown: those that were replaced, and teasers.
         replaced_texts: All that format 1 kept of a replaced text, which is its URL and its key in that format.
         corrections: The log of the editor's corrections, oldest first.
-        has_texts: Whether the articles' texts were loaded, which those of a `Snapshot` are not.
-        analysis: The texts that this run has analysed. It is never stored.
+        is_whole: Whether it has its models' weights and the user's columns, which a `Snapshot`'s lacks.
+        analysis: The texts that this run has analysed, which is never stored. A large digest's articles have no `text`
+            until this is asked for it.
     """
 
     corpus: Corpus
@@ -127,12 +135,16 @@ class State:
     versions: pl.DataFrame = field(default_factory=VERSIONS.to_frame)
     replaced_texts: list[list] = field(default_factory=list)
     corrections: list[Correction] = field(default_factory=list)
-    has_texts: bool = True
+    is_whole: bool = True
     analysis: AnalysisCache = field(default_factory=AnalysisCache)
 
     def documents(self, articles: pl.DataFrame) -> Documents:
         """Give some of the articles with their analysis. Each text is tokenised once, when it is first needed."""
         return self.analysis.documents(articles, self.analyser)
+
+    def corpus_parts(self) -> Iterator[Corpus]:
+        """Go through the corpus in parts that have their texts."""
+        return whole_parts(self.corpus, self.analysis.shelf)
 
     @property
     def analyser(self) -> Analyser:

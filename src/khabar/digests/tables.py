@@ -1,11 +1,13 @@
 """A digest's state as tables and as an edition, with the editor's corrections applied."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import polars as pl
 
-from khabar.corpus.output.write import with_results
+from khabar.corpus.output.write import own_names, with_results
+from khabar.corpus.table import BATCH_ROWS
 from khabar.digests.corrections.corrected import Corrected
 from khabar.digests.corrections.placing import is_hidden
 from khabar.digests.state import State
@@ -77,6 +79,16 @@ class Tables:
 
     @cached_property
     def articles(self) -> pl.DataFrame:
+        return pl.concat(self.article_parts())
+
+    def article_parts(self) -> Iterator[pl.DataFrame]:
+        """Give `articles` in parts, each of which fetches its texts only when it is reached."""
+        results = self._results()
+        names = own_names(self.state.corpus, results.columns)
+        parts = zip(self.state.corpus_parts(), results.iter_slices(BATCH_ROWS), strict=True)
+        return (with_results(part, some, names) for part, some in parts)
+
+    def _results(self) -> pl.DataFrame:
         edition = self.everything
         topic = with_name("topic", edition.topic_catalogue)
         subtopic = with_name("subtopic", edition.subtopic_catalogue)
@@ -85,7 +97,7 @@ class Tables:
         hidden = edition.articles.select(
             hidden=pl.col("story").is_in(self.state.decisions.hidden_stories).fill_null(False)
         )
-        return with_results(self.state.corpus, results.hstack(hidden) if hidden["hidden"].any() else results)
+        return results.hstack(hidden) if hidden["hidden"].any() else results
 
     def timed(self, articles: pl.DataFrame) -> pl.DataFrame:
         """Time the corrected articles. A server does so only for the stories that have changed."""

@@ -1,11 +1,13 @@
-"""The tuned constants of adding articles to a digest."""
+"""The tuned constants of building a large digest, and of adding articles to any."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Tuning:
-    """Each value has its reason beside it. The groups are identity, stories, growth and refit."""
+    """Each value has its reason beside it. The groups are windows, identity, stories, growth and refit."""
+
+    window_rows: int = 20_000  # articles that are worked on at once, which takes about a gigabyte
 
     candidates: int = 10  # versions tried under one label; trying all is quadratic where thousands share a label
     same_words: float = 0.5  # a revision keeps at least this share of an article's words, and other news does not

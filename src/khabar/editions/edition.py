@@ -30,7 +30,8 @@ class Edition:
 
     Attributes:
         articles: The corpus's own columns, the assignments, `is_first`, and `row`, which is always the number in the
-            whole digest. `date` is empty where it is stray, and `stated_date` has what the input said.
+            whole digest. `date` is empty where it is stray, and `stated_date` has what the input said. A
+            large digest's have no `text` until `analysis` is asked for it.
         section_catalogue: Each section's IPTC code and printable names.
         topic_catalogue: Each topic's name, keywords, phrases, `typical_rows` and `is_leftovers`, and as `model_names`
             what its model called it in each language.

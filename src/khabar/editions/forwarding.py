@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote
 import polars as pl
 
 from khabar.corpus.readers.files import DOCUMENTS, TABLES
+from khabar.corpus.table import copied
 from khabar.editions.edition import Edition
 
 _SECRET_NAME = re.compile(
@@ -46,7 +47,7 @@ def fit_to_forward(edition: Edition) -> Edition:
     source = _safe_texts(given["source"])
     articles = given.with_columns(
         _safe_texts(given["title"]),
-        _safe_texts(given["text"]),
+        _safe_bodies(edition),
         _changed(given["url"], safe_link),
         source.set(source.str.contains(_ROOTED_PATH).fill_null(False), None),
     )
@@ -56,8 +57,18 @@ def fit_to_forward(edition: Edition) -> Edition:
     if articles.equals(given) and topics.equals(edition.topic_catalogue) and written.equals(edition.written):
         return edition
     # A summary is kept as offsets in the texts, and these have moved.
-    moved = given.filter((articles["title"] != given["title"]) | (articles["text"] != given["text"]))
+    moved = given.filter((articles["title"] != given["title"]) | articles["text"].ne_missing(given["text"]))
     return replace(edition, articles=articles, topic_catalogue=topics, written=written).summarised_again(moved["story"])
+
+
+def _safe_bodies(edition: Edition) -> pl.Series:
+    """Give the articles' `text` column, in which each text that held a secret is filled in without it."""
+    bodies = edition.articles["text"].clone()
+    for part in edition.analysis.in_parts(edition.articles.select("row", "text").with_row_index("place")):
+        safe = _safe_texts(part["text"])
+        changed = copied(part.select("place", safe).filter(safe != part["text"]))
+        bodies.scatter(changed["place"], changed["text"])
+    return bodies
 
 
 def _with_safe_edits(edition: Edition) -> Edition:

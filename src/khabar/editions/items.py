@@ -92,7 +92,7 @@ def _quotes(news: News, stories: pl.DataFrame) -> pl.DataFrame:
     edits = news.edition.story_edits
     developments = news.developments.join(told, on="story", how="semi", maintain_order="left")
     developed = news.edition.articles.filter("is_new").join(told.filter(kind=DEVELOPED), on="story", how="semi")
-    parts = [edited_quotes(developments, edits, developed)]
+    parts = [edited_quotes(developments, edits, news.edition.analysis.with_texts(developed))]
     # A summary that an editor has worked on is told as they left it.
     whole = told.filter(pl.col("kind") != DEVELOPED)
     is_edited = pl.col("story").is_in([story for story, edit in edits.items() if edit.dropped or edit.quoted])
@@ -113,9 +113,8 @@ def _unlike_headlines(quotes: pl.DataFrame, headlines: dict[int, Passage]) -> pl
 def _passages(news: News, quotes: pl.DataFrame) -> dict[int, list[Passage]]:
     """Join each run of sentences from one article."""
     languages = news.edition.analyser.languages
-    articles = news.edition.articles.remove("is_replaced").select(
-        "row", "language", "source", "date", LINK, body="text"
-    )
+    quoted = news.edition.articles.remove("is_replaced").join(quotes, on="row", how="semi")
+    articles = news.edition.analysis.with_texts(quoted).select("row", "language", "source", "date", LINK, body="text")
     quotes = beside(quotes, "row", articles)
     quotes = quotes.with_columns(display_language(pl.col("text"), pl.col("language"), languages).alias("language"))
     outlets = outlet_texts(quotes, languages)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
 from khabar.analysis.search import find_queries
@@ -20,4 +21,6 @@ def section_names(edition: Edition) -> dict[str, str]:
 def fitting(edition: Edition, articles: pl.DataFrame, queries: Sequence[Query]) -> list[Flags]:
     """Flag which of these articles of the edition fit each query."""
     section = pl.col("section").replace_strict(section_names(edition), default=None, return_dtype=pl.String)
-    return find_queries(articles.select("title", "text", "source", section), queries)
+    parts = edition.analysis.in_parts(articles.select("row", "title", "text", "source", section))
+    flags = [find_queries(part, queries) for part in parts]
+    return [np.concatenate(by_part) for by_part in zip(*flags, strict=True)]

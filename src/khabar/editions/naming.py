@@ -8,6 +8,7 @@ import polars as pl
 import regex
 
 from khabar.analysis.search import Aliases, keys, searchable, searchable_articles
+from khabar.corpus.table import BATCH_ROWS
 from khabar.editions.edition import Edition
 from khabar.text.languages.naming import AFTER_LABEL, BETWEEN_LANGUAGES, other_news
 from khabar.topic_model.keywords import Describer
@@ -49,7 +50,7 @@ def with_leftovers_named_in(edition: Edition, language: str) -> Edition:
 
 def without_unused_terms(edition: Edition) -> Edition:
     """Drop the terms that no article of a part of a digest uses, since they were drawn from all of it."""
-    unused = set(_unused(_terms(edition), edition.articles, "topic").rows())
+    unused = set(_unused(edition, _terms(edition), edition.articles, "topic").rows())
     edition = _reworded(edition, lambda topic, terms: [term for term in terms if (topic, term) not in unused])
     return without_unused_affair_names(_with_fresh_names(edition), pl.lit(True))
 
@@ -60,12 +61,12 @@ def without_unused_affair_names(edition: Edition, is_witness: pl.Expr) -> Editio
     witnesses = articles.filter(is_witness).drop_nulls(["affair", "affair_name"])
     names = witnesses.select("affair", "affair_name").unique()
     parts = names.select("affair", term=pl.col("affair_name").str.split(AFTER_LABEL)).explode("term")
-    unused = _unused(parts, witnesses, "affair")["affair"]
+    unused = _unused(edition, parts, witnesses, "affair")["affair"]
     name = pl.when(~pl.col("affair").is_in(unused.implode())).then("affair_name")
     return replace(edition, articles=articles.with_columns(name))
 
 
-def _unused(terms: pl.DataFrame, articles: pl.DataFrame, level: str) -> pl.DataFrame:
+def _unused(edition: Edition, terms: pl.DataFrame, articles: pl.DataFrame, level: str) -> pl.DataFrame:
     """Keep each `term` that no article of its group has. `level` is the column of the groups, "topic" or "affair".
 
     Folding text is slow, and a few articles of each subtopic show most terms. So a group is read only until all show.
@@ -73,16 +74,16 @@ def _unused(terms: pl.DataFrame, articles: pl.DataFrame, level: str) -> pl.DataF
     terms = terms.with_columns(key=searchable(terms["term"]))
     is_blank = pl.col("key").str.strip_chars() == ""
     missing = terms.filter(~is_blank)
-    unread = articles.sort(pl.int_range(pl.len()).over(level, "subtopic")).select(level, "title", "text")
+    unread = articles.sort(pl.int_range(pl.len()).over(level, "subtopic")).select(level, "row", "title", "text")
     count = FIRST_READ
     while len(unread := unread.join(missing, on=level, how="semi", maintain_order="left")):
-        read = unread.head(count)
+        read = edition.analysis.with_texts(unread.head(count))
         found = searchable_articles(read).str.extract_many(missing["key"].unique().to_list(), overlapping=True)
         missing = missing.join(
             read.select(level, key=found.list.unique()).explode("key"), on=[level, "key"], how="anti"
         )
         unread = unread.slice(count)
-        count *= 2
+        count = min(2 * count, BATCH_ROWS)
     return pl.concat([missing, terms.filter(is_blank)]).select(level, "term")
 
 

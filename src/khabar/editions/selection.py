@@ -40,7 +40,9 @@ class Selection:
         """
         text = pl.col("text").str.head(TEXT_LETTERS)
         has_room = (text.str.len_bytes().cum_sum() <= MOST_BYTES) & (pl.row_index() < TEXTS)
-        listed = self.most_wanted(HEADLINES).with_columns(has_room=has_room)
+        listed = self.most_wanted(HEADLINES)
+        listed = pl.concat([self.edition.analysis.with_texts(listed.head(TEXTS)), listed.slice(TEXTS)])
+        listed = listed.with_columns(has_room=has_room)
         listed = listed.filter(pl.col("has_room") | (_TITLE != "") | (text.str.len_chars() <= TITLE_LETTERS))
         listed = with_news(self.edition, listed, text)
         listed = listed.filter(pl.sum_horizontal(pl.col("headline", "link").str.len_bytes()).cum_sum() <= MOST_BYTES)
@@ -160,6 +162,7 @@ def points_of(edition: Edition, mapped: pl.DataFrame) -> Points:
 
 def with_headlines(edition: Edition, articles: pl.DataFrame) -> pl.DataFrame:
     """Give each of these articles the `headline` that a page would, and the `display_language` of that."""
+    articles = edition.analysis.with_texts(articles)
     articles = beside(articles, "row", _news_starts(edition, articles.filter(_TITLE == "")))
     articles = articles.with_columns(headline=_headline(pl.col("text").str.slice(pl.col("news_start").fill_null(0))))
     language = display_language(pl.col("headline"), pl.col("language"), edition.analyser.languages)

@@ -73,6 +73,7 @@ def _sheets(edition: Edition) -> dict[str, pl.DataFrame]:
     article_results = [*topic, subtopic_name, pl.col("story", "language", "copy_of", "affair", "section")]
     web_link = pl.when(pl.col("url").str.contains(WEB_LINK)).then("url")
     articles = with_safe_ids(edition.articles).drop_nulls("story").with_columns(date="stated_date")
+    articles = edition.analysis.with_texts(articles)
     marks = [pl.when(name).then(name) for name in ("pinned", "editors_headline")]
     sheets = {
         "topics": edition.topics.select(*topic_columns, "main_section"),

@@ -6,7 +6,8 @@ from typing import Self
 
 import polars as pl
 
-from khabar.analysis.guide import guide_seeds, read_guide
+from khabar.analysis.guide import example_ids, guide_seeds, read_guide
+from khabar.corpus.shelf import Shelf
 from khabar.embed.base import MULTILINGUAL_LANGUAGES, TABLE_LANGUAGES
 from khabar.errors import InputError
 from khabar.keywords import Guide
@@ -26,10 +27,14 @@ class SectionOptions:
     languages: list[str] = field(default_factory=list)
 
     def updated(
-        self, articles: pl.DataFrame, sections: Guide | None = None, section_languages: str | None = None
+        self,
+        articles: pl.DataFrame,
+        shelf: Shelf | None = None,
+        sections: Guide | None = None,
+        section_languages: str | None = None,
     ) -> Self:
         """Take up whichever options are given. A seed that is the id of one of the `articles` becomes its text."""
-        own = self.own if sections is None else _own_sections(sections, articles)
+        own = self.own if sections is None else _own_sections(sections, articles, shelf)
         languages = self.languages if section_languages is None else _encoded_languages(section_languages)
         return type(self)(own, languages)
 
@@ -50,8 +55,10 @@ class SectionOptions:
         return pl.DataFrame(rows, dict.fromkeys(columns, pl.String), orient="row")
 
 
-def _own_sections(sections: Guide, articles: pl.DataFrame) -> dict[str, list[str]]:
-    seeds = guide_seeds(read_guide(sections, "section", "--sections"), articles)
+def _own_sections(sections: Guide, articles: pl.DataFrame, shelf: Shelf | None) -> dict[str, list[str]]:
+    guide = read_guide(sections, "section", "--sections")
+    examples = articles.with_row_index("row").filter(pl.col("id").is_in(example_ids(guide)))
+    seeds = guide_seeds(guide, shelf.with_texts(examples) if shelf else examples)
     texts = seeds.select("name", (pl.col("title") + "\n" + pl.col("text")).str.strip_chars().alias("seed"))
     return dict(texts.group_by("name", maintain_order=True).agg("seed").rows())
 

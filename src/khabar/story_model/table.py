@@ -3,12 +3,12 @@
 import polars as pl
 
 from khabar.analysis.order import HEADLINE_ORDER, LATEST
+from khabar.corpus.shelf import OPENING_LETTERS
 from khabar.story_model.timing import with_timing, without_stray_dates
 from khabar.story_model.tuning import TUNING
 from khabar.text.normalise import fold
 
 HEADLINE_LETTERS = 140
-OPENING_LETTERS = 4 * HEADLINE_LETTERS  # of a text, white space and all, to cut a missing title from
 
 
 def one_spelling(outlets: pl.Series) -> pl.Series:

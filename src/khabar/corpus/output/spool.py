@@ -15,7 +15,7 @@ from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.write import nearest_existing, with_results, write_parts
 from khabar.corpus.read import read_chunks
 from khabar.corpus.sample import SAMPLE_SIZE, text_keys
-from khabar.corpus.table import stack
+from khabar.corpus.table import copied, stack
 from khabar.parallel.choice import chosen
 from khabar.types import Corpus
 
@@ -88,7 +88,7 @@ def spooled(
                 chunk.articles.write_parquet(path.with_suffix(".articles"), compression="lz4", statistics=False)
                 table.write_parquet(path.with_suffix(".table"), compression="lz4", statistics=False)
                 chunk_paths.append(path)
-                first_values.append(_copied(table.select(pl.all().drop_nulls().first())))
+                first_values.append(copied(table.select(pl.all().drop_nulls().first())))
                 sample = _resampled(sample, chunk.articles, sampled_ids)
                 usable_rows += chunk.articles["reason"].null_count()
         yield Spool(sample, usable_rows, chunk_paths, stack(first_values))
@@ -99,9 +99,4 @@ def _resampled(sample: pl.DataFrame, articles: pl.DataFrame, ids: Sequence[str])
     usable = articles.filter(pl.col("reason").is_null())
     both = pl.concat([sample, usable.with_columns(text_keys(usable))], how="diagonal")
     is_drawn = pl.col("key") <= pl.col("key").unique().bottom_k(SAMPLE_SIZE).max()
-    return _copied(both.filter(is_drawn | pl.col("id").is_in(ids)))
-
-
-def _copied(rows: pl.DataFrame) -> pl.DataFrame:
-    """Copy some rows. If they were only selected, they would pin their whole chunk in memory."""
-    return pl.read_ipc(rows.write_ipc(None).getvalue())
+    return copied(both.filter(is_drawn | pl.col("id").is_in(ids)))

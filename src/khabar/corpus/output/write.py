@@ -127,29 +127,34 @@ def flush_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def with_results(corpus: Corpus, results: pl.DataFrame) -> pl.DataFrame:
+def with_results(corpus: Corpus, results: pl.DataFrame, names: dict[str, str] | None = None) -> pl.DataFrame:
     """Put results beside the input's own columns.
 
     Args:
-        corpus: The input.
+        corpus: The input, or a part of it.
         results: A row for each of its rows.
+        names: For a part, the `own_names` of the whole.
 
     Returns:
-        `id`, the results, and then the user's columns, with `_input` after any name that clashes.
+        `id`, the results, and then the user's columns.
     """
-    ids = corpus.articles["id"]
-    columns = [ids, *results.drop("id", strict=False)]
-    result_names = {column.name.casefold() for column in columns}
+    names = own_names(corpus, results.columns) if names is None else names
+    own = [corpus.original[name].alias(shown) for name, shown in names.items()]
+    return pl.DataFrame([corpus.articles["id"], *results.drop("id", strict=False), *own])
+
+
+def own_names(corpus: Corpus, results: list[str]) -> dict[str, str]:
+    """Name the user's columns beside those results: with `_input` where they clash, and less one that repeats `id`."""
+    result_names = {name.casefold() for name in ["id", *results]}
     taken = [*result_names, *corpus.original.columns]
+    names = {}
     for column in corpus.original:
         name = column.name.strip()
-        if name.casefold() == "id" and (as_text(column) == ids).all():
+        if name.casefold() == "id" and (as_text(column) == corpus.articles["id"]).all():
             continue
-        if name.casefold() in result_names:
-            column = column.alias(free_name(f"{name}_input", taken))
-            taken.append(column.name)
-        columns.append(column)
-    return pl.DataFrame(columns)
+        names[column.name] = free_name(f"{name}_input", taken) if name.casefold() in result_names else column.name
+        taken.append(names[column.name])
+    return names
 
 
 def _writer(path: Path) -> Callable[[Parts, Path], None]:

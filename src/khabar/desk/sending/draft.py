@@ -1,4 +1,4 @@
-"""A morning edition of a served digest. It fetches the texts of the stories that it may tell, and no others."""
+"""A morning edition of a served digest."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,7 +17,6 @@ from khabar.editions.edition import Edition
 from khabar.editions.naming import without_unused_terms
 from khabar.editions.scope import Scope
 from khabar.editions.story_edits import pinned_stories
-from khabar.editions.watching.news import compared_articles
 
 
 @dataclass(frozen=True)
@@ -54,15 +53,9 @@ class Draft:
     def press(self) -> Press:
         edition = self._bare.edition
         stories = self._fresh_stories | self._pinned | set(self.picks.ticked or ())
-        is_read = pl.col("story").is_in(list(stories))
-        if edition.watch_list.watched:
-            is_read |= pl.col("row").is_in(compared_articles(edition.articles, self._is_fresh)["row"].implode())
-        places = edition.articles.select(pl.arg_where(is_read)).to_series()
-        texts = self.current.snapshot.with_texts(edition.articles[places])["text"]
-        articles = edition.articles.with_columns(edition.articles["text"].clone().scatter(places, texts))
-        edition = replace(edition, articles=articles)
+        sections = edition.articles.filter(pl.col("story").is_in(list(stories)))["section"]
         # Where there are no sections, topics head the stories, and a topic's name may come from what is hidden.
-        if len(articles) < len(self.current.everything.articles) and articles["section"][places].has_nulls():
+        if len(edition.articles) < len(self.current.everything.articles) and sections.has_nulls():
             edition = without_unused_terms(edition)
         return replace(self._bare, tables=_Showing(self._state, edition))
 
@@ -72,7 +65,7 @@ class Draft:
 
     @cached_property
     def _bare(self) -> Press:
-        """A press without texts, which is enough to tell what is new."""
+        """A press whose names may come from what is hidden, which is enough to tell what is new."""
         tables = _Showing(self._state, self.current.everything.only(~pl.col("is_hidden")))
         return Press(tables, self.folder, read_masthead(self.folder), read_latest_add(self.folder))
 

@@ -132,10 +132,10 @@ def _revised_cells(incoming: Corpus, updates: pl.DataFrame) -> pl.DataFrame:
 
 def _with_corpus(state: State, corpus: Corpus, revised_rows: pl.Series) -> State:
     """Assign the articles by which the corpus has grown, and renew the keys and pages of the revised ones."""
-    new = corpus.articles.slice(len(state.corpus))
+    new = corpus.articles.with_row_index("row").slice(len(state.corpus))
     new_assignments = _assign(state, new.with_columns(text_keys(new)))
     parts = [state.assignments, new_assignments.with_columns(canonical_urls(new["url"]))]
-    revised = corpus.articles[revised_rows]
+    revised = state.analysis.with_texts(corpus.articles.with_row_index("row")[revised_rows])
     labels = pl.DataFrame([text_keys(revised), canonical_urls(revised["url"])])
     assignments = with_cells(pl.concat(parts, how="diagonal_relaxed"), revised_rows, labels)
     return replace(state, corpus=corpus, assignments=assignments, has_grown=True)

@@ -1,7 +1,7 @@
 """Which incoming rows a digest has already, which revise its articles, and which are new."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import count
@@ -115,10 +115,10 @@ def sort_arrivals(state: State, incoming: Corpus) -> Arrivals:
     return Arrivals(new, updates, pl.DataFrame(versions, VERSIONS), updated, len(incoming) - len(new) - updated)
 
 
-def count_missing(state: State, incoming: Corpus) -> int:
-    """Count the digest's articles that `incoming` lacks, or has only a teaser of."""
+def count_missing(state: State, parts: Iterable[Corpus]) -> int:
+    """Count the digest's articles that a corpus, given in parts, lacks or has only a teaser of."""
     kept = set()
-    for article in _matched(state, incoming):
+    for article in (article for part in parts for article in _matched(state, part)):
         stored = article.versions[0]
         is_whole = (given.key == stored.key or not is_teaser(given.text, stored.text) for given in article.given)
         if article.row is not None and any(is_whole):
@@ -162,14 +162,24 @@ def _register(state: State, arrived: pl.DataFrame) -> Register:
     unshown = _labelled(state.versions).with_columns(reason=None, has_own_id=False)
     known = pl.concat([shown, unshown], how="diagonal_relaxed")
     is_shared = [pl.col(name).is_in(arrived[name].implode()) for name in ("key", "page", "id", "title", "text")]
-    near_rows = known.filter(pl.any_horizontal(is_shared))["row"]
-    near = _described(known.filter(pl.col("row").is_in(near_rows.implode())))
-    compared = [frame.select("key", "title", "text") for frame in (shown, arrived)]
+    near_rows = pl.concat([known.filter(pl.any_horizontal(is_shared))["row"], *_retitled_rows(state, arrived)])
+    near = _described(state.analysis.with_texts(known.filter(pl.col("row").is_in(near_rows.implode()))))
+    is_stock = pl.col("key") <= pl.col("key").unique().bottom_k(TUNING.stock_sample).max()
+    stock = state.analysis.with_texts(shown.filter(is_stock))
+    compared = [frame.select("key", "title", "text") for frame in (stock, arrived)]
     register = Register(Matcher(pl.concat(compared)))
     articles: dict[int, Article] = {}
     for row, version in zip(near["row"], _versions(near), strict=True):
         register.enter(articles.setdefault(row, Article(version, row)), version)
     return register
+
+
+def _retitled_rows(state: State, arrived: pl.DataFrame) -> Iterator[pl.Series]:
+    """Find the rows of the arrivals' days that have the text of one of them, which a large digest must fetch."""
+    day = pl.col("date").dt.date()
+    same_days = state.articles.filter(day.is_in(arrived.select(day.unique()).to_series().implode(), nulls_equal=True))
+    for part in state.analysis.in_parts(same_days.select("row", "text")):
+        yield part.filter(pl.col("text").is_in(arrived["text"].implode()))["row"]
 
 
 def _labelled(articles: pl.DataFrame) -> pl.DataFrame:

@@ -52,6 +52,7 @@ def refitted(state: State, spared: list[int]) -> State:
     rows = shown.select(pl.arg_where(~_is_in(spared))).to_series()
     if rows.is_empty():
         return state
+    shown = state.analysis.with_texts(shown)
     documents = analyse_corpus(shown, state.documents(shown).tokens).take(rows)
     articles = documents.articles
     options = _refit_options(state, spared, articles["key"].n_unique())

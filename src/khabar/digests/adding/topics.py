@@ -68,6 +68,7 @@ def _with_layer(state: State, topics: Topics, articles: pl.DataFrame, kept: list
 
 
 def _find_topics(state: State, articles: pl.DataFrame, options: TopicOptions) -> Topics:
+    articles = state.analysis.with_texts(articles)
     documents = analyse_corpus(articles, state.documents(articles).tokens)
     return find_topics(Corpus.of(articles), options, documents=documents)
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import polars as pl
 
+from khabar.corpus.shelf import without_texts
 from khabar.digests.state import State
 from khabar.digests.store import blocks, entries, facts, format_1, layers, texts
 from khabar.digests.store.connection import FORMAT, format_of, reading, writing
 from khabar.digests.store.facts import Stamp
 from khabar.digests.store.loading import read_state
-from khabar.errors import OutputError
 
 
 def write_state(path: Path, state: State, stamp: Stamp) -> None:
@@ -26,10 +26,12 @@ def write_state(path: Path, state: State, stamp: Stamp) -> None:
 
 def update_state(path: Path, state: State, stamp: Stamp, stored: State) -> None:
     """Write, in one transaction, what differs from the `stored` state. Corrections without numbers are appended."""
+    changed_texts = list(texts.unstored_texts(state, stored))  # beforehand, as some may be read from this very file
     with writing(path) as database:
         if format_of(database) == 1:
             _leave_format_1(database, state, stamp)
         else:
+            texts.write_texts(database, changed_texts)
             _write_changes(database, state, stamp, stored)
         for correction in state.corrections:
             if correction.sequence is None:
@@ -55,27 +57,28 @@ def _leave_format_1(database: sqlite3.Connection, state: State, stamp: Stamp) ->
 
 def _write_whole(database: sqlite3.Connection, state: State, stamp: Stamp) -> None:
     database.execute(f"PRAGMA user_version = {FORMAT}")
-    for statement in (facts.TABLE, layers.TABLE, blocks.TABLE, texts.TABLE, entries.TABLE):
+    for statement in (facts.TABLE, layers.TABLE, blocks.TABLE, texts.TABLE, texts.INDEX, entries.TABLE):
         database.execute(statement)
+    texts.write_texts(database, texts.unstored_texts(state, None))
     _write_changes(database, state, stamp, None)
 
 
 def _write_changes(database: sqlite3.Connection, state: State, stamp: Stamp, stored: State | None) -> None:
-    if not state.has_texts:
-        raise OutputError("A digest that was opened without its texts cannot be saved: open it with `khabar.load`.")
     facts.write_facts(database, state, stamp)
     layers.write_layers(database, state.layers, stored.layers if stored else [])
-    texts.write_texts(database, state.corpus.articles, stored.corpus.articles if stored else None)
     stored_tables = _tables(stored) if stored else {}
     for name, table in _tables(state).items():
         blocks.write_blocks(database, name, table, stored_tables.get(name))
 
 
 def _tables(state: State) -> dict[str, pl.DataFrame]:
-    articles, original = texts.without_texts(state.corpus)
+    corpus, is_as_given = without_texts(state.corpus)
+    if shelf := state.analysis.shelf:
+        numbered = state.corpus.articles.with_row_index("row")
+        is_as_given = shelf.holds_cells(numbered).zip_with(shelf.holds(numbered), is_as_given)
     return {
-        "articles": articles,
-        "original": original,
+        "articles": corpus.articles.with_columns(is_as_given=is_as_given),
+        "original": corpus.original,
         "assignments": state.assignments,
         "quotes": state.quotes,
         "disputes": state.disputes,

@@ -1,7 +1,6 @@
 """A digest opened for a program that stays running: quickly, in little memory, and without the folder's lock."""
 
 import sqlite3
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +16,7 @@ from khabar.analysis.search.tree import Query, Term
 from khabar.digests.store.connection import format_of, reading
 from khabar.digests.store.facts import select_stamp
 from khabar.digests.store.index import build_index, select_numbers
-from khabar.digests.store.loading import read_texts, select_state
+from khabar.digests.store.loading import select_state
 from khabar.digests.store.saving import migrate
 from khabar.editions.edition import Edition
 from khabar.editions.matching import section_names
@@ -53,21 +52,11 @@ class Snapshot:
         migrate(path)
         with reading(path) as database:
             self.version = _select_version(database)
-            state = select_state(database, str(path), is_whole=False)
+            state = select_state(database, path, is_whole=False)
             numbers = database.execute("SELECT number FROM texts ORDER BY row")
             self._numbers = np.fromiter((number for (number,) in numbers), np.int64)
         self.path = path
-        corpus = replace(state.corpus, articles=state.corpus.articles.drop("is_as_given"))
-        self._analysis = _FetchingAnalysis(path, corpus.articles["text"])
-        self.state = replace(state, corpus=corpus, analysis=self._analysis, has_texts=False)
-
-    def texts(self, rows: Sequence[int]) -> pl.Series:
-        """Fetch the texts at those rows of the digest, in that order."""
-        return read_texts(self.path, rows)
-
-    def with_texts(self, articles: pl.DataFrame) -> pl.DataFrame:
-        """Fill in the `text` of some articles of the state or of an edition, which have their `row`."""
-        return self._analysis.with_texts(articles)
+        self.state = replace(state, analysis=_Forgetful(shelf=state.analysis.shelf))
 
     def search(self, edition: Edition, query: Query) -> Flags:
         """Flag the articles of an edition of this digest that fit a query, as `editions.matching.fitting` would.
@@ -86,21 +75,11 @@ class Snapshot:
         return answer_query(query, having)
 
 
-class _FetchingAnalysis(AnalysisCache):
-    """Fetches the texts that it is asked to analyse. It keeps none, so that memory does not grow."""
-
-    def __init__(self, path: Path, openings: pl.Series) -> None:
-        self._path = path
-        self._openings = openings
+class _Forgetful(AnalysisCache):
+    """Keeps no analysis, so that a server's memory does not grow."""
 
     def documents(self, articles: pl.DataFrame, analyser: Analyser) -> Documents:
         return Documents(self.with_texts(articles), analyser)
-
-    def with_texts(self, articles: pl.DataFrame) -> pl.DataFrame:
-        """Fetch each text that is still as the snapshot has it. One that the caller has filled or changed stays."""
-        places = articles["text"].eq_missing(self._openings.gather(articles["row"])).arg_true()
-        fetched = read_texts(self._path, articles["row"].gather(places).to_list())
-        return articles.with_columns(articles["text"].clone().scatter(places, fetched))
 
 
 def _having_label(edition: Edition, column: str, term: Term) -> Flags:

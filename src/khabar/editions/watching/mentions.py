@@ -116,7 +116,8 @@ class Mentions:
             and web `link`. A query that names no word, such as `source:Dawn`, has no sentences.
         """
         quoted = mentions.unique("row", maintain_order=True)
-        named = naming_sentences(sentences_of(quoted), mentions, self._spellings)
+        sentences = pl.concat(map(sentences_of, self.edition.analysis.in_parts(quoted)))
+        named = naming_sentences(sentences, mentions, self._spellings)
         link = pl.when(pl.col("url").str.contains(WEB_LINK)).then("url")
         facts = quoted.select("row", "id", "story", "title", "source", "stated_date", "language", link=link)
         return beside(named, "row", facts)
