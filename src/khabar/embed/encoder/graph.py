@@ -20,7 +20,7 @@ STORED_AS = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 INPUT = "embeddings"
 RUNTIME_DOMAIN = "com.microsoft"
 VERSIONS = {"": 17, RUNTIME_DOMAIN: 1}
-RUNTIME_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
+RUNTIME_OPERATORS = {"Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 ONE = np.float32(1)
 TINY = np.float32(1e-8)
 HADAMARD = reduce(np.kron, [np.array([[1.0, 1.0], [1.0, -1.0]])] * 4)
@@ -108,7 +108,9 @@ class _Graph:
 
     def feed_forward(self, states: str, layer: str) -> str:
         widened = self._multiply_spread(states, self.weights[f"{layer}.intermediate.dense.weight"])
-        activated = self._node("BiasGelu", *widened, self.weights[f"{layer}.intermediate.dense.bias"])
+        # These two nodes are faster than BiasGelu, and give the same bits.
+        biased = self._node("Add", *widened, self.weights[f"{layer}.intermediate.dense.bias"])
+        activated = self._node("Gelu", biased)
         (change,) = self._multiply(activated, self.weights[f"{layer}.output.dense.weight"], zero_code=GELU_ZERO_CODE)
         return self._add_back(states, change, self.weights[f"{layer}.output.dense.bias"], f"{layer}.output")
 
