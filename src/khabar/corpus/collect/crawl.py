@@ -1,17 +1,16 @@
-"""The order of work: a queue per host, and hosts side by side. Only the calling thread changes any state."""
+"""Which leads to follow, and what to keep of their pages. Only the calling thread changes any state."""
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from queue import Empty, SimpleQueue
-from threading import Thread
 
 from khabar.corpus.collect import skips
 from khabar.corpus.collect.addresses import Start, identity, site_of, web_address, without_secrets
 from khabar.corpus.collect.client import Client
+from khabar.corpus.collect.hosts import Hosts
 from khabar.corpus.collect.leads import Lead, Listing
 from khabar.corpus.collect.memory import Memory
 from khabar.corpus.collect.options import CollectOptions
@@ -25,7 +24,6 @@ from khabar.corpus.table import Article
 from khabar.corpus.webpage.page import Page
 from khabar.corpus.webpage.walls import NOTICE
 
-_HOSTS_AT_ONCE = 8
 _SPARE_TRIES = 50
 Outcome = Page | Listing | Skip
 
@@ -50,10 +48,8 @@ class Crawl:
         self._store = store
         self._memory = memory
         self._options = options
-        self._waiting: dict[str, deque[tuple[Source, Lead]]] = defaultdict(deque)
+        self._hosts = Hosts(self._begin, self._outcome, self._finish)
         self._mapped: dict[Source, list[Lead]] = defaultdict(list)  # wait until all of a source's sitemaps are read
-        self._busy: set[str] = set()
-        self._finished: SimpleQueue[tuple[str, Source, Lead, Outcome]] = SimpleQueue()
         self._visited: set[str] = set()
         self._doubted: set[str] = set()  # where redirects have led in this run: if many lead there, it is a wall
         self._repeats = Repeats[tuple[Source, Lead]]()
@@ -67,13 +63,13 @@ class Crawl:
     def steps(self) -> Iterator[int]:
         """Do the work, and yield the number of pages finished, twice a second at least."""
         awaited = set(self._store.teasers)
-        yield from self._work()
+        yield from self._hosts.work()
         while self._mapped:
             self._queue_mapped(*self._mapped.popitem())
-        yield from self._work()
+        yield from self._hosts.work()
         self.lists_a_teaser = not self._visited.isdisjoint(awaited)
         self._queue_teasers()
-        yield from self._work()
+        yield from self._hosts.work()
 
     def _queue_mapped(self, source: Source, leads: list[Lead]) -> None:
         """Queue the newest pages of a source's sitemaps, as many as this run could come to."""
@@ -107,23 +103,7 @@ class Crawl:
             with suppress(Skip):
                 link = web_address(teaser["url"])
                 lead = Lead(link, "article", {"title": teaser["title"], "text": teaser["text"] or ""})
-                self._waiting[site_of(link)].append((by_site.get(site_of(link), self.sources[0]), lead))
-
-    def _work(self) -> Iterator[int]:
-        while True:
-            for host, queue in list(self._waiting.items()):
-                while queue and host not in self._busy and len(self._busy) < _HOSTS_AT_ONCE:
-                    self._begin(host, *queue.popleft())
-            if not self._busy:
-                return
-            try:
-                host, source, lead, outcome = self._finished.get(timeout=0.5)
-            except Empty:
-                yield 0
-                continue
-            self._busy.remove(host)
-            self._finish(source, lead, outcome)
-            yield 1
+                self._hosts.put_last(site_of(link), by_site.get(site_of(link), self.sources[0]), lead)
 
     def _queue(self, source: Source, leads: list[Lead], base: str) -> None:
         """Put leads at the front of their hosts' queues, so that a listing's articles come before the next listing."""
@@ -138,29 +118,27 @@ class Crawl:
                 link = None
                 lead = replace(lead, kind="whole")
             if link or lead.kind == "whole":
-                self._waiting[site_of(link or base)].appendleft((source, replace(lead, link=link)))
+                self._hosts.put_first(site_of(link or base), source, replace(lead, link=link))
 
-    def _begin(self, host: str, source: Source, lead: Lead) -> None:
-        """Start on a lead, unless it was seen already or a limit rules it out."""
+    def _begin(self, source: Source, lead: Lead) -> bool:
+        """Start on a lead, unless it was seen already or a limit rules it out. Say whether to fetch its page."""
         if lead.kind in ("article", "whole"):
             source.note_date(
                 lead.dated or self._store.date_of(lead.link or "") or self._memory.date_of(lead.link or "")
             )
         if lead.link and lead.kind != "typed" and identity(lead.link) in self._visited:
-            return
+            return False
         if reason := self._reason_to_leave(source, lead):
             self._skip(source, lead, reason)
-            return
+            return False
         self._visited.add(identity(lead.link or ""))
         if not self._store.awaits(lead.link):
             counts = self._listings if lead.kind in ("typed", "listing") else self._articles
             counts[source] += 1
         if lead.kind == "whole":
             self._finish(source, lead, Page(lead.known))
-        else:
-            self._busy.add(host)
-            # A daemon, so that Ctrl-C need not wait for a slow site.
-            Thread(target=self._visit, args=(host, source, lead), daemon=True).start()
+            return False
+        return True
 
     def _reason_to_leave(self, source: Source, lead: Lead) -> str | None:
         """Name the limit that rules out a lead, if any does.
@@ -183,10 +161,6 @@ class Crawl:
             return skips.OVER_ARTICLES
         is_past_pages = lead.kind == "listing" and self._listings[source] >= self._options.max_pages
         return skips.OVER_PAGES if is_past_pages else None
-
-    def _visit(self, host: str, source: Source, lead: Lead) -> None:
-        """Fetch and read a page in a thread of its own, and hand the outcome to the calling thread."""
-        self._finished.put((host, source, lead, self._outcome(source, lead)))
 
     def _outcome(self, source: Source, lead: Lead) -> Outcome:
         try:
