@@ -15,7 +15,9 @@ from khabar.text.tokeniser import split_words
 
 @pytest.fixture
 def times_tokenised(monkeypatch):
-    """Gives a function that says how often each article's text, or its opening, has gone through `split_words`."""
+    """Gives a function that says how often each article's text has gone through `split_words`."""
+    monkeypatch.setattr(selection, "HEADER_LETTERS", 150)  # a report reads only openings, and these do not count
+    monkeypatch.setattr(selection, "MAPPED_LETTERS", 150)
     openings = Counter()
 
     def counting(titles, bodies):

@@ -1,7 +1,7 @@
 import base64
+import gzip
 import re
 import shutil
-import zlib
 
 import polars as pl
 import pytest
@@ -70,6 +70,6 @@ def everything_in():
     def read(path):
         page = path.read_text("utf-8")
         packed = re.search(r'id="texts">([^<]*)', page)[1]
-        return re.sub("base64,[^)]*", "", page.replace(packed, zlib.decompress(base64.b64decode(packed)).decode()))
+        return re.sub("base64,[^)]*", "", page.replace(packed, gzip.decompress(base64.b64decode(packed)).decode()))
 
     return read

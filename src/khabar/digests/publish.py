@@ -39,7 +39,7 @@ def write_own_report(press: Press, draft: Path, language: str | None) -> None:
     aliases = read_aliases(folder, draft)
     edition = press.tables.edition.personalised(read_watch_list(aliases, folder, draft), press.masthead)
     offer_spellings(edition)
-    (draft / REPORT).write_text(_page(edition, aliases, language or read_language(folder)), "utf-8")
+    (draft / REPORT).write_bytes(_page(edition, aliases, language or read_language(folder)))
 
 
 def write_copy(press: Press, out: Path | None, request: Request, overwrite: bool, picks: Picks | None = None) -> Path:
@@ -119,7 +119,7 @@ def _draw_report(press: Press, draft: Path, request: Request, picks: Picks | Non
     elif draft.suffix.lower() == ".md":
         draft.write_text(render_brief(Contents(_as_shown(edition, press.aliases, language)), language, match), "utf-8")
     else:
-        draft.write_text(_page(edition, press.aliases, language, match), "utf-8")
+        draft.write_bytes(_page(edition, press.aliases, language, match))
 
 
 def _is_bulletin(request: Request, out: Path) -> bool:
@@ -133,7 +133,7 @@ def _mark_of_add(press: Press) -> str:
 
 def notebook_frame(press: Press) -> str:
     """Put the report in a frame of its own, so that neither its styles nor its scripts reach the notebook."""
-    page = html.escape(_page(press.edition, press.aliases, read_language(press.folder)))
+    page = html.escape(_page(press.edition, press.aliases, read_language(press.folder)).decode())
     sandbox = "allow-scripts allow-popups allow-popups-to-escape-sandbox"
     style = "width:100%;height:720px;border:0"
     return f'<iframe title="khabar" sandbox="{sandbox}" style="{style}" srcdoc="{page}"></iframe>'
@@ -157,7 +157,7 @@ def _make_way(out: Path) -> None:
         raise Unwritable(out, error) from error
 
 
-def _page(edition: Edition, aliases: Aliases, language: str | None, match: str | None = None) -> str:
+def _page(edition: Edition, aliases: Aliases, language: str | None, match: str | None = None) -> bytes:
     return render_report(Contents(_as_shown(edition, aliases, language)), aliases, language, match)
 
 

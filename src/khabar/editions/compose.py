@@ -8,7 +8,7 @@ from khabar.editions.bulletin import PINNED, Block, Bulletin, Item, Picks, Text
 from khabar.editions.edition import Edition, beside
 from khabar.editions.fresh import DEVELOPED, LATE, NEW, REPEATED, STANDING, Fresh, News, sort_news
 from khabar.editions.items import as_texts, make_items
-from khabar.editions.prominence import leading_first
+from khabar.editions.prominence import leading_first, prominence
 from khabar.editions.story_edits import pinned_stories
 from khabar.editions.trends import Trends
 from khabar.editions.tuning import TUNING
@@ -84,7 +84,7 @@ def _ranked(news: News) -> pl.DataFrame:
     stories = beside(news.kinds, "story", facts, main_sections(articles, "story"))
     stories = stories.with_columns(block=pl.coalesce("section", pl.col("topic").cast(pl.String), pl.lit(OTHER)))
     stories = stories.sort("affair_news", "affair_size", "date", -pl.col("story"), descending=True, nulls_last=True)
-    return leading_first(stories, articles.filter("is_new"))
+    return leading_first(stories, prominence(articles.filter("is_new")))
 
 
 def _usual_per_section(stories: pl.DataFrame) -> int:

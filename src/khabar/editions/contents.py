@@ -110,7 +110,7 @@ class Contents:
 
     @cached_property
     def topics(self) -> dict[int, dict]:
-        return self._described(self.edition.topics.drop("trend"), "topic", self.trends)
+        return self._described(self.edition.topic_facts.drop("trend"), "topic", self.trends)
 
     @cached_property
     def subtopics(self) -> dict[int, dict]:
@@ -198,7 +198,7 @@ class Contents:
     @cached_property
     def sections(self) -> dict[str, dict]:
         """By key, each section that has anything to show, largest first, with a `number` for its colour."""
-        groups = (self.edition.stories["section"], self.edition.topics["main_section"], self.affairs["section"])
+        groups = (self.edition.stories["section"], self.edition.topic_facts["main_section"], self.affairs["section"])
         table = self.edition.sections.filter(pl.col("section").is_in(pl.concat(groups).implode()))
         table = table.with_row_index("number")
         numbered = beside(self.usable, "section", table.select("section", "number")).with_columns(topic="number")
@@ -244,7 +244,7 @@ class Contents:
         return self._in_leading_order(self.stories)
 
     def _in_leading_order(self, stories: pl.DataFrame) -> pl.DataFrame:
-        others = leading_first(stories.filter(~pl.col("pinned")), self.edition.articles)
+        others = leading_first(stories.filter(~pl.col("pinned")), self.edition.prominence)
         return pl.concat([stories.filter("pinned"), others])
 
     @cached_property
@@ -261,7 +261,7 @@ class Contents:
     def _display_languages(self) -> dict[str, str]:
         names = self.usable["source"].drop_nulls().unique().to_list()
         names += [name for language in LANGUAGES for name in self.edition.section_catalogue[f"name_{language}"]]
-        for row in self.edition.topics.rows(named=True) + self.edition.subtopics.rows(named=True):
+        for row in self.edition.topic_facts.rows(named=True) + self.edition.subtopics.rows(named=True):
             names += [name for listed in _names_in(row).values() for name in listed]
         return dict(zip(names, display_languages(names, self.languages), strict=True))
 

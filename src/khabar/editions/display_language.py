@@ -15,11 +15,12 @@ def display_language(text: pl.Expr, language: pl.Expr, corpus_languages: list[st
     opening = text.str.head(_JUDGED_LETTERS)
     rtl_words = opening.str.count_matches(f"{RTL_LETTER}+")
     ltr_words = opening.str.count_matches(rf"[\p{{L}}--{RTL_LETTER}]+")
-    is_rtl = (rtl_words > 0) & (2 * rtl_words >= ltr_words)  # such text quotes Latin names; the reverse is rare
+    is_rtl = 2 * rtl_words >= ltr_words.clip(1)  # such text quotes Latin names; the reverse is rare
     rtl_language = next((code for code in corpus_languages if code in RIGHT_TO_LEFT), "ur")
     ltr_language = next((code for code in corpus_languages if code not in RIGHT_TO_LEFT), "en")
-    fits = language.is_in(RIGHT_TO_LEFT) == is_rtl
-    return pl.when(fits).then(language).when(is_rtl).then(pl.lit(rtl_language)).otherwise(pl.lit(ltr_language))
+    if_rtl = pl.when(language.is_in(RIGHT_TO_LEFT)).then(language).otherwise(pl.lit(rtl_language))
+    if_ltr = pl.when(~language.is_in(RIGHT_TO_LEFT)).then(language).otherwise(pl.lit(ltr_language))
+    return pl.when(is_rtl).then(if_rtl).otherwise(if_ltr)
 
 
 def display_languages(texts: list[str], corpus_languages: list[str]) -> list[str]:

@@ -9,6 +9,7 @@ import polars as pl
 from khabar.analysis.cache import AnalysisCache
 from khabar.analysis.documents import Analyser, Documents
 from khabar.editions.masthead import Masthead
+from khabar.editions.prominence import prominence
 from khabar.editions.story_edits import StoryEdits, edited_quotes, with_marks, without_dropped
 from khabar.editions.topic_summaries import topic_summaries
 from khabar.editions.trends import Trends
@@ -102,6 +103,10 @@ class Edition:
         return Trends.of(self.articles)
 
     @cached_property
+    def prominence(self) -> pl.DataFrame:
+        return prominence(self.articles)
+
+    @cached_property
     def stories(self) -> pl.DataFrame:
         """The stories, pinned and then most widely reported first."""
         summaries = summary_texts(self.story_quotes, "story")
@@ -133,14 +138,19 @@ class Edition:
 
     @cached_property
     def topics(self) -> pl.DataFrame:
+        """The `topic_facts`, each with its `summary`."""
+        return beside(self.topic_facts, "topic", self._topic_summaries()).update(self.written, on="topic")
+
+    @cached_property
+    def topic_facts(self) -> pl.DataFrame:
         """The topics that have articles, largest first, and then any leftovers. Each has its `main_section`."""
         sizes = _counted(self.topic_catalogue.drop("typical_rows"), self.articles["topic"])
         sizes = sizes.sort("is_leftovers", maintain_order=True)
         story_counts = self.stories.group_by("topic").agg(stories=pl.len().cast(pl.Int64))
         typical = self.topic_catalogue.select("topic", row="typical_rows").explode("row")
-        typical = typical.join(self.articles, on=["topic", "row"], maintain_order="left")
+        typical = typical.join(self.articles.select("topic", "row", "id"), on=["topic", "row"], maintain_order="left")
         typical = typical.group_by("topic").agg(typical="id")
-        table = beside(sizes, "topic", story_counts, self._topic_summaries(), self.trends.verdicts("topic"), typical)
+        table = beside(sizes, "topic", story_counts, self.trends.verdicts("topic"), typical)
         is_other = pl.col("is_leftovers") & pl.col("section").is_not_null()
         main_section = pl.when(is_other).then(pl.lit(OTHER)).otherwise("section").alias("main_section")
         table = beside(table, "topic", main_sections(self.articles, "topic")).with_columns(main_section).drop("section")

@@ -33,8 +33,8 @@ def prominence(articles: pl.DataFrame) -> pl.DataFrame:
     return stories.with_columns(pl.col("outlet_weight", "article_weight").round(9))
 
 
-def leading_first(stories: pl.DataFrame, articles: pl.DataFrame) -> pl.DataFrame:
-    """Sort stories by the prominence that these articles give them. Those that tie keep their order."""
-    weighed = stories.join(prominence(articles), on="story", how="left", maintain_order="left")
+def leading_first(stories: pl.DataFrame, prominence: pl.DataFrame) -> pl.DataFrame:
+    """Sort stories by their prominence. Those that tie keep their order."""
+    weighed = stories.join(prominence, on="story", how="left", maintain_order="left")
     weights = ["outlet_weight", "article_weight"]
     return weighed.sort(weights, descending=True, nulls_last=True, maintain_order=True).drop(weights)

@@ -90,7 +90,7 @@ class Selection:
     @cached_property
     def map_points(self) -> Points:
         """A point on the map for each of the first articles."""
-        return points_of(self.edition, self.articles.head(MAPPED))
+        return points_of(self.articles.head(MAPPED))
 
     @property
     def _listed_stories(self) -> pl.DataFrame:
@@ -120,8 +120,9 @@ class Selection:
         rank_by_date = pl.col("last_date").rank("ordinal", descending=True)
         best_rank = pl.min_horizontal(rank, rank_in_topic, 2 * rank.over("trend"), 3 * rank_by_date)
         stories = self.edition.stories.select("story", "typical", rank=best_rank)
-        leading = leading_first(stories.select("story"), self.edition.articles).with_columns(lead=rank)
+        leading = leading_first(stories.select("story"), self.edition.prominence).with_columns(lead=rank)
         stories = beside(stories, "story", leading).with_columns(rank=pl.min_horizontal("rank", "lead")).drop("lead")
+        stories = stories.filter(pl.col("rank") <= pl.col("rank").bottom_k(count).max())  # these alone fill the count
         articles = self.edition.articles.select("story", "source", "date", "key", "row", "id", place=pl.row_index())
         articles = articles.join(stories, on="story").sort("date", "key", "row", nulls_last=True)
         articles = articles.sort(rank.over("story", "source"), maintain_order=True)
@@ -134,8 +135,8 @@ class Selection:
 
 def with_news(edition: Edition, articles: pl.DataFrame, text: pl.Expr) -> pl.DataFrame:
     """Add the columns that `Selection.articles` describes. An article that `has_room` gets its body from `text`."""
-    articles = beside(articles, "row", _news_starts(edition, articles.filter("has_room")))
-    articles = articles.with_columns(pl.col("news_start").fill_null(0))
+    starts = _news_starts(edition, articles.filter("has_room"))
+    articles = articles.with_columns(beside(articles.select("row"), "row", starts)["news_start"].fill_null(0))
     news = text.str.slice("news_start")
     articles = articles.with_columns(
         headline=_headline(news),
@@ -149,15 +150,12 @@ def with_news(edition: Edition, articles: pl.DataFrame, text: pl.Expr) -> pl.Dat
     )
 
 
-def points_of(edition: Edition, mapped: pl.DataFrame) -> Points:
+def points_of(mapped: pl.DataFrame) -> Points:
     """Place on the map each article that `with_news` gave, by its title and the opening of its news."""
     if len(mapped) < 2:
         return np.zeros(0, complex)
-    tokens = edition.analysis.documents(mapped, edition.analyser).tokens
-    depths = tokens.starts - mapped["news_start"].to_numpy()[tokens.rows]
-    is_in_title = tokens.fields % 2 == 0
-    is_compared = is_in_title | ((depths >= 0) & (depths < MAPPED_LETTERS))
-    return lay_out(mapped, tokens.without(~is_compared))
+    openings = mapped.select("title", pl.col("text").str.slice("news_start", MAPPED_LETTERS))
+    return lay_out(mapped, Documents(openings).tokens)
 
 
 def with_headlines(edition: Edition, articles: pl.DataFrame) -> pl.DataFrame:
@@ -173,10 +171,8 @@ def _news_starts(edition: Edition, articles: pl.DataFrame) -> pl.DataFrame:
     """Find `news_start` for each row where it may be above 0. It is never after a sentence that is quoted."""
     first_quotes = edition.story_quotes.filter(field="text").group_by("row").agg(quoted=pl.min("start"))
     articles = beside(articles, "row", first_quotes).filter(pl.col("quoted").ne_missing(0))
-    tokens = edition.analysis.documents(articles, edition.analyser).tokens
-    is_in_header = (tokens.fields % 2 == 1) & (tokens.starts + tokens.sizes <= HEADER_LETTERS)
     headers = articles.select("language", title=pl.lit(""), text=pl.col("text").str.head(HEADER_LETTERS))
-    starts = news_starts(Documents(headers, edition.analyser, tokens.without(~is_in_header)))
+    starts = news_starts(Documents(headers, edition.analyser))
     return articles.select("row", news_start=pl.min_horizontal(pl.Series(starts, dtype=pl.Int64), "quoted"))
 
 

@@ -3,11 +3,11 @@
 import base64
 import hashlib
 import json
-import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib.resources import files
+from io import BytesIO
 
 import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
@@ -48,6 +48,11 @@ STYLES = ("base", "front", "pages", "print")
 POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:; base-uri 'none'; form-action 'none'"
 )
+_WHOLE_PAGE = b"""%b<script type="application/json" id="data">%b</script>
+<script type="application/octet-stream" id="texts">%b</script>
+<script type="module">%b</script>
+</body>
+</html>"""
 _FOLDER = files("khabar.report")
 
 templates = Environment(
@@ -88,16 +93,16 @@ class Frame:
     permissions: str = ""
 
     def render(
-        self, data: dict, contents: Contents | None = None, texts: str = "", match: tuple[str, str] | None = None
-    ) -> str:
+        self, data: dict, contents: Contents | None = None, texts: bytes = b"", match: tuple[str, str] | None = None
+    ) -> bytes:
         """Draw the page with this `data` for its scripts, a front page from any `contents`, and any packed `texts`."""
         words = {one.language: dict(one.phrases) for one in self.offered}
         for table in self.phrases:
             words = {language: phrases | table[language] for language, phrases in words.items()}
         data = data | {"words": words, "search_rules": browser_rules(), "right_to_left": RIGHT_TO_LEFT}
         script = _joined("scripts/{}.js", SCRIPTS, self.scripts)
-        script_hash = _base64(hashlib.sha256(script.encode()).digest())
-        return templates.get_template("report.html").render(
+        script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+        opening = templates.get_template("report.html").render(
             **vars(self),
             contents=contents,
             article_at=contents and _addresses_in(contents),
@@ -105,14 +110,13 @@ class Frame:
             policy=f"{POLICY}; script-src 'sha256-{script_hash}'{self.permissions}",
             font_faces=urdu_font_faces() if "ur" in words else "",
             style=_joined("styles/{}.css", STYLES, self.styles),
-            script=script,
-            data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c"),  # no text ends it
-            texts=texts or _packed(pl.DataFrame()),
         )
+        # The data and the texts are most of the page, so they never become part of a string, which is twice as wide.
+        return _WHOLE_PAGE % (opening.encode(), _as_json(data), texts or _packed(pl.DataFrame()), script.encode())
 
 
-def render_report(contents: Contents, aliases: Aliases, language: str | None, match: str | None = None) -> str:
-    """Draw the report as HTML. Its front page needs no script.
+def render_report(contents: Contents, aliases: Aliases, language: str | None, match: str | None = None) -> bytes:
+    """Draw the report as HTML in UTF-8. Its front page needs no script.
 
     Args:
         contents: What to show.
@@ -134,9 +138,11 @@ def render_report(contents: Contents, aliases: Aliases, language: str | None, ma
     tabs = tabs_of(contents, has_watched=len(watched.names) > 0)
     frame = Frame(say, offered, contents.edition.masthead, tabs)
     matched = (match, display_languages([match], contents.languages)[0]) if match else None
-    with ThreadPoolExecutor(1) as background:
+    with ThreadPoolExecutor(2) as background:
         texts = background.submit(_packed, articles.select("body"))
+        points = background.submit(lambda: contents.selection.map_points)
         data = _script_data(contents, aliases, watched)
+    data |= map_data(articles["position"].head(len(points.result())), points.result())
     return frame.render(data, contents, texts.result(), matched)
 
 
@@ -187,7 +193,6 @@ def _script_data(contents: Contents, aliases: Aliases, watched: WatchPages) -> d
         **data.watched(watched),
         **data.naming_stories(watched.stories),
         **data.naming_sentences(watched.sentences),
-        **map_data(selection.articles["position"].head(len(selection.map_points)), selection.map_points),
         "outlets": contents.with_languages(data.outlets.to_list()),
         "aliases": aliases.used_in(selection.articles.select(title="headline", text="body")).keys,
         "section_names": [names_of_section[key] for key in sections],
@@ -204,10 +209,13 @@ def _joined(pattern: str, names: Sequence[str], further: Sequence[str]) -> str:
     return "\n".join([*((_FOLDER / pattern.format(name)).read_text("utf-8") for name in names), *further])
 
 
-def _packed(texts: pl.DataFrame) -> str:
-    """Compress the texts, which are most of a page and shrink to a third."""
-    return _base64(zlib.compress(texts.write_json().encode(), 4))
+def _as_json(data: dict) -> bytes:
+    """Write JSON in which no text can end the element that holds it."""
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode().replace(b"<", rb"\u003c")
 
 
-def _base64(content: bytes) -> str:
-    return base64.b64encode(content).decode()
+def _packed(texts: pl.DataFrame) -> bytes:
+    """Compress the texts, a line for each, since they are most of a page and shrink to a third."""
+    packed = BytesIO()
+    texts.write_ndjson(packed, compression="gzip", compression_level=3)  # Python's zlib takes twice as long
+    return base64.b64encode(packed.getbuffer())

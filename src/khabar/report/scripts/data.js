@@ -94,8 +94,9 @@ const unpacked = (async () => {
   const letters = atob(document.getElementById("texts").textContent);
   const bytes = new Uint8Array(letters.length);
   for (let index = 0; index < bytes.length; index++) bytes[index] = letters.charCodeAt(index);
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  (await new Response(stream).json()).forEach(({ body }, index) => (articles[index].body = body));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const lines = (await new Response(stream).text()).split("\n").filter(Boolean);
+  lines.forEach((line, index) => (articles[index].body = JSON.parse(line).body));
 })();
 
 const began = (story) => story.first_date ?? -Infinity;
