@@ -10,8 +10,8 @@ from khabar.parallel.threads import Result
 from khabar.text.weights import document_frequencies
 from khabar.types import Floats, Ints
 
-BLOCK = 128  # so few rows' common terms fit in the processor's cache
-COMMON_SHARE = 0.01  # a product of two sparse sides costs the square of a term's count, so past this one side is dense
+BLOCK = 128  # so few rows' products fit in the processor's cache
+COMMON_SHARE = 0.1  # a sparse product costs the square of a term's count, so past this share a dense one is quicker
 
 
 def nearest(sparse: sp.csr_array, dense: Floats, count: int) -> tuple[Ints, Floats]:
@@ -34,20 +34,26 @@ def map_similarities(sparse: sp.csr_array, dense: Floats, function: Callable[[sl
     """Call `function` with each block of rows and their dot products with all rows, which it may change."""
     size = sparse.shape[0]
     is_common = document_frequencies(sparse) > COMMON_SHARE * size
-    common = sparse[:, is_common]
+    dense = np.hstack([sparse[:, is_common].toarray(), dense]) if is_common.any() else dense
     rare = sparse[:, ~is_common]
     rare_by_term = rare.T.tocsr()
 
     def compare(start: int) -> Result:
         block = slice(start, min(start + BLOCK, size))
-        products = (rare[block] @ rare_by_term).toarray()
-        if common.nnz:
-            products += (common @ common[block].T.toarray(order="C")).T
+        products = _dense_product(rare[block], rare_by_term)
         if dense.size:
             products += dense[block] @ dense.T
         return function(block, products)
 
     return thread_map(compare, range(0, size, BLOCK))
+
+
+def _dense_product(rows: sp.csr_array, by_term: sp.csr_array) -> Floats:
+    """Multiply two sparse matrices by adding up the rows of `by_term`. `@` is slower, as it keeps the result sparse."""
+    postings = by_term[rows.indices]
+    postings.data *= np.repeat(rows.data, np.diff(postings.indptr))
+    shape = (rows.shape[0], by_term.shape[1])
+    return sp.csr_array((postings.data, postings.indices, postings.indptr[rows.indptr]), shape).toarray()
 
 
 def largest(products: Floats, block: slice, count: int) -> tuple[Ints, Floats]:
