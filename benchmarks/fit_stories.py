@@ -8,6 +8,7 @@ weights for `story_model/tuning.py`, and each corpus's scores under weights that
 
 import sys
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,11 +20,12 @@ from khabar.analysis.documents import analyse_corpus
 from khabar.corpus.read import read_corpus
 from khabar.corpus.sample import text_keys
 from khabar.story_model import tuning
-from khabar.story_model.events import log_odds
+from khabar.story_model.events import event_odds, log_odds
 from khabar.story_model.find import embed
 from khabar.story_model.graph import best_partners
-from khabar.story_model.groups import Groups, dot_products
+from khabar.story_model.groups import Reports
 from khabar.story_model.options import StoryOptions
+from khabar.story_model.pairs import dot_products
 from khabar.story_model.stream import Stream
 
 # Each kind's present weights, and what is added to the fitted ones. A wrong merge is worse than a missed one, so full
@@ -40,7 +42,7 @@ EXAMPLES_A_CORPUS = 500  # the total weight of each, so that a large one does no
 
 
 @dataclass(frozen=True)
-class LabelledGroups(Groups):
+class LabelledGroups(Reports):
     """Groups that also know the share of their articles that each true story has."""
 
     truth: sp.csr_array
@@ -71,11 +73,11 @@ def decisions(stream: Stream, truth: np.ndarray, weights: dict[str, float]) -> p
     """Merge a little too far under those weights, and note each best pair with the share of it that is right."""
     stories = stream.of_reports(truth)
     one_hot = sp.csr_array((np.ones(len(stories), np.float32), (np.arange(len(stories)), stories)))
-    reports = {field.name: getattr(stream.reports, field.name) for field in fields(Groups)}
+    reports = {field.name: getattr(stream.reports, field.name) for field in fields(Reports)}
     noted = []
 
     def score(groups: LabelledGroups, pairs: np.ndarray) -> np.ndarray:
-        features = groups.compare(pairs)
+        features = groups.compare(pairs) | groups.conflicts(pairs)
         odds = log_odds(features, weights) + 1
         partners, _ = best_partners(len(groups), pairs, odds)
         is_best = (partners[pairs] == pairs[::-1]).any(axis=0) & (odds > -3)
@@ -130,7 +132,7 @@ def main(kind: str, *given: str) -> None:
     print(fit(pl.concat(examples.values()), kind))
     for path, (stream, truth) in whole.items():
         weights = fit(pl.concat(rows for other, rows in examples.items() if other != path), kind)
-        labels = stream.events(lambda groups, pairs, weights=weights: log_odds(groups.compare(pairs), weights))
+        labels = stream.events(partial(event_odds, weights=weights))
         print(f"{Path(path).stem}, left out: {scores(truth, labels)}")
 
 

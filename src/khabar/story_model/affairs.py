@@ -8,12 +8,13 @@ import polars as pl
 
 from khabar.cluster.kmeans import from_zero
 from khabar.story_model.affair_names import affair_names
-from khabar.story_model.events import agglomerate
+from khabar.story_model.events import agglomerate, less_conflicts
 from khabar.story_model.graph import connected, distinct_pairs
 from khabar.story_model.groups import Groups
 from khabar.story_model.labels import joined_by_id, shared_ids, with_new_ids
+from khabar.story_model.pairs import broad_products
 from khabar.story_model.stream import Stream, in_order, kept_apart
-from khabar.story_model.tuning import AFFAIRS
+from khabar.story_model.tuning import AFFAIR_WEIGHTS, AFFAIRS
 from khabar.text.weights import unit_rows
 from khabar.types import Floats, Ints
 
@@ -92,13 +93,11 @@ def _link(stream: Stream, stories: Ints, published: Ints) -> tuple[Ints, Ints]:
         For each article, a label that the stories of one affair share, and the story that its own follows or -1.
     """
     ids, labels = np.unique(stories, return_inverse=True)
-    groups = stream.reports.merged(stream.of_reports(labels))
+    groups = stream.reports.as_groups().merged(stream.of_reports(labels))
     # Only dates can show that a matter runs. Without them, two events of one kind would pass for an affair.
     terms = groups.terms * (groups.dated > 0)[:, None]
     # Each story counts once, however many reported it.
-    groups = replace(
-        groups, terms=unit_rows(terms.tocsr()), embeddings=groups.embeddings[:, :0], sizes=np.ones(len(ids), int)
-    )
+    groups = replace(groups, terms=unit_rows(terms.tocsr().astype(np.float32)), sizes=np.ones(len(ids), int))
     least = AFFAIRS.headline_similarity if stream.documents.is_short else AFFAIRS.similarity
     least = AFFAIRS.teaser_similarity if stream.has_teasers else least
     pairs = groups.neighbours(AFFAIRS.fading_days).pairs
@@ -116,14 +115,15 @@ def _link(stream: Stream, stories: Ints, published: Ints) -> tuple[Ints, Ints]:
 
 
 def _score(groups: Groups, pairs: Ints, least: float) -> Floats:
-    features = groups.compare(pairs)
-    return (
-        AFFAIRS.sharpness * np.log((features["broad_similarity"] + 1e-3) / least)
-        - AFFAIRS.key_term_conflict * features["key_term_conflict"]
-        - AFFAIRS.place_conflict * features["place_conflict"]
-        - AFFAIRS.newness * (2 - features["log_size"]).clip(0)
-        - features["days_apart"] / AFFAIRS.fading_days
+    # One shared word, such as the name of a country, can make two short texts look alike.
+    similarity = broad_products(groups.terms, pairs)
+    log_size = np.log(groups.sizes[pairs].max(axis=0))
+    odds = (
+        AFFAIRS.sharpness * np.log((similarity + 1e-3) / least)
+        - AFFAIRS.newness * (2 - log_size).clip(0)
+        - groups.days_apart(pairs) / AFFAIRS.fading_days
     )
+    return less_conflicts(odds, groups, pairs, AFFAIR_WEIGHTS)
 
 
 def _predecessors(groups: Groups, pairs: Ints, least: float) -> Ints:

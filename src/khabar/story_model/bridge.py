@@ -10,7 +10,7 @@ from khabar.analysis.documents import Documents
 from khabar.cluster.kmeans import membership
 from khabar.story_model.evidence import emphasis, event_words, hashed_columns, number_keys, weighted, with_columns
 from khabar.story_model.graph import best_partners, connected, find_neighbours
-from khabar.story_model.groups import dot_products
+from khabar.story_model.pairs import dense_products, dot_products
 from khabar.story_model.stream import SECONDS_A_DAY
 from khabar.story_model.tuning import TUNING
 from khabar.text.languages.sounds import consonants
@@ -52,7 +52,7 @@ def bridge(documents: Documents, embeddings: Floats, labels: Ints, languages: Se
         days = _median_days(documents.articles["date"], labels)[rows]
         pairs = find_neighbours(sparse, dense, days, TUNING.bridge_days, sides=has_this[rows]).pairs
         first, second = pairs
-        similarity = dot_products(sparse, pairs) + np.einsum("ij,ij->i", dense[first], dense[second])
+        similarity = dot_products(sparse, pairs) + dense_products(dense, pairs)
         similarity *= np.exp(-np.square(np.nan_to_num(days[first] - days[second]) / TUNING.bridge_days))
         partners, best = best_partners(len(rows), pairs, similarity)
         is_match = (partners[partners] == np.arange(len(rows))) & (best >= TUNING.bridge_similarity)

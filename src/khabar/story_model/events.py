@@ -5,23 +5,40 @@ finds it likelier than not that they are one event, so an article that is merely
 """
 
 from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 import numpy as np
 
 from khabar.story_model.graph import best_partners, connected, distinct_pairs
-from khabar.story_model.groups import Features, Groups
+from khabar.story_model.groups import Features, Groups, Reports
 from khabar.story_model.tuning import TUNING
 from khabar.types import Flags, Floats, Ints
 
-Scorer = Callable[[Groups, Ints], Floats]  # the log odds for each pair of groups
+AnyGroups = TypeVar("AnyGroups", bound=Groups)
+Scorer = Callable[[AnyGroups, Ints], Floats]  # the log odds for each pair of groups
+
+
+def event_odds(reports: Reports, pairs: Ints, weights: Mapping[str, float]) -> Floats:
+    """Give the log odds that the two groups of each pair report one event."""
+    return less_conflicts(log_odds(reports.compare(pairs), weights), reports, pairs, weights)
+
+
+def less_conflicts(odds: Floats, groups: Groups, pairs: Ints, weights: Mapping[str, float]) -> Floats:
+    """Lower the log odds of each pair by its conflicts. Those below zero are left alone, since they merge nothing."""
+    is_hopeful = odds >= 0
+    odds[is_hopeful] += _weighed(groups.conflicts(pairs[:, is_hopeful]), weights)
+    return odds
 
 
 def log_odds(features: Features, weights: Mapping[str, float]) -> Floats:
     """Weigh the features of each pair. A pair that time rules out gets minus infinity."""
-    odds = np.sum([weight * features[name] for name, weight in weights.items()], axis=0)
     is_same_day = (features["dated"] == 1) & (features["days_apart"] <= TUNING.same_day)
     is_ruled_out = (features["days_apart"] > TUNING.event_days) | (_are_routine(features) & ~is_same_day)
-    return np.where(is_ruled_out, -np.inf, odds)
+    return np.where(is_ruled_out, -np.inf, _weighed(features, weights))
+
+
+def _weighed(features: Features, weights: Mapping[str, float]) -> Floats:
+    return np.sum([weights[name] * values for name, values in features.items() if name in weights], axis=0)
 
 
 def _are_routine(features: Features) -> Flags:
@@ -35,9 +52,9 @@ def _are_routine(features: Features) -> Flags:
 
 
 def agglomerate(
-    groups: Groups,
+    groups: AnyGroups,
     pairs: Ints,
-    score: Scorer,
+    score: Scorer[AnyGroups],
     is_settled: Flags,
     margin: float = TUNING.margin,
     fading_days: float = TUNING.fading_days,
@@ -81,7 +98,7 @@ def agglomerate(
     return labels
 
 
-def _open_odds(groups: Groups, pairs: Ints, score: Scorer, is_settled: Flags) -> Floats:
+def _open_odds(groups: AnyGroups, pairs: Ints, score: Scorer[AnyGroups], is_settled: Flags) -> Floats:
     """Score the pairs that may merge. Those of two settled groups, as most are in an `add`, get minus infinity."""
     is_open = ~is_settled[pairs].all(axis=0)
     scores = score(groups, pairs[:, is_open])

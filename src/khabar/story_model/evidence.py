@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -31,7 +32,7 @@ class Evidence:
     Attributes:
         terms: The TF-IDF weights of its stems and numbers, with the title and lead counting most. Rows are unit length.
         numbers: The same for its numbers alone.
-        figure_shares: The share of its words that are numbers, as one column.
+        figure_shares: The share of its words that are numbers.
         key_terms: The terms of its lead that it comes back to, weighted by how much they behave like names.
         title_places: The places that its title names.
         places: The places that its title and opening name.
@@ -42,7 +43,7 @@ class Evidence:
 
     terms: sp.csr_array
     numbers: sp.csr_array
-    figure_shares: sp.csr_array
+    figure_shares: Floats
     key_terms: sp.csr_array
     title_places: sp.csr_array
     places: sp.csr_array
@@ -57,9 +58,7 @@ def gather_evidence(documents: Documents, language: str, is_short: bool) -> tupl
         The evidence, and for each article the first row among its copies.
     """
     parts, repeats, marks = zip(*documents.map(partial(_count, language, is_short), "Reading the events"), strict=True)
-    counts = Evidence(
-        **{name: sp.vstack([vars(part)[name] for part in parts], format="csr") for name in vars(parts[0])}
-    )
+    counts = Evidence(**{name: _stacked([vars(part)[name] for part in parts]) for name in vars(parts[0])})
     del parts
     copies = copy_groups(np.vstack(marks))
     frequencies = document_frequencies(counts.terms)
@@ -72,7 +71,7 @@ def gather_evidence(documents: Documents, language: str, is_short: bool) -> tupl
     evidence = replace(
         counts,
         terms=weighted(with_columns(counts.terms, is_used), np.unique(copies)),
-        numbers=weighted(with_columns(counts.numbers, is_used), np.unique(copies)),
+        numbers=weighted(with_columns(counts.numbers), np.unique(copies)),
         key_terms=with_columns(counts.key_terms, is_used),
         counted=with_columns(counts.counted),
         ordinals=with_columns(counts.ordinals),
@@ -138,6 +137,10 @@ def stem_keys(documents: Documents, language: str, is_short: bool) -> pl.DataFra
     return keys
 
 
+def _stacked(parts: list[Any]) -> Any:
+    return sp.vstack(parts, format="csr") if sp.issparse(parts[0]) else np.concatenate(parts)
+
+
 def _count(language: str, is_short: bool, documents: Documents) -> tuple[Evidence, Ints, Ints]:
     """Count one chunk's evidence, list the column of each term that an article repeats, and give their MinHash."""
     words = event_words(documents)
@@ -171,10 +174,10 @@ def _count(language: str, is_short: bool, documents: Documents) -> tuple[Evidenc
     ordinals = np.where(is_direction, directions, ordinals)
     is_counting |= is_direction
     evidence = Evidence(
-        terms=(emphasised @ to_keys).sorted_indices(),
-        numbers=(emphasised @ to_numbers).sorted_indices(),
-        figure_shares=sp.csr_array(figure_shares[:, None], dtype=np.float32),
-        key_terms=(in_lead * repeated).sorted_indices(),
+        terms=emphasised @ to_keys,
+        numbers=emphasised @ to_numbers,
+        figure_shares=figure_shares.astype(np.float32),
+        key_terms=in_lead * repeated,
         title_places=_presence(words, places, is_heading & (places >= 0), place_count),
         places=_presence(words, places, (depths < TUNING.opening_words) & (places >= 0), place_count),
         counted=_presence(words, nouns, is_counting, HASHED_COLUMNS),

@@ -1,14 +1,18 @@
 """The pairs that are worth comparing: each article or group with its nearest neighbours, found block by block."""
 
 from collections.abc import Iterator
+from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
-from khabar.neighbours import largest, map_similarities, similar_blocks
+from khabar.cluster.kmeans import membership
+from khabar.neighbours import map_similarities, similar_blocks
+from khabar.story_model.pairs import dense_products, dot_products, row_lengths
 from khabar.story_model.tuning import TUNING
+from khabar.text.weights import document_frequencies
 from khabar.types import Flags, Floats, Ints
 
 BLOCK_ROWS = 6000  # the most that are all compared with each other
@@ -42,6 +46,8 @@ def find_neighbours(
 ) -> Neighbours:
     """Link each row to those with the highest dot product over both parts, preferring those near in time.
 
+    A rough comparison of all rows makes a shortlist for each, and only those pairs are compared in full.
+
     Args:
         sparse: The weights of each row's terms.
         dense: Each row's embedding, which may have no columns.
@@ -50,16 +56,20 @@ def find_neighbours(
         sides: A label for each row. No link joins two rows of one side.
     """
     size = len(days)
-    links = sp.csr_array((size, size), dtype=np.float32)
-    recurrence = np.zeros(size, np.float32)
+    telling = _telling_terms(sparse)
+    shortlists = [np.zeros((2, 0), int)]
     for rows in _blocks(sparse, dense, days) if size > 1 else ():
         own_sides = None if sides is None else sides[rows]
-        neighbours, similarities, recurring = _search(sparse[rows], dense[rows], days[rows], fading_days, own_sides)
-        sources, ranks = np.nonzero(similarities >= TUNING.least_similarity)
-        cells = rows[sources], rows[neighbours[sources, ranks]]
-        links = links.maximum(sp.csr_array((similarities[sources, ranks], cells), links.shape))
-        recurrence[rows] = np.maximum(recurrence[rows], recurring)
-    return Neighbours(_strongest(links), recurrence)
+        shortlists.append(rows[_shortlist(telling[rows], dense[rows], days[rows], fading_days, own_sides)])
+    pairs = distinct_pairs(np.hstack(shortlists))[0]
+    similarities = dot_products(sparse, pairs) + dense_products(dense, pairs)
+    gaps = np.abs(days[pairs[0]] - days[pairs[1]]).astype(np.float32)
+    recurrence = np.zeros(size, np.float32)
+    np.maximum.at(recurrence, pairs.ravel(), np.tile(similarities * (gaps > TUNING.event_days), 2))
+    if not np.isnan(days).all():
+        similarities *= _closeness(gaps, fading_days)
+    is_link = similarities >= TUNING.least_similarity
+    return Neighbours(_strongest(size, pairs[:, is_link], similarities[is_link]), recurrence)
 
 
 def distinct_pairs(pairs: Ints) -> tuple[Ints, Ints]:
@@ -88,36 +98,77 @@ def connected(size: int, pairs: Ints) -> Ints:
     return connected_components(sp.coo_array((np.ones(pairs.shape[1]), tuple(pairs)), (size, size)), directed=False)[1]
 
 
-def _search(
+def _telling_terms(sparse: sp.csr_array) -> sp.csr_array:
+    """Drop each weight that is low for so common a term. Those take most of a search's time, and seldom decide it."""
+    shares = (document_frequencies(sparse) / max(sparse.shape[0], BLOCK_ROWS)).astype(np.float32)
+    floors = TUNING.telling_weight * np.sqrt(shares)[sparse.indices]
+    floors *= np.repeat(row_lengths(sparse), np.diff(sparse.indptr))
+    telling = sparse.copy()
+    telling.data[sparse.data < floors] = 0
+    telling.eliminate_zeros()
+    return telling
+
+
+def _shortlist(
     sparse: sp.csr_array, dense: Floats, days: Floats, fading_days: float, sides: Ints | Flags | None
-) -> tuple[Ints, Floats, Floats]:
+) -> Ints:
+    """Pair each row with its nearest others, and with the one most like it among those of other weeks."""
     is_dated = ~np.isnan(days)
     offsets = (days - days[is_dated].max(initial=0)).astype(np.float32)
+    has_other_weeks = is_dated.any() and np.ptp(days[is_dated]) > TUNING.event_days
+    count = min(TUNING.shortlist + 1, len(days))  # a row finds itself too
 
-    def search(block: slice, similarities: Floats) -> tuple[Ints, Floats, Floats]:
-        recurrence = np.zeros(len(similarities), np.float32)
-        if is_dated.any():
-            gaps = np.abs(offsets[block, None] - offsets)
-            recurrence = (similarities * (gaps > TUNING.event_days)).max(axis=1)
-            # Past the floor, a factor is as good as zero and far slower to multiply by.
-            closeness = np.exp(np.maximum(gaps / np.float32(-fading_days), -40, out=gaps), out=gaps)
-            closeness[~is_dated[block]] = closeness[:, ~is_dated] = TUNING.undated_closeness
-            similarities *= closeness
+    def search(block: slice, similarities: Floats) -> Ints:
         if sides is not None:
             similarities *= sides[block, None] != sides
-        return *largest(similarities, block, min(TUNING.neighbours, len(days) - 1)), recurrence
+        found = []
+        if is_dated.any():
+            gaps = np.abs(offsets[block, None] - offsets)
+            if has_other_weeks:
+                found.append((similarities * (gaps > TUNING.event_days)).argmax(axis=1, keepdims=True))
+            similarities *= _closeness(gaps, fading_days)
+        return np.hstack([*found, _best_columns(similarities, count)])
 
-    neighbours, similarities, recurrence = zip(*map_similarities(sparse, dense, search), strict=True)
-    return np.vstack(neighbours), np.vstack(similarities), np.concatenate(recurrence)
+    others = np.vstack(map_similarities(sparse, dense, search))
+    pairs = np.stack([np.repeat(np.arange(len(days)), others.shape[1]), others.ravel()])
+    return pairs if sides is None else pairs[:, sides[pairs[0]] != sides[pairs[1]]]
 
 
-def _strongest(links: sp.csr_array) -> sp.csr_array:
-    """Keep the usual number of links for each row, since one that was in several blocks has more."""
-    rows = np.repeat(np.arange(links.shape[0]), np.diff(links.indptr))
-    order = np.lexsort((-links.data, rows))
-    links.data[order[np.arange(links.nnz) - links.indptr[rows] >= TUNING.neighbours]] = 0
-    links.eliminate_zeros()
-    return links
+def _best_columns(values: Floats, count: int) -> Ints:
+    """Find the columns of each row's `count` largest values, in any order.
+
+    A maximum is quicker than a ranking. So the columns are dealt into piles, and only the best piles are ranked.
+    """
+    height, width = values.shape
+    depth = isqrt(width // count)
+    piles = width // depth
+    maxima = values[:, : depth * piles].reshape(height, depth, piles).max(axis=1)
+    best_piles = np.argpartition(-maxima, count - 1)[:, :count]
+    dealt = (best_piles[:, :, None] + piles * np.arange(depth)).reshape(height, -1)
+    left_over = np.tile(np.arange(depth * piles, width), (height, 1))
+    columns = np.hstack([dealt, left_over])
+    best = np.argpartition(-np.take_along_axis(values, columns, axis=1), count - 1)[:, :count]
+    return np.take_along_axis(columns, best, axis=1)
+
+
+def _closeness(gaps: Floats, fading_days: float) -> Floats:
+    """Turn gaps in days, in place, into the share of a similarity that is left. An unknown gap is NaN."""
+    gaps *= -1 / fading_days
+    np.copyto(gaps, np.log(TUNING.undated_closeness), where=np.isnan(gaps))
+    # Past the floor, a factor is as good as zero and far slower to multiply by.
+    return np.exp(gaps.clip(-40, 0, out=gaps), out=gaps)
+
+
+def _strongest(size: int, pairs: Ints, similarities: Floats) -> sp.csr_array:
+    """Link each row to the other ends of its strongest pairs."""
+    strongest_first = np.argsort(-similarities, kind="stable")
+    sources = pairs[:, strongest_first].T.ravel()
+    targets = pairs[::-1, strongest_first].T.ravel()
+    # Each row of this matrix lists the places of its pairs, in order.
+    places = membership(sources, size).tocsr()
+    ranks = np.arange(places.nnz) - np.repeat(places.indptr[:-1], np.diff(places.indptr))
+    kept = places.indices[ranks < TUNING.neighbours]
+    return sp.csr_array((similarities[strongest_first][kept // 2], (sources[kept], targets[kept])), (size, size))
 
 
 def _blocks(sparse: sp.csr_array, dense: Floats, days: Floats) -> Iterator[Ints]:

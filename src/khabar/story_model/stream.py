@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
 
 from khabar.analysis.documents import SHORT_WORDS, Documents
 from khabar.cluster.kmeans import from_zero
-from khabar.story_model.events import Scorer, agglomerate, log_odds
+from khabar.story_model.events import Scorer, agglomerate, event_odds
 from khabar.story_model.evidence import Evidence, gather_evidence
 from khabar.story_model.graph import connected, distinct_pairs
-from khabar.story_model.groups import Groups, dot_products
+from khabar.story_model.groups import Reports
 from khabar.story_model.labels import joined_by_id
+from khabar.story_model.pairs import dot_products
 from khabar.story_model.timing import without_stray_dates
 from khabar.story_model.tuning import (
     ARTICLE_WEIGHTS,
@@ -44,7 +46,7 @@ class Stream:
     language: str
     rows: Ints
     documents: Documents
-    reports: Groups
+    reports: Reports
     pairs: Ints
     report_of: Ints
     stories: Ints
@@ -62,7 +64,7 @@ class Stream:
         reports = articles.with_columns(trusted).group_by("report").agg(pl.min("row", "date", "story")).sort("report")
         originals = reports["row"].to_numpy()
         embeddings = embeddings[rows[originals]]
-        groups, pairs = Groups.of(
+        groups, pairs = Reports.of(
             Evidence(**{name: matrix[originals] for name, matrix in vars(evidence).items()}),
             embeddings if is_short and embeddings.any() else embeddings[:, :0],
             reports["date"].dt.epoch("s").to_numpy() / SECONDS_A_DAY,
@@ -83,13 +85,13 @@ class Stream:
         """Whether most texts are short, and yet have a sentence beyond their headline."""
         return bool(TUNING.teaser_words <= np.median(self.documents.words.lengths) < SHORT_WORDS)
 
-    def events(self, score: Scorer | None = None) -> Ints:
+    def events(self, score: Scorer[Reports] | None = None) -> Ints:
         """Label each article with its event, from 0. Reports that were published together stay together."""
         starts = joined_by_id(self.stories)
         labels = agglomerate(
             self.reports.merged(starts),
             distinct_pairs(starts[self.pairs])[0],
-            score or (lambda groups, pairs: log_odds(groups.compare(pairs), self.weights)),
+            score or partial(event_odds, weights=self.weights),
             is_settled=np.bincount(starts, self.stories >= 0) > 0,
             margin=0 if self.documents.is_short else TUNING.margin,  # a story may have hundreds of headlines
         )

@@ -27,6 +27,8 @@ class Tuning:
 
     # Finding neighbours
     neighbours: int = 8
+    shortlist: int = 12  # by the telling terms alone; it holds nearly all of the true neighbours
+    telling_weight: float = 0.25  # times the root of the share of articles that have a term, is its least weight
     fading_days: float = 7.0  # a neighbour's rank falls with the days between two reports
     undated_closeness: float = 0.9  # so that a report of the same day outranks one of unknown date
     least_similarity: float = 0.06  # two reports of one event share more than this
@@ -63,8 +65,6 @@ class AffairTuning:
     headline_similarity: float = 0.2  # a few words in common are a larger share of a headline
     teaser_similarity: float = 0.12
     sharpness: float = 4.0
-    key_term_conflict: float = 3.0  # events of one kind share their common words, and not their names
-    place_conflict: float = 4.0  # storms on two coasts are two matters, however like their words
     newness: float = 1.0  # it takes more to start an affair than to add to one that has several stories
     fading_days: float = 60.0  # a case may rest for weeks
     follows_ratio: float = 1.5  # a story must be more like the one that it follows than like the rest of its affair
@@ -117,6 +117,11 @@ HEADLINE_WEIGHTS = {
 }
 # A headline may leave a place out, but a teaser has room for it, so there a conflict tells more.
 TEASER_WEIGHTS = {"place_conflict": -2.2, "ordinal_conflict": -2.7}
+# What conflicts take from the score of two groups of stories.
+AFFAIR_WEIGHTS = {
+    "key_term_conflict": -3.0,  # events of one kind share their common words, and not their names
+    "place_conflict": -4.0,  # storms on two coasts are two matters, however like their words
+}
 # How well a title would stand over its story.
 TITLE_WEIGHTS = {
     "outcomes": 2.1,
