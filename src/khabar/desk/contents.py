@@ -36,7 +36,7 @@ class LiveContents(Contents):
         chosen = self.edition.analysis.with_texts(chosen)
         opening = pl.col("text").str.head(HEADER_LETTERS + MAPPED_LETTERS)
         articles = with_news(self.edition, chosen.with_columns(opening), pl.col("text"))
-        points = points_of(articles)
+        points = points_of(self.edition, articles)
         shown = articles.head(len(points)).select(
             "row", "headline", "link", "display_language", "body_display_language"
         )

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import polars as pl
 
-from khabar.analysis.search import find_queries
+from khabar.analysis.search.find import find_in_parts
 from khabar.analysis.search.tree import Query
 from khabar.editions.edition import Edition
 from khabar.section_model.iptc import LANGUAGES
@@ -22,5 +21,4 @@ def fitting(edition: Edition, articles: pl.DataFrame, queries: Sequence[Query]) 
     """Flag which of these articles of the edition fit each query."""
     section = pl.col("section").replace_strict(section_names(edition), default=None, return_dtype=pl.String)
     parts = edition.analysis.in_parts(articles.select("row", "title", "text", "source", section))
-    flags = [find_queries(part, queries) for part in parts]
-    return [np.concatenate(by_part) for by_part in zip(*flags, strict=True)]
+    return find_in_parts(parts, queries)

@@ -90,7 +90,7 @@ class Selection:
     @cached_property
     def map_points(self) -> Points:
         """A point on the map for each of the first articles."""
-        return points_of(self.articles.head(MAPPED))
+        return points_of(self.edition, self.articles.head(MAPPED))
 
     @property
     def _listed_stories(self) -> pl.DataFrame:
@@ -138,11 +138,8 @@ def with_news(edition: Edition, articles: pl.DataFrame, text: pl.Expr) -> pl.Dat
     starts = _news_starts(edition, articles.filter("has_room"))
     articles = articles.with_columns(beside(articles.select("row"), "row", starts)["news_start"].fill_null(0))
     news = text.str.slice("news_start")
-    articles = articles.with_columns(
-        headline=_headline(news),
-        body=pl.when("has_room").then(news).when(text == "").then(text),
-        link=LINK,
-    )
+    body = pl.when("has_room").then(news).when(text == "").then(text)
+    articles = articles.with_columns(headline=_headlines(articles, news), body=body, link=LINK)
     languages = edition.analyser.languages
     return articles.with_columns(
         display_language=display_language(pl.col("headline"), pl.col("language"), languages),
@@ -150,10 +147,11 @@ def with_news(edition: Edition, articles: pl.DataFrame, text: pl.Expr) -> pl.Dat
     )
 
 
-def points_of(mapped: pl.DataFrame) -> Points:
+def points_of(edition: Edition, mapped: pl.DataFrame) -> Points:
     """Place on the map each article that `with_news` gave, by its title and the opening of its news."""
     if len(mapped) < 2:
         return np.zeros(0, complex)
+    mapped = edition.analysis.with_texts(mapped)
     openings = mapped.select("title", pl.col("text").str.slice("news_start", MAPPED_LETTERS))
     return lay_out(mapped, Documents(openings).tokens)
 
@@ -162,7 +160,8 @@ def with_headlines(edition: Edition, articles: pl.DataFrame) -> pl.DataFrame:
     """Give each of these articles the `headline` that a page would, and the `display_language` of that."""
     articles = edition.analysis.with_texts(articles)
     articles = beside(articles, "row", _news_starts(edition, articles.filter(_TITLE == "")))
-    articles = articles.with_columns(headline=_headline(pl.col("text").str.slice(pl.col("news_start").fill_null(0))))
+    news = pl.col("text").str.slice(pl.col("news_start").fill_null(0))
+    articles = articles.with_columns(headline=_headlines(articles, news))
     language = display_language(pl.col("headline"), pl.col("language"), edition.analyser.languages)
     return articles.with_columns(display_language=language)
 
@@ -170,22 +169,22 @@ def with_headlines(edition: Edition, articles: pl.DataFrame) -> pl.DataFrame:
 def _news_starts(edition: Edition, articles: pl.DataFrame) -> pl.DataFrame:
     """Find `news_start` for each row where it may be above 0. It is never after a sentence that is quoted."""
     first_quotes = edition.story_quotes.filter(field="text").group_by("row").agg(quoted=pl.min("start"))
-    articles = beside(articles, "row", first_quotes).filter(pl.col("quoted").ne_missing(0))
+    articles = beside(articles.select("row", "language", "text"), "row", first_quotes)
+    articles = articles.filter(pl.col("quoted").ne_missing(0))
     headers = articles.select("language", title=pl.lit(""), text=pl.col("text").str.head(HEADER_LETTERS))
     starts = news_starts(Documents(headers, edition.analyser))
     return articles.select("row", news_start=pl.min_horizontal(pl.Series(starts, dtype=pl.Int64), "quoted"))
 
 
-def _headline(news: pl.Expr) -> pl.Expr:
-    return pl.when(_TITLE != "").then(_opening(_TITLE, TITLE_LETTERS)).otherwise(_first_sentence(news))
+def _headlines(articles: pl.DataFrame, news: pl.Expr) -> pl.Series:
+    """Give each article its title, or else the first sentence of its `news`."""
+    sources = articles.select(title=pl.when(_TITLE != "").then(_TITLE), news=pl.when(_TITLE == "").then(news))
+    opening = _opening(sources["news"], HEADLINE_LETTERS)
+    first_sentence = opening.str.extract(r"^(.{30,}?(?:\w{4}[.!?]|[۔؟।。])) ").fill_null(opening)
+    return _opening(sources["title"], TITLE_LETTERS).fill_null(first_sentence)
 
 
-def _opening(text: pl.Expr, letters: int) -> pl.Expr:
-    words = text.str.head(2 * letters).str.replace_all(r"\s{2,}|[^\S ]|\p{Cc}", " ").str.strip_chars()
-    cut = words.str.head(letters).str.replace(r" \S*$", "") + "…"
-    return pl.when(words.str.len_chars() > letters).then(cut).otherwise(words)
-
-
-def _first_sentence(text: pl.Expr) -> pl.Expr:
-    opening = _opening(text, HEADLINE_LETTERS)
-    return opening.str.extract(r"^(.{30,}?(?:\w{4}[.!?]|[۔؟।。])) ").fill_null(opening)
+def _opening(texts: pl.Series, letters: int) -> pl.Series:
+    words = texts.str.head(2 * letters).str.replace_all(r"\s{2,}|[^\S ]|\p{Cc}", " ").str.strip_chars()
+    too_long = words.set((words.str.len_chars() <= letters).fill_null(False), None)
+    return (too_long.str.head(letters).str.replace(r" \S*$", "") + "…").fill_null(words)

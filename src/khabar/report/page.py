@@ -124,25 +124,24 @@ def render_report(contents: Contents, aliases: Aliases, language: str | None, ma
         language: The language of the page's own words. Without it, the articles' commonest is tried.
         match: The words that the edition was narrowed to, if any.
     """
-    say = words_for(language, contents.languages)
-    articles = contents.selection.articles
-    shown_languages = {say.language, *articles["display_language"], *articles["body_display_language"]}
-    shown_languages |= {code for topic in contents.topics.values() for _, code in topic["names"]}
-    shown_languages |= {section["names"][0][1] for section in contents.sections.values()}  # a user may name them
-    for typed in (contents.editors_summaries, contents.typed_headlines, contents.typed_summaries):
-        shown_languages |= {code for _, code in typed.values()}
-    watched = WatchPages(Mentions(contents.edition))
-    shown_languages |= set(watched.names["display_language"])
-    shown_languages.add(contents.edition.masthead.language)
-    offered = [page_words(code) for code in LANGUAGES if "ur" in shown_languages or code != "ur"]
-    tabs = tabs_of(contents, has_watched=len(watched.names) > 0)
-    frame = Frame(say, offered, contents.edition.masthead, tabs)
-    matched = (match, display_languages([match], contents.languages)[0]) if match else None
-    with ThreadPoolExecutor(2) as background:
-        texts = background.submit(_packed, articles.select("body"))
+    with ThreadPoolExecutor(2) as background:  # these steps need little of Python, and the rest need much
+        watching = background.submit(_watch_pages, contents)
+        articles = contents.selection.articles
         points = background.submit(lambda: contents.selection.map_points)
-        data = _script_data(contents, aliases, watched)
+        texts = background.submit(_packed, articles.select("body"))
+        tables = ScriptData(contents, contents.usable["source"].drop_nulls().unique(maintain_order=True))
+        data = _script_data(tables, aliases)
     data |= map_data(articles["position"].head(len(points.result())), points.result())
+    say = words_for(language, contents.languages)
+    shown_languages = {say.language} | _languages_in(contents)
+    if watched := watching.result():
+        data |= tables.watched(watched)
+        data |= tables.naming_stories(watched.stories)
+        data |= tables.naming_sentences(watched.sentences)
+        shown_languages |= set(watched.names["display_language"])
+    offered = [page_words(code) for code in LANGUAGES if "ur" in shown_languages or code != "ur"]
+    frame = Frame(say, offered, contents.edition.masthead, tabs_of(contents, has_watched=bool(watched)))
+    matched = (match, display_languages([match], contents.languages)[0]) if match else None
     return frame.render(data, contents, texts.result(), matched)
 
 
@@ -177,10 +176,30 @@ def render_brief(contents: Contents, language: str | None, match: str | None) ->
     return text.strip() + "\n"
 
 
-def _script_data(contents: Contents, aliases: Aliases, watched: WatchPages) -> dict:
-    """Gather the tables of every page, and what a search needs where there is no server."""
+def _watch_pages(contents: Contents) -> WatchPages | None:
+    """Search for the watched names, and give their pages if any is mentioned."""
+    if not contents.edition.watch_list.watched:
+        return None
+    pages = WatchPages(Mentions(contents.edition))
+    return pages if len(pages.names) else None
+
+
+def _languages_in(contents: Contents) -> set[str | None]:
+    """Gather the display languages of the news, and of all that the user typed."""
+    articles = contents.selection.articles
+    languages = {contents.edition.masthead.language}
+    languages |= {*articles["display_language"].unique(), *articles["body_display_language"].unique()}
+    languages |= {code for topic in contents.topics.values() for _, code in topic["names"]}
+    languages |= {section["names"][0][1] for section in contents.sections.values()}  # a user may name them
+    for typed in (contents.editors_summaries, contents.typed_headlines, contents.typed_summaries):
+        languages |= {code for _, code in typed.values()}
+    return languages
+
+
+def _script_data(data: ScriptData, aliases: Aliases) -> dict:
+    """Gather the tables of the pages of news, and what a search needs where there is no server."""
+    contents = data.contents
     selection = contents.selection
-    data = ScriptData(contents, contents.usable["source"].drop_nulls().unique(maintain_order=True))
     sections = selection.articles["section"].drop_nulls().unique(maintain_order=True)
     names_of_section = section_names(contents.edition)
     return {
@@ -190,9 +209,6 @@ def _script_data(contents: Contents, aliases: Aliases, watched: WatchPages) -> d
         **data.groups(),
         **data.subtopics(),
         **data.comparison(),
-        **data.watched(watched),
-        **data.naming_stories(watched.stories),
-        **data.naming_sentences(watched.sentences),
         "outlets": contents.with_languages(data.outlets.to_list()),
         "aliases": aliases.used_in(selection.articles.select(title="headline", text="body")).keys,
         "section_names": [names_of_section[key] for key in sections],
