@@ -1,8 +1,9 @@
 """The command `khabar sections`."""
 
 import khabar
+from khabar.cli.jobs import run_job
 from khabar.cli.options import Inputs, OutFile, Overwrite
-from khabar.cli.terminal import say, show_progress, show_table
+from khabar.cli.terminal import show_table
 from khabar.keywords import HardwareKeywords, ReadKeywords, SectionKeywords
 
 
@@ -16,15 +17,9 @@ def sections(
     hardware: HardwareKeywords,
 ) -> None:
     """File each article under a section, such as politics or sport."""
-    from khabar.corpus.output.write import check_output, write_table
+    run_job(khabar.sections, _print_sections, inputs, out, overwrite, **method, **reading, **hardware)
 
-    if out:
-        check_output(out, inputs, overwrite)
-    with show_progress():
-        result = khabar.sections(inputs, **method, **reading, **hardware)
-    if out:
-        write_table(result.articles, out)
+
+def _print_sections(result: "khabar.Sections") -> None:
     rows = result.sections.select("section", "articles", "name_en").rows()
     show_table(["Section", "Articles", "Name"], [row for row in rows if row[1]])
-    if out:
-        say(f"Wrote {out}")

@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 import khabar
+from khabar.cli.jobs import run_job
 from khabar.cli.options import Inputs, OutFile, Overwrite
-from khabar.cli.terminal import counted, say, show_progress, show_table
+from khabar.cli.terminal import counted, say, show_table
 from khabar.keywords import HardwareKeywords, ReadKeywords, StoryKeywords
 
 if TYPE_CHECKING:
@@ -21,17 +22,11 @@ def stories(
     hardware: HardwareKeywords,
 ) -> None:
     """Group the reports of each event."""
-    from khabar.corpus.output.write import check_output, write_table
 
-    if out:
-        check_output(out, inputs, overwrite)
-    with show_progress():
-        result = khabar.stories(inputs, **method, **reading, **hardware)
-    if out:
-        write_table(result.articles, out)
-    print_stories(result.stories, result.affairs, 5 if out else 30)
-    if out:
-        say(f"Wrote {out}")
+    def show(result: "khabar.Stories") -> None:
+        print_stories(result.stories, result.affairs, 5 if out else 30)
+
+    run_job(khabar.stories, show, inputs, out, overwrite, **method, **reading, **hardware)
 
 
 def print_stories(table: "pl.DataFrame", affairs: "pl.DataFrame", shown: int) -> None:

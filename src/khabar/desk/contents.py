@@ -5,15 +5,9 @@ from functools import cached_property
 import polars as pl
 
 from khabar.desk.excerpt import Excerpt, Ids
-from khabar.editions.contents import (
-    PANEL_ITEMS,
-    SECTION_STORIES,
-    TOP_HEADLINES,
-    TOP_STORIES,
-    WIDE_SECTION_STORIES,
-    Contents,
-)
+from khabar.editions.contents import Contents
 from khabar.editions.edition import Edition
+from khabar.editions.front_page import PANEL_ITEMS, SECTION_STORIES, TOP_HEADLINES, TOP_STORIES, WIDE_SECTION_STORIES
 from khabar.editions.selection import HEADER_LETTERS, MAPPED, MAPPED_LETTERS, Selection, points_of, with_news
 
 
@@ -62,5 +56,5 @@ class LiveContents(Contents):
         return self._in_leading_order(self.edition.stories.select("story", "section", "topic", "pinned"))
 
     @cached_property
-    def _leading(self) -> pl.DataFrame:
+    def leading(self) -> pl.DataFrame:
         return self._ranked.select("story").join(self.stories, on="story", maintain_order="left")

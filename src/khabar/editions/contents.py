@@ -1,4 +1,4 @@
-"""All that a report shows of an edition. The page, its scripts and the Markdown brief only draw this."""
+"""The tables that a report shows of an edition. Its pages draw these, and `front_page` chooses from them."""
 
 from functools import cached_property
 
@@ -12,19 +12,10 @@ from khabar.editions.selection import Selection
 from khabar.editions.trends import Trends
 from khabar.editions.tuning import TUNING
 from khabar.section_model.find import main_sections
-from khabar.section_model.iptc import LANGUAGES, OTHER
+from khabar.section_model.iptc import LANGUAGES
 from khabar.story_model.table import affair_table
 from khabar.text.languages.naming import BETWEEN_LANGUAGES
 
-TOP_STORIES = 5  # this number and the next both fill rows of three after a wide lead
-TOP_HEADLINES = 11  # in their place, where there are no summaries
-PANEL_ITEMS = 5
-RUNNING_AFFAIRS = 6
-SECTION_STORIES = 4
-WIDE_SECTION_STORIES = 8
-WIDE_SHARE = 0.1  # a section with this much of the news runs across the page, if it has the stories to fill it
-SECTION_AFFAIRS = 2
-OTHER_HEADLINES = 3
 MOST_TIED = 3
 
 _OUTLETS = pl.col("outlets").list.len()
@@ -50,7 +41,7 @@ _SHOWN_OF_SECTION = ("section", "number", "share", "stories", "shares", "peak")
 
 
 class Contents:
-    """The lists and tables of a report.
+    """The tables of a report.
 
     Attributes:
         edition: The edition, with nothing left in it that must not be forwarded.
@@ -140,11 +131,6 @@ class Contents:
         )
 
     @cached_property
-    def running_affairs(self) -> list[dict]:
-        """The first of the affairs that have no section to stand in."""
-        return self._ranked_affairs.filter(pl.col("section").is_null()).head(RUNNING_AFFAIRS).rows(named=True)
-
-    @cached_property
     def editors_summaries(self) -> dict[int, tuple[str, str]]:
         """By topic, the summary that an editor wrote by hand, with its display language."""
         written = self.edition.written.drop_nulls("summary").filter(pl.col("topic").is_in(list(self.topics)))
@@ -161,41 +147,6 @@ class Contents:
         return self._typed(self.edition.stories.drop_nulls("editors_summary"), "story", "editors_summary")
 
     @cached_property
-    def top_stories(self) -> list[dict]:
-        """The leading stories, each with its summary's `quotes`, its `affair` as a row or None, and `is_disputed`."""
-        stories = self._leading.head(TOP_STORIES if len(self.selection.quotes) else TOP_HEADLINES).rows(named=True)
-        affairs = self.affairs.rows_by_key("affair", named=True, include_key=True, unique=True)
-        for story in stories:
-            story["quotes"] = self.selection.quotes.filter(story=story["story"]).to_dicts()
-            story["affair"] = affairs.get(story["affair"])
-            story["is_disputed"] = story["story"] in self.selection.disputes["story"]
-        return stories
-
-    @cached_property
-    def other_headlines(self) -> list[dict]:
-        """How other outlets put the lead story."""
-        lead = self.top_stories[0]
-        reports = self.selection.articles.filter(story=lead["story"]).drop_nulls("source")
-        reports = reports.sort(pl.col("position") != lead["position"], "date", "position")
-        reports = reports.filter(pl.col("headline").is_first_distinct()).filter(pl.col("source").is_first_distinct())
-        return reports.slice(0 if lead["editors_headline"] else 1, OTHER_HEADLINES).rows(named=True)
-
-    @cached_property
-    def rising_topics(self) -> list[dict]:
-        """Topics and then subtopics, by how much of the news they gained. A new subtopic shows as its new stories."""
-        grown = [topic for topic in self.topics.values() if topic["trend"]]
-        grown += [subtopic for subtopic in self.subtopics.values() if subtopic["trend"] == "rising"]
-        return sorted(grown, key=lambda group: ("subtopic" in group, group["before"] - group["now"]))[:PANEL_ITEMS]
-
-    @cached_property
-    def rising_stories(self) -> list[dict]:
-        return self.stories.filter(trend="rising").head(max(2, PANEL_ITEMS - len(self.rising_topics))).rows(named=True)
-
-    @cached_property
-    def new_stories(self) -> list[dict]:
-        return self.stories.filter(trend="new").head(PANEL_ITEMS).rows(named=True)
-
-    @cached_property
     def sections(self) -> dict[str, dict]:
         """By key, each section that has anything to show, largest first, with a `number` for its colour."""
         groups = (self.edition.stories["section"], self.edition.topic_facts["main_section"], self.affairs["section"])
@@ -209,53 +160,18 @@ class Contents:
             sections[row["section"]] = {column: row[column] for column in _SHOWN_OF_SECTION} | {"names": names}
         return sections
 
-    @cached_property
-    def section_blocks(self) -> list[dict]:
-        """The `sections`, each with its `topics`, its first `affairs`, its `next_stories` and whether it `is_wide`."""
-        blocks = []
-        for key, section in self.sections.items():
-            stories = self._below_top.filter(section=key)
-            is_wide = section["share"] >= WIDE_SHARE and len(stories) >= WIDE_SECTION_STORIES
-            block = {
-                "is_wide": is_wide,
-                "next_stories": stories.head(WIDE_SECTION_STORIES if is_wide else SECTION_STORIES).rows(named=True),
-                "affairs": self._ranked_affairs.filter(section=key).head(SECTION_AFFAIRS).rows(named=True),
-                "topics": [topic for topic in self.topics.values() if topic["main_section"] == key],
-            }
-            blocks.append(section | block)
-        return sorted(blocks, key=lambda block: (block["section"] == OTHER, not block["is_wide"]))
-
-    @cached_property
-    def topic_blocks(self) -> list[dict]:
-        """The topics that have no section to stand in, each with its `next_stories`."""
-        blocks = []
-        for topic in self.topics.values():
-            if topic["main_section"] is None:
-                stories = self._below_top.filter(topic=topic["topic"]).head(SECTION_STORIES)
-                blocks.append(topic | {"next_stories": stories.rows(named=True)})
-        return blocks
-
     def with_languages(self, names: list[str]) -> list[tuple[str, str]]:
         """Pair names of outlets, sections or topics, or keywords, with their display languages."""
         return [(name, self._display_languages[name]) for name in names]
 
     @cached_property
-    def _leading(self) -> pl.DataFrame:
+    def leading(self) -> pl.DataFrame:
+        """The `stories`, pinned and then most prominent first."""
         return self._in_leading_order(self.stories)
 
     def _in_leading_order(self, stories: pl.DataFrame) -> pl.DataFrame:
         others = leading_first(stories.filter(~pl.col("pinned")), self.edition.prominence)
         return pl.concat([stories.filter("pinned"), others])
-
-    @cached_property
-    def _below_top(self) -> pl.DataFrame:
-        return self._leading.slice(len(self.top_stories))
-
-    @cached_property
-    def _ranked_affairs(self) -> pl.DataFrame:
-        """The affairs, largest first, of which those with news in the recent periods come before the rest."""
-        is_running = pl.col("last_date").dt.date() >= pl.lit(self.trends.recent, pl.Date)
-        return self.affairs.sort(is_running.fill_null(False), descending=True, maintain_order=True)
 
     @cached_property
     def _display_languages(self) -> dict[str, str]:

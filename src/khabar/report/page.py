@@ -15,6 +15,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from khabar.analysis.search import Aliases, browser_rules
 from khabar.editions.contents import Contents
 from khabar.editions.display_language import RIGHT_TO_LEFT, direction, display_languages
+from khabar.editions.front_page import FrontPage
 from khabar.editions.masthead import Masthead
 from khabar.editions.matching import section_names
 from khabar.editions.watching.mentions import Mentions
@@ -105,6 +106,7 @@ class Frame:
         opening = templates.get_template("report.html").render(
             **vars(self),
             contents=contents,
+            front=contents and FrontPage(contents),
             article_at=contents and _addresses_in(contents),
             match=match,
             policy=f"{POLICY}; script-src 'sha256-{script_hash}'{self.permissions}",
@@ -148,7 +150,7 @@ def render_report(contents: Contents, aliases: Aliases, language: str | None, ma
 def render_front(contents: Contents, say: PageWords) -> str:
     """Draw only the masthead's counts and the front page, for a server's page to put in place."""
     template = templates.get_template("served_front.html")
-    return template.render(contents=contents, say=say, article_at=_addresses_in(contents))
+    return template.render(contents=contents, front=FrontPage(contents), say=say, article_at=_addresses_in(contents))
 
 
 def tabs_of(contents: Contents, has_watched: bool) -> list[str]:
@@ -168,6 +170,7 @@ def render_brief(contents: Contents, language: str | None, match: str | None) ->
     links = contents.selection.articles["link"]
     text = templates.get_template("brief.md").render(
         contents=contents,
+        front=FrontPage(contents),
         say=words_for(language, contents.languages),
         match=match,
         plain=lambda text: plain_markdown(opening_right_to_left(text)),
