@@ -9,7 +9,7 @@ from khabar.analysis.documents import Analyser, Documents
 from khabar.corpus.shelf import Shelf
 from khabar.corpus.table import BATCH_ROWS
 from khabar.text.words import Words
-from khabar.types import Ints
+from khabar.types import Flags, Ints
 
 
 class AnalysisCache:
@@ -25,6 +25,10 @@ class AnalysisCache:
         self.shelf = shelf
         self._analysed = Documents.of([]) if documents is None else documents
         self._hashes = _hashes(self._analysed.articles)
+
+    def emptied(self) -> "AnalysisCache":
+        """Give a cache over the same texts that has analysed none of them."""
+        return AnalysisCache(shelf=self.shelf)
 
     def with_texts(self, articles: pl.DataFrame) -> pl.DataFrame:
         """Make sure that these articles have their `text`."""
@@ -46,14 +50,20 @@ class AnalysisCache:
         hashes = _hashes(articles)
         is_unseen = ~np.isin(hashes, self._hashes) & pl.Series(hashes).is_first_distinct().to_numpy()
         if is_unseen.any():
-            unseen = Documents(articles.select("title", "text").filter(is_unseen))
-            tokens = Words.concat([self._analysed.tokens, *unseen.map(lambda chunk: chunk.tokens, "Reading the words")])
-            texts = pl.concat([self._analysed.articles.select("title", "text"), unseen.articles])
-            self._analysed = Documents(texts, analyser, tokens)
+            known = self._analysed.with_analyser(analyser)
+            unseen = Documents(articles.select("title", "text").filter(is_unseen), analyser)
+            parts = [_tokens_and_flags(known), *unseen.map(_tokens_and_flags, "Reading the words")]
+            texts = pl.concat([known.articles.select("title", "text"), unseen.articles])
+            tokens = Words.concat([tokens for tokens, _ in parts])
+            self._analysed = Documents(texts, analyser, tokens, np.concatenate([flags for _, flags in parts]))
             self._hashes = np.concatenate([self._hashes, hashes[is_unseen]])
         order = self._hashes.argsort()
         rows = order[self._hashes.searchsorted(hashes, sorter=order)]
         return self._analysed.take(rows).with_articles(articles).with_analyser(analyser)
+
+
+def _tokens_and_flags(documents: Documents) -> tuple[Words, Flags]:
+    return documents.tokens, documents.is_boilerplate
 
 
 def _hashes(articles: pl.DataFrame) -> Ints:

@@ -15,7 +15,7 @@ from khabar.digests.state import STORY_COLUMNS, Layer, State, with_cells
 from khabar.digests.tuning import TUNING
 from khabar.embed.choice import with_vectors
 from khabar.progress import log
-from khabar.section_model.find import assign_sections
+from khabar.section_model.find import assign_sections, report_unread
 from khabar.section_model.options import SectionOptions
 from khabar.specs import OBJECT
 from khabar.story_model.find import group_stories
@@ -86,26 +86,38 @@ def without_stories(assignments: pl.DataFrame, keys: pl.Series) -> pl.DataFrame:
     return assignments.with_columns(keys, **{name: pl.lit(None, kind) for name, kind in STORY_COLUMNS.items()})
 
 
-def with_sections(state: State, wanted: pl.Expr) -> State:
-    """Give a section to each usable article that is `wanted`. The others keep theirs."""
+def with_sections(state: State, wanted: pl.Expr, is_quiet: bool = False) -> State:
+    """Give a section to each usable article that is `wanted`, and say which languages got none unless `is_quiet`."""
     articles = state.usable.filter(wanted)
     sections = state.assignments.get_column("section", default=pl.lit(None, pl.String).alias("section"))
     assignments = state.assignments.with_columns(sections)
     if len(articles):
-        found = assign_sections(state.documents(articles).with_known_languages(), state.section_options)
+        parts = (documents.with_known_languages() for documents in state.documents_in_parts(articles))
+        found = pl.concat(assign_sections(documents, state.section_options) for documents in parts)
         assignments = with_cells(assignments, articles["row"], found.to_frame(), with_nulls=True)
+        if not is_quiet:
+            report_unread(articles["language"].filter(found.is_null()))
     return replace(state, assignments=assignments)
 
 
-def with_stories(state: State, revised_rows: list[int], vectors: Any = None, wanted: pl.Expr | bool = True) -> State:
-    """Give a story to each `wanted` article that has none, and summarise the stories that grew or were revised."""
+def with_stories(
+    state: State,
+    revised_rows: list[int],
+    vectors: Any = None,
+    wanted: pl.Expr | bool = True,
+    nearby_rows: int | None = None,
+) -> State:
+    """Give a story to each `wanted` article that has none, and summarise the stories that grew or were revised.
+
+    The new articles are compared with `nearby_rows` old ones, or else with as many as their own number is worth.
+    """
     new = state.usable.filter(wanted, pl.col("story").is_null())
     assignments = state.assignments
     changed_stories = assignments["story"].gather(revised_rows)
     if len(new):
         # New articles are compared with the stories as the editor has them.
         corrected = replace(state, assignments=placed(state))
-        compared = pl.concat([_nearby(corrected.usable.drop_nulls("story"), new), new])
+        compared = pl.concat([_nearby(corrected.usable.drop_nulls("story"), new, nearby_rows), new])
         is_revised = pl.col("row").is_in(revised_rows)
         compared = compared.with_columns(pl.when(~is_revised).then("headline_score"))  # so that it is judged again
         first_affair = assignments.select(pl.max("affair").fill_null(-1) + 1).item()
@@ -133,7 +145,7 @@ def with_stories(state: State, revised_rows: list[int], vectors: Any = None, wan
     return replace(state, quotes=quotes, disputes=disputes)
 
 
-def _nearby(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+def _nearby(old: pl.DataFrame, new: pl.DataFrame, count: int | None) -> pl.DataFrame:
     """Pick whole stories: the nearest in time to the new articles (else the last added), and any with the same text."""
     new_dates = new.select(new_date=pl.col("date").drop_nulls().unique().sort())
     dated = old.select("row", "date").drop_nulls().sort("date")
@@ -142,6 +154,6 @@ def _nearby(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     ranked = old.select("row", "story", "key").join(gaps, on="row", how="left")
     ranked = ranked.sort(pl.col("days").fill_null(TUNING.undated_days), "row", descending=[False, True])
     busy_rows = min(int((ranked["days"] <= TUNING.busy_days).sum()), TUNING.busy_ratio * len(new))
-    is_near = pl.row_index() < max(TUNING.nearby_rows, busy_rows)
+    is_near = pl.row_index() < max(TUNING.nearby_rows, busy_rows if count is None else count)
     stories = ranked.filter(is_near | pl.col("key").is_in(new["key"].implode()))["story"]
     return old.filter(pl.col("story").is_in(stories.implode()))

@@ -13,6 +13,7 @@ from khabar.analysis.cache import AnalysisCache
 from khabar.analysis.documents import STRAY_SHARE, Analyser, Documents
 from khabar.corpus.shelf import whole_parts
 from khabar.digests.decisions import Decisions
+from khabar.digests.tuning import TUNING
 from khabar.embed.choice import languages_to_embed
 from khabar.section_model.options import SectionOptions
 from khabar.summaries.quotes import DISPUTES
@@ -141,6 +142,12 @@ class State:
     def documents(self, articles: pl.DataFrame) -> Documents:
         """Give some of the articles with their analysis. Each text is tokenised once, when it is first needed."""
         return self.analysis.documents(articles, self.analyser)
+
+    def documents_in_parts(self, articles: pl.DataFrame) -> Iterator[Documents]:
+        """Do the same for any number of articles. If they are on disk and fill several windows, none is kept."""
+        if self.analysis.shelf and len(articles) > 2 * TUNING.window_rows:
+            return (Documents(part, self.analyser) for part in self.analysis.in_parts(articles))
+        return iter([self.documents(articles)])
 
     def corpus_parts(self) -> Iterator[Corpus]:
         """Go through the corpus in parts that have their texts."""

@@ -8,6 +8,7 @@ class Tuning:
     """Each value has its reason beside it. The groups are windows, identity, stories, growth and refit."""
 
     window_rows: int = 20_000  # articles that are worked on at once, which takes about a gigabyte
+    looked_back_days: int = 7  # an event is reported for so long, and a running affair seldom rests for longer
 
     candidates: int = 10  # versions tried under one label; trying all is quadratic where thousands share a label
     same_words: float = 0.5  # a revision keeps at least this share of an article's words, and other news does not

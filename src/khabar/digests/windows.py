@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from datetime import timedelta
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from khabar.digests.build import first_state, with_sections, with_stories
 from khabar.digests.filing import with_stories_filed
 from khabar.digests.state import STORY_COLUMNS, Layer, State, with_cells
 from khabar.digests.tuning import TUNING
+from khabar.section_model.find import report_unread
 from khabar.section_model.options import SectionOptions
 from khabar.topic_model.find import apply_model, find_topics
 from khabar.topic_model.options import TopicOptions
@@ -72,6 +74,7 @@ def build_in_windows(
             state = _without_undated_stories(_with_window(state, rows))
             advance(1)
         state = _with_window(state, last)
+    report_unread(state.usable.filter(pl.col("section").is_null())["language"])
     return with_stories_filed(state, is_settled=pl.lit(False))
 
 
@@ -100,9 +103,15 @@ def _with_window(state: State, rows: pl.Series) -> State:
     topics = apply_model(layer.model, Corpus.of(documents.articles), documents=documents)
     assignments = with_cells(state.assignments, new["row"], layer.in_digest_terms(topics.assignments))
     del documents, topics
-    state = with_sections(replace(state, assignments=assignments), is_new)
-    state = with_stories(state, revised_rows=[], wanted=is_new)
-    return replace(state, analysis=AnalysisCache(shelf=state.analysis.shelf))
+    state = with_sections(replace(state, assignments=assignments), is_new, is_quiet=True)
+    state = with_stories(state, revised_rows=[], wanted=is_new, nearby_rows=_looked_back(state, new))
+    return replace(state, analysis=state.analysis.emptied())
+
+
+def _looked_back(state: State, new: pl.DataFrame) -> int:
+    """Count the earlier articles to compare a window with: those of the days just before it, up to half a window."""
+    is_recent = pl.col("date") >= pl.lit(new["date"].min(), pl.Datetime) - timedelta(TUNING.looked_back_days)
+    return min(len(state.articles.select("story", "date").drop_nulls().filter(is_recent)), TUNING.window_rows // 2)
 
 
 def _without_undated_stories(state: State) -> State:

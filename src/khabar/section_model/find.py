@@ -25,9 +25,7 @@ def assign_sections(documents: Documents, options: SectionOptions) -> pl.Series:
     with repeatable_arithmetic():
         seeds = Seeds.of(options, documents.analyser.languages)
         assign = partial(_chunk_sections, options=options, seeds=seeds)
-        sections = pl.concat(documents.map(assign, "Finding sections", threaded=not options.languages))
-    _report_unread(pl.Series(documents.languages).filter(sections.is_null()))
-    return sections
+        return pl.concat(documents.map(assign, "Finding sections", threaded=not options.languages))
 
 
 def main_sections(articles: pl.DataFrame, group: str) -> pl.DataFrame:
@@ -98,7 +96,7 @@ def _affinities(words: Words, language: str, seeds: Seeds) -> Floats:
     return (excess / (TUNING.full_similarity - TUNING.chance_similarity)).clip(0, 1)
 
 
-def _report_unread(languages: pl.Series) -> None:
+def report_unread(languages: pl.Series) -> None:
     """Say which languages' articles got no section, and what would give them one."""
     counts = languages.alias("language").value_counts().sort("count", "language", descending=[True, False])
     is_encoded = pl.col("language").is_in(MULTILINGUAL_LANGUAGES)

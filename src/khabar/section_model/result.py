@@ -10,7 +10,7 @@ from khabar.analysis.documents import analyse_corpus
 from khabar.corpus.output.notebook import as_pandas, html_table
 from khabar.corpus.output.write import with_results
 from khabar.corpus.sample import text_keys
-from khabar.section_model.find import assign_sections
+from khabar.section_model.find import assign_sections, report_unread
 from khabar.section_model.iptc import OTHER
 from khabar.section_model.options import SectionOptions
 from khabar.types import Corpus
@@ -68,7 +68,9 @@ def find_sections(corpus: Corpus, keywords: dict[str, Any]) -> Sections:
     options = SectionOptions().updated(corpus.articles, **keywords)
     articles = corpus.articles.with_columns(text_keys(corpus.articles)).with_row_index("row")
     usable = articles.filter(pl.col("reason").is_null())
-    found = usable.select("row", assign_sections(analyse_corpus(usable), options))
+    documents = analyse_corpus(usable)
+    found = usable.select("row", assign_sections(documents, options))
+    report_unread(pl.Series(documents.languages).filter(found["section"].is_null()))
     placed = articles.join(found, on="row", how="left", maintain_order="left")
     unread = pl.when(pl.col("section").is_null()).then(pl.lit("language without sections"))
     return Sections(corpus, options, placed.select("section", pl.col("reason").fill_null(unread)))

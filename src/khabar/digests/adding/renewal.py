@@ -52,9 +52,9 @@ def refitted(state: State, spared: list[int]) -> State:
     rows = shown.select(pl.arg_where(~_is_in(spared))).to_series()
     if rows.is_empty():
         return state
-    shown = state.analysis.with_texts(shown)
-    documents = analyse_corpus(shown, state.documents(shown).tokens).take(rows)
-    articles = documents.articles
+    articles = state.analysis.with_texts(shown[rows])
+    is_large = state.analysis.shelf is not None  # then each chunk's analysis is made and dropped in turn
+    documents = None if is_large else analyse_corpus(shown, state.documents(shown).tokens).take(rows)
     options = _refit_options(state, spared, articles["key"].n_unique())
     topics = find_topics(Corpus.of(articles), options, documents=documents)
 
