@@ -26,7 +26,7 @@ from khabar.story_model.graph import best_partners
 from khabar.story_model.groups import Reports
 from khabar.story_model.options import StoryOptions
 from khabar.story_model.pairs import dot_products
-from khabar.story_model.stream import Stream
+from khabar.story_model.stream import Stream, sorted_leads
 
 # Each kind's present weights, and what is added to the fitted ones. A wrong merge is worse than a missed one, so full
 # articles need a chance of about 0.6, or 0.7 without dates. Crowded headlines need less, as a story of hundreds must
@@ -56,9 +56,11 @@ def stream_of(corpus: pl.DataFrame, kind: str) -> tuple[Stream, np.ndarray]:
     documents = analyse_corpus(articles.with_columns(text_keys(articles), story=pl.lit(None, pl.Int64)))
     language = documents.analyser.languages[0]
     options = StoryOptions("auto" if kind == "embedded-headlines" else "tfidf")
-    embeddings = embed(documents, options, {language: np.ones(len(documents), bool)})
-    truth = corpus["story"].rank("dense").to_numpy().astype(int) - 1
-    return Stream.of(documents, language, np.arange(len(documents)), embeddings), truth
+    leads = sorted_leads(documents, documents.articles)
+    positions = leads.articles["position"]
+    embeddings = embed(documents, positions, options, {language: np.ones(len(documents), bool)})
+    truth = corpus["story"].rank("dense").gather(positions).to_numpy().astype(int) - 1
+    return Stream.of(documents, leads, language, np.arange(len(documents)), embeddings), truth
 
 
 def thinned(corpus: pl.DataFrame) -> pl.DataFrame:

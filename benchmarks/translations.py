@@ -18,8 +18,9 @@ pairs = read_corpus(sys.argv[1]).original.filter(pl.col("lang").is_in(sys.argv[2
 articles = read_corpus(pairs.select("text")).articles
 half = len(pairs) // 2
 documents = Documents.fit(articles)
-embeddings = embed(documents, StoryOptions(), language_flags(documents))
-clues, embeddings = shared_space(gather_clues(documents), embeddings, np.arange(len(pairs)))
+rows = pl.int_range(len(documents), eager=True)
+embeddings = embed(documents, rows, StoryOptions(), language_flags(documents))
+clues, embeddings = shared_space(gather_clues(documents, rows), embeddings, np.arange(len(pairs)))
 similarity = ((clues @ clues.T).toarray() + embeddings @ embeddings.T)[:half, half:]
 is_mutual = (similarity.argmax(axis=0) == np.arange(half)) & (similarity.argmax(axis=1) == np.arange(half))
 print(f"{is_mutual.mean():.1%} of {half:,} pairs")

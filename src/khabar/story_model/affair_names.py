@@ -33,6 +33,7 @@ def affair_names(documents: Documents, language: str, affairs: Ints, stories: In
     everywhere = uses.sum(axis=0)
     _, tied_after = phrases.tied_shares()
     is_partial = tied_after > AFFAIRS.name_tied_share
+    terms = phrases.words.terms.to_list()
     names = []
     for affair in range(inside.shape[0]):
         row = slice(*inside.indptr[affair : affair + 2])
@@ -40,20 +41,26 @@ def affair_names(documents: Documents, language: str, affairs: Ints, stories: In
         lengths = phrases.lengths[columns]
         scores = inside.data[row] * np.sqrt(inside.data[row] / everywhere[columns] * lengths.clip(max=2))
         ranked = columns[np.lexsort((columns, -scores))[: AFFAIRS.name_candidates]].tolist()
-        in_titles = set(phrases.words.terms.gather(title_counts[[affair]].indices)) - stop_words(language)
-        titled = [phrase for phrase in ranked if in_titles & set(phrases.terms(phrase))]
+        title_terms = title_counts.indices[slice(*title_counts.indptr[affair : affair + 2])]
+        in_titles = {terms[term] for term in title_terms.tolist()} - stop_words(language)
+        candidates = {phrase: phrases.terms(phrase) for phrase in ranked}
+        titled = {phrase: own for phrase, own in candidates.items() if not in_titles.isdisjoint(own)}
         names.append(_name(phrases, titled, is_partial, language))
     return names
 
 
-def _name(phrases: Phrases, ranked: list[int], is_partial: Flags, language: str) -> str | None:
-    """Take the best phrase of several words. A place is no affair, so what goes on there comes after it."""
-    terms = {phrase: phrases.terms(phrase) for phrase in ranked}
+def _name(phrases: Phrases, terms: dict[int, list[str]], is_partial: Flags, language: str) -> str | None:
+    """Take the best phrase of several words. A place is no affair, so what goes on there comes after it.
+
+    `terms` has the words of each candidate phrase, best first.
+    """
     locations = listed_entries(language, "locations").keys()
     outcomes = listed_entries(language, "outcomes").keys()
     # A long phrase with grammar inside it has mostly been cut from a longer one.
-    whole = [phrase for phrase in ranked if len(terms[phrase]) < 4 or stop_words(language).isdisjoint(terms[phrase])]
-    subjects = [phrase for phrase in whole if (locations | outcomes).isdisjoint(terms[phrase])]
+    whole = [phrase for phrase in terms if len(terms[phrase]) < 4 or stop_words(language).isdisjoint(terms[phrase])]
+    subjects = [
+        phrase for phrase in whole if locations.isdisjoint(terms[phrase]) and outcomes.isdisjoint(terms[phrase])
+    ]
     subjects.sort(key=is_partial.__getitem__)  # half a name, such as "European Space", is the last resort
     if subjects and not locations.isdisjoint(terms[whole[0]]):
         subjects = [phrase for phrase in subjects if set(terms[whole[0]]).isdisjoint(terms[phrase])]

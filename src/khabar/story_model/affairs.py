@@ -67,7 +67,7 @@ def _with_names(streams: Sequence[Stream], articles: pl.DataFrame) -> pl.DataFra
         if unnamed.count():
             labels = unnamed.rank("dense").cast(pl.Int64).fill_null(0).to_numpy() - 1
             names = affair_names(
-                stream.documents, stream.language, labels, from_zero(articles["story"].to_numpy()[stream.rows])
+                stream.leads, stream.language, labels, from_zero(articles["story"].to_numpy()[stream.rows])
             )
             new_name = pl.col("affair").replace_strict(unnamed.drop_nulls().unique().sort(), names, default=None)
             articles = articles.with_columns(name.fill_null(new_name))
@@ -98,7 +98,7 @@ def _link(stream: Stream, stories: Ints, published: Ints) -> tuple[Ints, Ints]:
     terms = groups.terms * (groups.dated > 0)[:, None]
     # Each story counts once, however many reported it.
     groups = replace(groups, terms=unit_rows(terms.tocsr().astype(np.float32)), sizes=np.ones(len(ids), int))
-    least = AFFAIRS.headline_similarity if stream.documents.is_short else AFFAIRS.similarity
+    least = AFFAIRS.headline_similarity if stream.leads.is_short else AFFAIRS.similarity
     least = AFFAIRS.teaser_similarity if stream.has_teasers else least
     pairs = groups.neighbours(AFFAIRS.fading_days).pairs
     settled = shared_ids(published, labels)

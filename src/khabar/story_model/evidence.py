@@ -1,5 +1,6 @@
 """What each article says of its event: what happened, to whom, where, and how many."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -51,30 +52,58 @@ class Evidence:
     ordinals: sp.csr_array
 
 
-def gather_evidence(documents: Documents, language: str, is_short: bool) -> tuple[Evidence, Ints]:
-    """Read articles that are in one language, and weigh each term by what all of them show.
+@dataclass(frozen=True)
+class Keys:
+    """What the terms of one chunk count toward.
+
+    Attributes:
+        of_terms: The matrix that takes counts of terms to counts of keys. It is narrow, so products with it are quick.
+        columns: For each key, the hashed column that it has in every chunk.
+    """
+
+    of_terms: sp.csr_array
+    columns: Ints
+
+    @classmethod
+    def of(cls, words: Words, keys: pl.DataFrame) -> "Keys":
+        """Number the keys in a frame of `term` and `key`."""
+        hashes = (keys["key"].hash() % HASHED_COLUMNS).to_numpy().astype(np.int32)
+        columns, numbers = np.unique(hashes, return_inverse=True)
+        cells = keys["term"].to_numpy().astype(np.int32), numbers.astype(np.int32)
+        return cls(sp.csr_array((np.ones(len(keys), np.float32), cells), (len(words.terms), len(columns))), columns)
+
+    def hashed(self, counts: sp.csr_array) -> sp.csr_array:
+        """Move counts of these keys to their hashed columns."""
+        cells = counts.data, self.columns.take(counts.indices), counts.indptr
+        return sp.csr_array(cells, (counts.shape[0], HASHED_COLUMNS))
+
+
+def gather_evidence(documents: Documents, rows: pl.Series, language: str, is_short: bool) -> tuple[Evidence, Ints]:
+    """Read those rows, which are in one language, and weigh each term by what all of them show.
 
     Returns:
-        The evidence, and for each article the first row among its copies.
+        The evidence, and for each article the first among its copies.
     """
-    parts, repeats, marks = zip(*documents.map(partial(_count, language, is_short), "Reading the events"), strict=True)
+    count = partial(_count, language, is_short)
+    parts, repeats, marks = zip(*documents.map(count, "Reading the events", rows), strict=True)
     counts = Evidence(**{name: _stacked([vars(part)[name] for part in parts]) for name in vars(parts[0])})
     del parts
     copies = copy_groups(np.vstack(marks))
-    frequencies = document_frequencies(counts.terms)
-    repeated = np.bincount(np.concatenate(repeats), minlength=HASHED_COLUMNS)
+    used = used_columns(counts.terms)
+    terms = closed_up(counts.terms, used)
+    key_terms = closed_up(counts.key_terms, used)
+    frequencies = document_frequencies(terms)
+    repeated = document_frequencies(closed_up(_stacked(repeats), used))
     # An article that uses a name once mostly uses it again, while other words come singly (Church, 2000).
-    key_columns = counts.key_terms.indices
-    counts.key_terms.data[:] = (repeated[key_columns] + 0.2) / (frequencies[key_columns] + 1)
-    counts.key_terms.data[frequencies[key_columns] < 3] = 0
-    is_used = frequencies > 0
+    burstiness = np.where(frequencies < 3, 0, (repeated + 0.2) / (frequencies + 1))
+    key_terms.data[:] = burstiness[key_terms.indices]
     evidence = replace(
         counts,
-        terms=weighted(with_columns(counts.terms, is_used), np.unique(copies)),
-        numbers=weighted(with_columns(counts.numbers), np.unique(copies)),
-        key_terms=with_columns(counts.key_terms, is_used),
-        counted=with_columns(counts.counted),
-        ordinals=with_columns(counts.ordinals),
+        terms=weighted(terms, np.unique(copies)),
+        numbers=weighted(closed_up(counts.numbers), np.unique(copies)),
+        key_terms=key_terms,
+        counted=closed_up(counts.counted),
+        ordinals=closed_up(counts.ordinals),
     )
     return evidence, copies
 
@@ -90,11 +119,21 @@ def weighted(counts: sp.csr_array, originals: Ints) -> sp.csr_array:
     return unit_rows(sp.csr_array((values, counts.indices, counts.indptr), counts.shape))
 
 
-def with_columns(matrix: sp.csr_array, is_kept: Flags | None = None) -> sp.csr_array:
-    """Close up the empty columns, or those of them that are not to be kept."""
-    is_kept = document_frequencies(matrix) > 0 if is_kept is None else is_kept
-    columns = (np.cumsum(is_kept, dtype=np.int32) - 1)[matrix.indices]
-    return sp.csr_array((matrix.data, columns, matrix.indptr), (matrix.shape[0], max(1, is_kept.sum())))
+def used_columns(matrix: sp.csr_array) -> Ints:
+    """List the columns that are not empty."""
+    is_used = np.zeros(matrix.shape[1], bool)
+    is_used[matrix.indices] = True
+    return np.flatnonzero(is_used)
+
+
+def closed_up(matrix: sp.csr_array, kept: Ints | None = None) -> sp.csr_array:
+    """Drop the empty columns, but for any that are to be `kept`."""
+    kept = used_columns(matrix) if kept is None else kept
+    numbers = np.empty(matrix.shape[1], np.int32)
+    numbers[kept] = np.arange(len(kept))
+    return sp.csr_array(
+        (matrix.data, numbers.take(matrix.indices), matrix.indptr), (matrix.shape[0], max(1, len(kept)))
+    )
 
 
 def event_words(documents: Documents) -> Words:
@@ -119,71 +158,67 @@ def number_keys(words: Words) -> pl.DataFrame:
     return words.terms.to_frame("key").with_row_index("term").filter(pl.col("key").str.contains(r"^\d+$"))
 
 
-def hashed_columns(words: Words, keys: pl.DataFrame) -> sp.csr_array:
-    """Make the matrix that takes counts of terms to counts of their hashed keys."""
-    columns = (keys["key"].hash() % HASHED_COLUMNS).to_numpy().astype(np.int32)
-    ones = np.ones(len(keys), np.float32)
-    return sp.csr_array((ones, (keys["term"].to_numpy().astype(np.int32), columns)), (len(words.terms), HASHED_COLUMNS))
-
-
 def stem_keys(documents: Documents, language: str, is_short: bool) -> pl.DataFrame:
     """List the keys that each content `term` counts toward: its stem, and character n-grams where words are few."""
     whole = term_keys(documents, char_ngrams=False)
     stem = None if language == "ur" else stemmer(language)  # cutting does as well for Urdu, and knows every word
-    stems = pl.Series("key", map(stem, whole["key"]), pl.String) if stem else whole["key"]
+    stems = pl.Series("key", [stem(word) for word in whole["key"].to_list()], pl.String) if stem else whole["key"]
     keys = whole.with_columns(stems.str.head(TUNING.stem_letters if stem else TUNING.unstemmed_letters))
     if is_short or keys["key"].str.contains(UNSPACED).sum() > len(keys) / 2:
         return pl.concat([keys, term_keys(documents, char_ngrams=True)])
     return keys
 
 
-def _stacked(parts: list[Any]) -> Any:
+def _stacked(parts: Sequence[Any]) -> Any:
     return sp.vstack(parts, format="csr") if sp.issparse(parts[0]) else np.concatenate(parts)
 
 
-def _count(language: str, is_short: bool, documents: Documents) -> tuple[Evidence, Ints, Ints]:
-    """Count one chunk's evidence, list the column of each term that an article repeats, and give their MinHash."""
+def _count(language: str, is_short: bool, documents: Documents) -> tuple[Evidence, sp.csr_array, Ints]:
+    """Count one chunk's evidence, flag the terms that each article repeats, and give their MinHash."""
     words = event_words(documents)
-    depths = words.depths
-    is_title = words.fields % 2 == 0
-    is_lead = is_title | (depths < TUNING.lead_words)
-    has_title = np.diff(words.field_starts)[::2] > 0
-    is_heading = np.where(has_title[words.rows], is_title, depths < TUNING.untitled_words)
+    number_terms = number_keys(words)
+    numbers = Keys.of(words, number_terms)
+    keys = Keys.of(words, pl.concat([stem_keys(documents, language, is_short), number_terms]))
+    emphasised = words.uses(emphasis(words))
+    repeated = words.uses() @ keys.of_terms
+    repeated.data[repeated.data < 2] = 0
+    repeated.eliminate_zeros()
+    figure_shares = words.uses() @ numbers.of_terms.sum(axis=1) / words.lengths.clip(TUNING.opening_words)
 
-    numbers = number_keys(words)
-    to_keys = hashed_columns(words, pl.concat([stem_keys(documents, language, is_short), numbers]))
-    emphasised = words.counts(emphasis(words))
-    to_numbers = hashed_columns(words, numbers)
-    counts = words.counts()
-    figure_shares = (counts @ to_numbers).sum(axis=1) / words.lengths.clip(TUNING.opening_words)
-    repeated = (counts @ to_keys) > 1
-    in_lead = _presence(words, words.term_ids, is_lead, len(words.terms)) @ to_keys
+    # All the rest is read from the opening.
+    opening = words.leads(TUNING.opening_words)
+    depths = opening.depths
+    is_title = opening.fields % 2 == 0
+    is_lead = is_title | (depths < TUNING.lead_words)
+    has_title = np.diff(opening.field_starts)[::2] > 0
+    is_heading = np.where(has_title[opening.rows], is_title, depths < TUNING.untitled_words)
+    in_lead = words.leads(TUNING.lead_words).uses() @ keys.of_terms
 
     # Most cities have one name in all languages of the Latin script, so the English list serves those that have none.
     gazetteer = language if word_list(language, "locations") else "en"
-    places = listed_terms(words, gazetteer, "locations")[words.term_ids]
+    places = listed_terms(opening, gazetteer, "locations")[opening.term_ids]
     place_count = len(word_list(gazetteer, "locations")) + 1
-    ordinals = listed_terms(words, language, "ordinals")[words.term_ids]
-    is_noun = ~documents.is_stop_term & (listed_terms(words, language, "uncounted") < 0)
-    is_counting = is_lead & (ordinals >= 0) & np.roll(is_noun[words.term_ids] & ~words.after_break, -1)
-    nouns = np.roll((words.term_hashes % (HASHED_COLUMNS // MOST_ORDINALS)).astype(np.int32)[words.term_ids], -1)
+    ordinals = listed_terms(opening, language, "ordinals")[opening.term_ids]
+    is_noun = ~documents.is_stop_term & (listed_terms(opening, language, "uncounted") < 0)
+    is_counting = is_lead & (ordinals >= 0) & np.roll(is_noun[opening.term_ids] & ~opening.after_break, -1)
+    nouns = np.roll((opening.term_hashes % (HASHED_COLUMNS // MOST_ORDINALS)).astype(np.int32)[opening.term_ids], -1)
     # Prices that rose and prices that fell conflict as the first match and the second do, so they count as one noun.
-    directions = listed_terms(words, language, "directions")[words.term_ids]
+    directions = listed_terms(opening, language, "directions")[opening.term_ids]
     is_direction = is_heading & (directions >= 0)
     nouns[is_direction] = DIRECTION_NOUN
     ordinals = np.where(is_direction, directions, ordinals)
     is_counting |= is_direction
     evidence = Evidence(
-        terms=emphasised @ to_keys,
-        numbers=emphasised @ to_numbers,
+        terms=keys.hashed(emphasised @ keys.of_terms),
+        numbers=numbers.hashed(emphasised @ numbers.of_terms),
         figure_shares=figure_shares.astype(np.float32),
-        key_terms=in_lead * repeated,
-        title_places=_presence(words, places, is_heading & (places >= 0), place_count),
-        places=_presence(words, places, (depths < TUNING.opening_words) & (places >= 0), place_count),
-        counted=_presence(words, nouns, is_counting, HASHED_COLUMNS),
-        ordinals=_presence(words, nouns * MOST_ORDINALS + ordinals, is_counting, HASHED_COLUMNS),
+        key_terms=keys.hashed(in_lead * repeated),
+        title_places=_presence(opening, places, is_heading & (places >= 0), place_count),
+        places=_presence(opening, places, (depths < TUNING.opening_words) & (places >= 0), place_count),
+        counted=_presence(opening, nouns, is_counting, HASHED_COLUMNS),
+        ordinals=_presence(opening, nouns * MOST_ORDINALS + ordinals, is_counting, HASHED_COLUMNS),
     )
-    return evidence, repeated.indices, signatures(words)
+    return evidence, keys.hashed(repeated), signatures(words)
 
 
 def _presence(words: Words, columns: Ints, is_wanted: Flags, width: int) -> sp.csr_array:

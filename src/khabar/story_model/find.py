@@ -9,11 +9,11 @@ from khabar.embed.centre import LanguageCentres
 from khabar.embed.choice import choose_encoder
 from khabar.parallel import repeatable_arithmetic
 from khabar.story_model.affairs import find_affairs
-from khabar.story_model.bridge import bridge
+from khabar.story_model.bridge import bridge, gather_clues
 from khabar.story_model.headlines import headline_scores
 from khabar.story_model.labels import joined_by_id, shared_ids, with_new_ids
 from khabar.story_model.options import StoryOptions
-from khabar.story_model.stream import Stream, in_order, kept_apart
+from khabar.story_model.stream import Stream, in_order, kept_apart, sorted_leads
 from khabar.story_model.tuning import TUNING
 from khabar.types import Flags, Floats, Ints
 
@@ -44,21 +44,22 @@ def group_stories(
         `follows`, or nulls; a number for its `copies`; its `typicality`; and its `headline_score`.
     """
     published = {name: documents.articles.get_column(name, default=pl.lit(None, kind)) for name, kind in _KEPT.items()}
-    articles = documents.articles.with_columns(**published).with_row_index("position")
-    articles = articles.sort("key", "date", "story")  # so that the order of the rows changes nothing
-    documents = documents.take(articles["position"]).with_articles(articles)
-    languages = language_flags(documents)
+    leads = sorted_leads(documents, documents.articles.with_columns(**published))
+    articles = leads.articles
+    languages = language_flags(leads)
     with repeatable_arithmetic():
-        embeddings = embed(documents, options, languages)
+        embeddings = embed(documents, articles["position"], options, languages)
         with progress.task("Finding stories"):
             streams = [
-                Stream.of(documents, code, np.flatnonzero(flags), embeddings) for code, flags in languages.items()
+                Stream.of(documents, leads, code, np.flatnonzero(flags), embeddings)
+                for code, flags in languages.items()
             ]
             labels = kept_apart(streams, [stream.events() for stream in streams])
             # A published story may hold several languages, and each was grouped apart.
             labels = joined_by_id(shared_ids(articles["story"].fill_null(-1).to_numpy(), labels)[labels], labels)
             if len(streams) > 1:
-                labels = bridge(documents, embeddings, labels, list(languages.values()))
+                clues = gather_clues(documents, articles["position"])
+                labels = bridge(articles, clues, embeddings, labels, list(languages.values()))
             stories = with_new_ids(articles, labels, "story", first_story)
             affairs = find_affairs(streams, articles.with_columns(stories), first_affair)
             standing = _standing(streams, labels, articles.with_columns(stories))
@@ -72,13 +73,15 @@ def language_flags(documents: Documents) -> dict[str, Flags]:
     return {code: own for code, own in flags.items() if own.any()}
 
 
-def embed(documents: Documents, options: StoryOptions, languages: dict[str, Flags]) -> Floats:
-    """Embed the articles if they are headlines or in several languages, and centre each language's embeddings."""
-    sample = documents.take(np.arange(min(JUDGED_ROWS, len(documents))))
+def embed(documents: Documents, rows: pl.Series, options: StoryOptions, languages: dict[str, Flags]) -> Floats:
+    """Embed those rows if they are headlines or in several languages, and centre each language's embeddings."""
+    sample = documents.take(rows.head(JUDGED_ROWS))
     encoder = choose_encoder(options.embedder, options.precision, sample, options.keeps_encoder)
     if encoder is None:
-        return np.zeros((len(documents), 0), np.float32)
-    embeddings = np.vstack([part.values for part in documents.map(encoder.transform, "Embedding", threaded=False)])
+        return np.zeros((len(rows), 0), np.float32)
+    embeddings = np.vstack(
+        [part.values for part in documents.map(encoder.transform, "Embedding", rows, threaded=False)]
+    )
     is_known = embeddings.any(axis=1)
     codes = np.array(list(languages))[np.argmax(list(languages.values()), axis=0)][is_known]
     if is_known.any():
@@ -97,7 +100,7 @@ def _standing(streams: list[Stream], labels: Ints, articles: pl.DataFrame) -> pl
     for stream in streams:
         stories = judged[stream.rows]
         typicalities.append(stream.typicality(labels[stream.rows]))
-        scores.append(headline_scores(stream.documents, stream.language, stories, typicalities[-1], stream.copies))
+        scores.append(headline_scores(stream.leads, stream.language, stories, typicalities[-1], stream.copies))
     scores[0] += TUNING.main_language_lead
     return articles.select(
         pl.when(is_known).then("typicality").otherwise(pl.Series(in_order(streams, typicalities), dtype=pl.Float64)),

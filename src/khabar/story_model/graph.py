@@ -74,7 +74,8 @@ def find_neighbours(
 
 def distinct_pairs(pairs: Ints) -> tuple[Ints, Ints]:
     """Drop repeated pairs and those of a row with itself, and say which of the given pairs are left."""
-    low, high = np.sort(pairs, axis=0).astype(np.int64)
+    low = pairs.min(axis=0).astype(np.int64)
+    high = pairs.max(axis=0)
     kept = np.unique(low << 32 | high, return_index=True)[1]
     kept = kept[low[kept] != high[kept]]
     return np.stack([low[kept], high[kept]]), kept

@@ -9,6 +9,7 @@ from khabar.analysis.documents import Documents
 from khabar.analysis.figures import IS_VAGUE
 from khabar.analysis.updates import stated_figures, with_overtaken
 from khabar.cluster.kmeans import from_zero, membership
+from khabar.story_model.pairs import products_with_own, row_lengths
 from khabar.story_model.timing import without_stray_dates
 from khabar.story_model.tuning import TITLE_WEIGHTS, TUNING
 from khabar.text.languages.entries import listed_terms
@@ -82,7 +83,7 @@ def _agreement(titles: Words, is_stop_term: Flags, stories: Ints) -> Floats:
     terms = unit_rows(weigh(titles.without(is_stop_term[titles.term_ids]).counts()))
     labels = from_zero(stories)
     members = membership(labels, labels.max() + 1)
-    with_others = (terms * (members @ terms)[labels]).sum(axis=1) - terms.power(2).sum(axis=1)
+    with_others = products_with_own(terms, members.tocsr() @ terms, labels) - row_lengths(terms) ** 2
     return with_others / np.bincount(labels)[labels]
 
 

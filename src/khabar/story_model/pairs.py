@@ -25,6 +25,11 @@ def dot_products(matrix: sp.csr_array, pairs: Ints) -> Floats:
     return _measured(matrix, matrix, _shorter_first(matrix, pairs), _product)
 
 
+def products_with_own(rows: sp.csr_array, groups: sp.csr_array, labels: Ints) -> Floats:
+    """Multiply each row with the row of `groups` that its label gives."""
+    return _measured(rows, groups, np.stack([np.arange(len(labels)), labels]), _product)
+
+
 def broad_products(matrix: sp.csr_array, pairs: Ints) -> Floats:
     """Multiply the two rows of each pair, leaving out the column that adds most."""
     return _measured(matrix, matrix, _shorter_first(matrix, pairs), _broad_product)

@@ -8,6 +8,7 @@ from khabar.cluster.kmeans import from_zero, membership
 from khabar.story_model.evidence import emphasis, event_words
 from khabar.story_model.find import language_flags
 from khabar.story_model.headlines import headline_scores
+from khabar.story_model.pairs import products_with_own
 from khabar.story_model.table import copied_ids
 from khabar.story_model.tuning import TUNING
 from khabar.text.copies import copy_groups, signatures
@@ -45,4 +46,4 @@ def _typicality(words: Words, stories: Ints, copies: Ints) -> Floats:
     labels = from_zero(stories)
     shares = pl.DataFrame({"story": labels, "copies": copies}).select(1 / pl.len().over("story", "copies"))
     totals = (membership(labels, labels.max() + 1) * shares.to_series().to_numpy()).tocsr() @ terms
-    return (terms * totals[labels]).sum(axis=1)
+    return products_with_own(terms, totals, labels)
