@@ -31,7 +31,8 @@ def stemmer(language: str) -> Reducer | None:
     from Stemmer import Stemmer
 
     try:
-        return Stemmer({"nb": "no", "nn": "no"}.get(language, language)).stemWord
+        # Snowball stems a word faster than its cache takes one in.
+        return Stemmer({"nb": "no", "nn": "no"}.get(language, language), maxCacheSize=0).stemWord
     except KeyError:
         return None
 
