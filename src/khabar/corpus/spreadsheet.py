@@ -24,9 +24,11 @@ def guarded(text: pl.Series) -> pl.Series:
     inner = f"({_SPLIT})({_INNER_FORMULA})"
     # Few cells need a guard, and finding them takes a fiftieth of the time that it takes to write every cell anew.
     rows = (text.str.contains(inner) | text.str.contains(f"^{_FORMULA}")).arg_true()
+    if rows.is_empty():
+        return text
     cells = text.gather(rows).str.replace_all(inner, f"${{1}}{_INNER_GUARD}${{2}}")
     is_formula = cells.str.contains(f"^{_FORMULA}") & ~cells.str.contains(_NUMBER)
-    return text.clone().scatter(rows, ("'" + cells).zip_with(is_formula, cells)) if len(rows) else text
+    return text.clone().scatter(rows, ("'" + cells).zip_with(is_formula, cells))
 
 
 def unguarded(text: pl.Series, *, is_ours: bool) -> pl.Series:

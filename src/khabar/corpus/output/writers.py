@@ -21,10 +21,11 @@ _EXACT_IN_EXCEL = 10**15
 
 def _write_csv(parts: Parts, path: Path) -> None:
     first = next(parts)
-    header = pl.DataFrame({name: [name] for name in first.columns})
+    header = guarded(pl.Series(first.columns, dtype=pl.String)).to_frame().transpose()
     with path.open("wb") as stream:
         stream.write(codecs.BOM_UTF8)  # without it, Excel takes the file for a code page
-        for part in chain([header, first], parts):
+        header.write_csv(stream, include_header=False)
+        for part in chain([first], parts):
             safe = pl.DataFrame([guarded(cells) if cells.dtype == pl.String else cells for cells in map(_flat, part)])
             safe.write_csv(stream, include_header=False, datetime_format="%Y-%m-%d %H:%M:%S%.f")
 
