@@ -12,13 +12,14 @@ from khabar.parallel import thread_map
 from khabar.progress import log
 from khabar.text.cleaning_options import TextOptions
 from khabar.text.identify import language_odds, language_shares, likeliest_languages
+from khabar.text.language_model import language_tables
 from khabar.text.languages import word_list
 from khabar.text.languages.stems import lemmatiser, stemmer
 from khabar.text.languages.stopwords import are_stop_words, stop_words
 from khabar.text.normalise import DECORATION, VOWEL_MARKS, fold
 from khabar.text.tokeniser import ENTITY, LINK, TAG, WORD, space_out
 from khabar.text.tuning import LANGUAGE
-from khabar.types import Ints, Languages
+from khabar.types import Floats, Ints, Languages
 
 Change = Callable[[pl.Series], pl.Series]
 
@@ -105,9 +106,13 @@ def languages_of(texts: pl.Series, options: TextOptions = _DEFAULTS) -> Language
     """Give each text the language that the options name, or else the one that its start is written in."""
     if options.language or texts.is_empty():
         return np.full(len(texts), options.language or "")
-    batches = texts.cast(pl.String).fill_null("").to_frame().iter_slices(BATCH)
-    heads = (without_html(batch.to_series()).str.strip_chars().str.head(LANGUAGE.head_bytes) for batch in batches)
-    odds = np.vstack([language_odds(REMOVERS["links"](head)) for head in heads])
+
+    def odds_of(batch: pl.DataFrame) -> Floats:
+        heads = without_html(batch.to_series()).str.strip_chars().str.head(LANGUAGE.head_bytes)
+        return language_odds(REMOVERS["links"](heads))
+
+    language_tables()  # or each thread would unpack its own
+    odds = np.vstack(thread_map(odds_of, texts.cast(pl.String).fill_null("").to_frame().iter_slices(BATCH)))
     return likeliest_languages(odds, language_shares(odds))
 
 
