@@ -1,5 +1,6 @@
 """Articles with their analysis. It is made once, and every later step takes a slice of it."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -99,7 +100,7 @@ class Documents(Sequence[str]):
             language_model()
         sample = np.arange(len(articles)) if sample is None else sample
         if tokens is None:
-            chunks = list(articles.select("title", "text").iter_slices(TOKENISED_ROWS))
+            chunks = list(articles.select("title", "text").iter_slices(_chunk_size(len(articles), TOKENISED_ROWS)))
             tokens = Words.concat(map_chunks(_tokenise, chunks, "Reading the words"))
         outlets = articles["source"].gather(sample).fill_null("").rank("dense").to_numpy()
         boilerplate = Boilerplate.find(tokens.take(sample), outlets)
@@ -237,10 +238,12 @@ class Documents(Sequence[str]):
         description: str,
         rows: Ints | pl.Series | None = None,
         threaded: bool = True,
+        most_rows: int | None = None,
     ) -> list[Result]:
         """Apply a function to each chunk of the articles, or of those `rows`, on all cores or on a cluster."""
         rows = np.arange(len(self)) if rows is None else rows
-        chunks = [rows[start : start + CHUNK_ROWS] for start in range(0, len(rows), CHUNK_ROWS)]
+        size = _chunk_size(len(rows), most_rows or CHUNK_ROWS)
+        chunks = [rows[start : start + size] for start in range(0, len(rows), size)]
         return map_chunks(function, chunks, description, threaded, prepare=self.take)
 
     def leads(self, count: int) -> "Documents":
@@ -278,6 +281,13 @@ def analyse_corpus(articles: pl.DataFrame, tokens: Words | None = None) -> Docum
     """Analyse every article of a corpus with `key`s, learning from a sample of the usable ones."""
     usable = articles.select("key", "source", "reason").with_row_index("row").filter(pl.col("reason").is_null())
     return Documents.fit(articles, draw_sample(usable)["row"].to_numpy(), tokens=tokens)
+
+
+def _chunk_size(rows: int, most: int) -> int:
+    """Size the chunks so that they are equal and come in pairs, since a last one by itself leaves a core idle."""
+    if rows <= most / 2:
+        return most
+    return math.ceil(rows / (2 * math.ceil(rows / (2 * most))))
 
 
 def _tokenise(articles: pl.DataFrame) -> Words:

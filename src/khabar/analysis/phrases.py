@@ -12,8 +12,7 @@ from khabar.analysis.documents import Documents
 from khabar.analysis.tuning import TUNING
 from khabar.text.languages.entries import listed_terms
 from khabar.text.tokeniser import UNSPACED
-from khabar.text.weights import document_frequencies
-from khabar.text.words import Words
+from khabar.text.words import Words, are_among, renumbered, repeated
 from khabar.types import Flags, Floats, Ints
 
 LONGEST = 4  # words
@@ -50,18 +49,17 @@ class Phrases:
         words = documents.words
         is_grammar = documents.is_stop_term | (listed_terms(words, language, "grammar") >= 0)
         is_grammar |= words.terms.str.contains(r"\p{Hiragana}$").to_numpy()  # Japanese writes its endings in hiragana
-        phrase_at, lengths = _number_phrases(words, _possible_starts(words, is_grammar, language))
-        length_indices, starts = np.nonzero(phrase_at >= 0)
-        phrases = phrase_at[length_indices, starts]
-        ones = np.ones(len(starts), np.float32)
-        weights = ones + (words.fields[starts] % 2 == 0)
-        counts = sp.csc_array((weights, (words.rows[starts], phrases)), (len(words), len(lengths))).tocsr()
-        occurrences = sp.csr_array((ones, (phrases, starts)), (len(lengths), phrase_at.shape[1]))
+        starts, phrases, lengths = _number_phrases(words, _possible_starts(words, is_grammar, language))
+        is_used = np.ones(len(starts), bool)
+        occurrences = sp.csr_array((is_used, (phrases, starts)), (len(lengths), len(words.term_ids)))
+        counts = _counts(words, occurrences)
         first_starts = occurrences.indices[occurrences.indptr[:-1]]
         is_lone_letter = (lengths == 1) & (words.terms.str.len_chars().to_numpy()[words.term_ids[first_starts]] == 1)
-        kept = _stand_alone(phrase_at, first_starts, lengths, document_frequencies(counts))
+        phrase_at = np.full((LONGEST, len(words.term_ids)), -1, np.int32)
+        phrase_at[lengths.take(phrases) - 1, starts] = phrases
+        kept = _stand_alone(phrase_at, first_starts, lengths, np.diff(counts.indptr))
         is_tied = _ties(words, is_grammar & (listed_terms(words, language, "prefixes") < 0))
-        return cls(words, counts[:, kept], lengths[kept], is_lone_letter[kept], occurrences[kept], is_tied)
+        return cls(words, counts[kept].T.tocsr(), lengths[kept], is_lone_letter[kept], occurrences[kept], is_tied)
 
     @cached_property
     def first_starts(self) -> Ints:
@@ -99,21 +97,24 @@ class Phrases:
 
     def terms(self, phrase: int) -> list[str]:
         """List the folded words of a phrase."""
-        return [self.words.terms.item(term) for term in self.words.term_ids[self._uses(phrase, 1)[0]].tolist()]
+        start = self.first_starts[phrase]
+        return [self._terms[term] for term in self.words.term_ids[start : start + self.lengths[phrase]].tolist()]
+
+    @cached_property
+    def _terms(self) -> list[str]:
+        return self.words.terms.to_list()
 
     def spelling(self, phrase: int) -> str:
         """Write a phrase as the articles most often write it."""
         if phrase not in self._spellings:
-            ways = Counter(map(tuple, self.words.spelling_ids[self._uses(phrase, SPELLINGS_COUNTED)].tolist()))
+            uses = slice(self.occurrences.indptr[phrase], self.occurrences.indptr[phrase + 1])
+            starts = self.occurrences.indices[uses][:SPELLINGS_COUNTED]
+            by_word = [self.words.spelling_ids[step:].take(starts).tolist() for step in range(self.lengths[phrase])]
+            ways = Counter(zip(*by_word, strict=True))
             commonest = min(ways, key=lambda way: (-ways[way], way))
             written = " ".join(map(self.words.spellings.item, commonest))
             self._spellings[phrase] = _UNSPACED_GAP.sub("", _NOT_SHOWN.sub("", written))
         return self._spellings[phrase]
-
-    def _uses(self, phrase: int, most: int) -> Ints:
-        """List the numbers of the phrase's words, with a row for each of its first uses."""
-        starts = self.occurrences.indices[self.occurrences.indptr[phrase] : self.occurrences.indptr[phrase + 1]]
-        return starts[:most, None] + np.arange(self.lengths[phrase])
 
 
 def _possible_starts(words: Words, is_grammar: Flags, language: str) -> list[Ints]:
@@ -145,21 +146,34 @@ def _ties(words: Words, is_grammar: Flags) -> Flags:
     return is_content & np.roll(is_content, 1) & ~words.after_break
 
 
-def _number_phrases(words: Words, starts_by_length: list[Ints]) -> tuple[Ints, Ints]:
+def _number_phrases(words: Words, starts_by_length: list[Ints]) -> tuple[Ints, Ints, Ints]:
     """Number the words and the repeated phrases.
 
     Returns:
-        By length and word, the number of the phrase that starts there, or -1. Then the length of each phrase.
+        For each use of a phrase, the word at which it starts and the phrase's number. Then the length of each phrase.
     """
-    phrase_at = np.full((LONGEST, len(words.term_ids)), -1, np.int32)
-    lengths: list[int] = []
-    for length, starts in enumerate(starts_by_length, 1):
-        runs = words.term_ids if length == 1 else words.run_hashes(length)
-        _, run_ids, uses = np.unique(runs[starts], return_inverse=True, return_counts=True)
-        is_kept = uses >= (1 if length == 1 else 2)
-        phrase_at[length - 1, starts] = np.where(is_kept, len(lengths) + np.cumsum(is_kept) - 1, -1)[run_ids]
-        lengths += [length] * int(is_kept.sum())
-    return phrase_at, np.array(lengths, int)
+    starts = [starts_by_length[0]]
+    used_terms, numbers = renumbered(words.term_ids.take(starts[0]), len(words.terms))
+    phrases = [numbers]
+    counts = [len(used_terms)]
+    for length, possible in enumerate(starts_by_length[1:], 2):
+        runs = words.run_hashes_at(possible, length)
+        is_repeated = are_among(runs, repeated(runs, 2))
+        distinct, numbers = np.unique(runs[is_repeated], return_inverse=True)
+        starts.append(possible[is_repeated])
+        phrases.append(sum(counts) + numbers)
+        counts.append(len(distinct))
+    lengths = np.repeat(np.arange(1, LONGEST + 1), counts)
+    return np.concatenate(starts, dtype=np.int32), np.concatenate(phrases, dtype=np.int32), lengths
+
+
+def _counts(words: Words, occurrences: sp.csr_array) -> sp.csr_array:
+    """Count each phrase, as a row, in each article. A use in the title counts twice."""
+    fields = words.fields.take(occurrences.indices)
+    weights = (2 - (fields & 1)).astype(np.float32)
+    counts = sp.csr_array((weights, fields >> 1, occurrences.indptr.copy()), (occurrences.shape[0], len(words)))
+    counts.sum_duplicates()
+    return counts
 
 
 def _stand_alone(phrase_at: Ints, first_starts: Ints, lengths: Ints, frequencies: Ints) -> Flags:

@@ -11,8 +11,11 @@ from khabar.cluster.merging import join_nearest
 from khabar.cluster.tuning import CONSENSUS
 from khabar.cluster.views import Views, agreed
 from khabar.metrics.agreement import adjusted_rand
+from khabar.parallel import thread_map
 from khabar.text.weights import unit_rows
 from khabar.types import Floats, Ints
+
+EXTENDED_AT_ONCE = 500  # rows
 
 
 @dataclass(frozen=True)
@@ -163,6 +166,8 @@ def _votes(candidates: list[Candidate]) -> Floats:
 
 def _extended(views: Views, labels: Ints) -> Ints:
     """Give each row past the labelled ones the label of the nearest of those."""
+    if len(labels) == len(views):
+        return labels
     vectors = np.hstack([unit_rows(view) for view in views.vectors])
-    nearest = (vectors[len(labels) :] @ vectors[: len(labels)].T).argmax(axis=1)
-    return np.concatenate([labels, labels[nearest]])
+    labelled, *blocks = np.split(vectors, range(len(labels), len(vectors), EXTENDED_AT_ONCE))
+    return np.concatenate([labels, *thread_map(lambda block: labels[(block @ labelled.T).argmax(axis=1)], blocks)])

@@ -13,7 +13,7 @@ from khabar.embed.tuning import TUNING
 from khabar.text.identify import language_odds, language_shares
 from khabar.text.normalise import unaccented
 from khabar.text.weights import document_frequencies, idf_weights, unit_rows, weigh
-from khabar.text.words import Words, summed
+from khabar.text.words import Words
 from khabar.types import Floats, Vectors
 
 MOST_NGRAMS = 40  # of one word
@@ -131,8 +131,8 @@ def count_keys(words: Words, keys: pl.DataFrame, columns: pl.Series, weights: Fl
     """Count, in each article, the `keys` that are among the `columns`. A word counts as one, or as its weight."""
     known = keys.join(columns.to_frame("key").with_row_index("column"), on="key", maintain_order="left")
     cells = known["term"].to_numpy().astype(np.int32), known["column"].to_numpy().astype(np.int32)
-    to_columns = sp.csr_array((np.ones(len(known), np.float32), cells), (len(words.terms), len(columns)))
-    return summed(words.uses(weights) @ to_columns)
+    to_columns = sp.csc_array((np.ones(len(known), np.float32), cells), (len(words.terms), len(columns)))
+    return (words.counts_by_term(weights) @ to_columns).tocsr()
 
 
 def pack_terms(terms: pl.Series) -> np.ndarray:

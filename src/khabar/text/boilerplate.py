@@ -13,7 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from khabar.text.tuning import BOILERPLATE
 from khabar.text.weights import unit_rows, weigh
-from khabar.text.words import Words, are_among, ranges
+from khabar.text.words import Words, are_among, ranges, repeated
 from khabar.types import Flags, Floats, Ints
 
 LONG_RUN = 8
@@ -39,6 +39,8 @@ class Boilerplate:
             outlets: The number of each article's outlet. All unknown outlets share one number.
         """
         suspects, is_suspect = _suspects(words, outlets)
+        if not is_suspect.any():
+            return cls({length: np.zeros(0, np.uint64) for length in [*suspects, OPENERS]})
         rest = words.without(is_suspect)
         has_news = rest.lengths >= np.minimum(BOILERPLATE.news_words, words.lengths / 2)
         news = unit_rows(weigh(rest.counts()))
@@ -80,7 +82,7 @@ def _openers(words: Words, covered: Flags) -> Ints:
 
 def _suspects(words: Words, outlets: Ints) -> tuple[dict[int, pl.DataFrame], Flags]:
     """List the widespread runs of each length, with their articles, and flag the words of those runs."""
-    is_figure = words.terms.str.contains(r"^\d+$").to_numpy()[words.term_ids]
+    is_figure = words.terms.str.contains(r"^\d+$").to_numpy().take(words.term_ids)
     near = _edges(words, BOILERPLATE.edge_words)
     far = _edges(words, BOILERPLATE.top_words)
     # A word or two may keep to the top by chance, and a lone figure always does.
@@ -92,7 +94,7 @@ def _suspects(words: Words, outlets: Ints) -> tuple[dict[int, pl.DataFrame], Fla
         hashes = words.run_hashes(length)
         is_new = ~(is_suspect | np.roll(is_suspect, 1 - length)) & (hashes > 0)
         edges = word_edges * (word_edges == np.roll(word_edges, 1 - length))
-        runs = _repeated(hashes[is_new]) if length == LONG_RUN else _at_one_end(hashes[is_new], edges[is_new])
+        runs = _repeated(hashes[is_new]) if length == LONG_RUN else _at_one_end(hashes, edges, is_new)
         starts = _positions(hashes, runs)
         new = starts[is_new[starts]]
         uses = pl.DataFrame({"run": hashes[new], "row": words.fields[new] >> 1, "at_edge": edges[new] != 0})
@@ -137,21 +139,19 @@ def _positions(hashes: Ints, runs: Ints | pl.Series) -> Ints:
 
 
 def _repeated(hashes: Ints) -> Ints:
-    ordered = np.sort(hashes)
-    step = BOILERPLATE.min_articles - 1
-    return np.unique(ordered[step:][ordered[step:] == ordered[:-step]])
+    return repeated(hashes, BOILERPLATE.min_articles)
 
 
-def _at_one_end(hashes: Ints, edges: Ints) -> Ints:
+def _at_one_end(hashes: Ints, edges: Ints, is_counted: Flags) -> Ints:
     """List the repeated runs that are nearly always at the start, or nearly always at the end."""
-    runs = _repeated(hashes[edges != 0])
+    runs = _repeated(hashes[is_counted & (edges != 0)])
 
-    def count(among: Ints) -> Ints:
-        ordered = np.sort(among)
+    def count(is_wanted: Flags) -> Ints:
+        ordered = np.sort(hashes[is_counted & is_wanted])
         return ordered.searchsorted(runs, "right") - ordered.searchsorted(runs)
 
-    at_one_end = np.maximum(count(hashes[edges == 1]), count(hashes[edges == -1]))
-    return runs[at_one_end / count(hashes) >= BOILERPLATE.edge_share]
+    at_one_end = np.maximum(count(edges == 1), count(edges == -1))
+    return runs[at_one_end / count(are_among(hashes, runs)) >= BOILERPLATE.edge_share]
 
 
 def _widespread(uses: pl.DataFrame, outlets: Ints) -> pl.DataFrame:
@@ -159,15 +159,18 @@ def _widespread(uses: pl.DataFrame, outlets: Ints) -> pl.DataFrame:
 
     A run `is_fixed` if its first word is used nowhere but in it, and only at an edge.
     """
-    is_fixed = (pl.sum("at_edge") == pl.first("term_uses")).over("run")
-    opens_many = pl.sum("is_long_opening").over("run") >= BOILERPLATE.fixed_articles
-    pairs = uses.select("run", "row", is_fixed=is_fixed, opens_many=opens_many).unique()
-    outlet = outlets[pairs["row"].to_numpy()]
-    needed = np.maximum(BOILERPLATE.min_articles, BOILERPLATE.outlet_share * np.bincount(outlets)[outlet])
-    is_habit = pl.len().over("run", pl.Series(outlet)) >= pl.Series(needed)
-    is_common = pl.len().over("run") >= BOILERPLATE.corpus_share * len(outlets)
-    pairs = pairs.with_columns(is_enough=is_habit | is_common | pl.col("opens_many"))
-    return pairs.filter(pl.col("is_enough").any().over("run")).sort("run", "row")
+    is_fixed = pl.sum("at_edge") == pl.first("term_uses")
+    opens_many = pl.sum("is_long_opening") >= BOILERPLATE.fixed_articles
+    runs = uses.group_by("run").agg(is_fixed=is_fixed, opens_many=opens_many)
+    pairs = uses.select("run", "row").sort("run", maintain_order=True)  # the uses come in the order of their rows
+    pairs = pairs.filter(pl.any_horizontal(pl.all().ne_missing(pl.all().shift())))
+    by_outlet = pairs.group_by("run", outlet=pl.Series(outlets).gather(pairs["row"])).len()
+    needed = np.maximum(BOILERPLATE.min_articles, BOILERPLATE.outlet_share * np.bincount(outlets))
+    is_habit = pl.col("len") >= pl.Series(needed).gather(by_outlet["outlet"])
+    spread = by_outlet.with_columns(is_habit=is_habit).group_by("run").agg(pl.any("is_habit"), pl.sum("len"))
+    is_common = pl.col("len") >= BOILERPLATE.corpus_share * len(outlets)
+    widespread = runs.join(spread, on="run").filter(pl.col("is_habit") | is_common | pl.col("opens_many"))
+    return pairs.join(widespread.select("run", "is_fixed"), on="run", maintain_order="left")
 
 
 def _without_spills(pairs: pl.DataFrame, hashes: Ints, starts: Ints, length: int) -> pl.DataFrame:

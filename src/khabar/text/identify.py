@@ -96,5 +96,5 @@ def _model_odds(heads: list[bytes]) -> Floats:
     used, columns = renumbered(features[is_seen], len(model["ptc"]))
     ones = np.ones(len(columns), np.float32)
     counts = sp.csr_array((ones, columns, running_total(is_seen.sum(axis=1))), (len(heads), len(used)))
-    scores = counts.tocsc().log1p().tocsr() @ model["ptc"][used].astype(np.float32)  # by columns, repeats sum quickly
+    scores = counts.tocsc().log1p() @ model["ptc"][used].astype(np.float32)  # by columns, repeats sum quickly
     return scores / np.sqrt(np.maximum(1, (letters > 0).sum(axis=1, keepdims=True, dtype=np.float32)))

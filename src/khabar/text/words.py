@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -75,9 +76,15 @@ class Words:
 
     def counts(self, weights: Floats | None = None) -> sp.csr_array:
         """Count each term in each article. A word counts as one, or as its weight."""
-        return summed(self.uses(weights))
+        return self.counts_by_term(weights).tocsr()
 
-    def sums(self, values: Flags | Ints | Floats) -> Floats:
+    def counts_by_term(self, weights: Floats | None = None) -> sp.csc_array:
+        """Give `counts` as they are first made, column by column. Two counting sorts beat sorting each row."""
+        by_term = self.uses(weights).tocsc()
+        by_term.sum_duplicates()
+        return by_term
+
+    def sums(self, values: Flags | Ints | Floats) -> np.ndarray:
         """Sum a value for each word over each article."""
         has_words = self.lengths > 0
         sums = np.zeros(len(self))
@@ -150,7 +157,7 @@ class Words:
         return replace(self, field_starts=field_starts, **per_word)
 
     def _cut(self, spans: "Spans", field_lengths: Ints) -> "Words":
-        per_word = {name: spans.cut_from(getattr(self, name)) for name in _PER_WORD}
+        per_word: dict[str, Any] = {name: spans.cut_from(getattr(self, name)) for name in _PER_WORD}
         return replace(self, field_starts=running_total(field_lengths), **per_word)
 
     @staticmethod
@@ -191,16 +198,16 @@ class Spans:
         return np.concatenate([values[:0], *map(values.__getitem__, self.slices)])
 
 
-def summed(entries: sp.csr_array) -> sp.csr_array:
-    """Put each row's entries in order, and sum those of one column. Two counting sorts beat sorting each row."""
-    by_column = entries.tocsc()
-    by_column.sum_duplicates()
-    return by_column.tocsr()
-
-
 def are_among(hashes: Ints, listed: Ints | pl.Series) -> Flags:
     """Flag the hashes that are listed. NumPy would sort them all to tell."""
     return pl.Series(hashes).is_in(pl.Series(listed).implode()).to_numpy()
+
+
+def repeated(hashes: Ints, times: int) -> Ints:
+    """List, in order, the hashes that come at least so many times, which is two or more."""
+    ordered = np.sort(hashes)
+    found = ordered[times - 1 :][ordered[times - 1 :] == ordered[: 1 - times]]
+    return pl.Series(found).set_sorted().unique(maintain_order=True).to_numpy()
 
 
 def number_strings(strings: pl.Series) -> tuple[pl.Series, Ints]:

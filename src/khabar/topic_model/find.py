@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from khabar.analysis.documents import Documents
+from khabar.analysis.documents import TOKENISED_ROWS, Documents
 from khabar.analysis.guide import guide_seeds, read_guide
 from khabar.corpus.output.spool import spooled
 from khabar.corpus.sample import draw_sample, text_keys
@@ -166,7 +166,7 @@ def _assign_all(model: Model, documents: Documents, assigned: pl.DataFrame | Non
     else:
         parts.append(assigned)
         rest = rest.join(assigned, on="key", how="anti", maintain_order="left")
-    parts += documents.map(model.assign, "Placing articles", rest["row"], threaded=model.space.is_light)
+    parts += documents.map(model.assign, "Placing articles", rest["row"], model.space.is_light, TOKENISED_ROWS)
     if not parts:  # with nothing to assign, one blank text gives the columns their types
         parts = [model.assign(Documents(articles.head(1).with_columns(title=pl.lit(""), text=pl.lit(""))))]
     keys = articles.select(pl.when(pl.col("reason").is_null()).then("key"))

@@ -1,6 +1,10 @@
 """khabar's own topic method, from a sample of articles to a model, and the steps that a named clusterer shares."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from operator import call
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -9,12 +13,14 @@ from khabar import progress
 from khabar.analysis.documents import Documents
 from khabar.cluster.consensus import consensus
 from khabar.errors import InputError
+from khabar.parallel import core_count, thread_map
+from khabar.parallel.chunks import MOST_AT_ONCE
 from khabar.text.copies import copy_groups, signatures
 from khabar.text.normalise import fold
 from khabar.topic_model.closeness import Centres, loosest_group
 from khabar.topic_model.guide import seed_affinity, steer
 from khabar.topic_model.keywords import Describer
-from khabar.topic_model.model import Classifier, Model, Subtopics
+from khabar.topic_model.model import Classifier, Model, Subtopics, divide
 from khabar.topic_model.options import TopicOptions
 from khabar.topic_model.refining import refine
 from khabar.topic_model.sections import topic_sections
@@ -123,12 +129,19 @@ def describe_groups(
 ) -> Model:
     """Make a model of the groups that `labels` gives, with their names, subtopics and typical articles."""
     with progress.task("Naming topics and subtopics"):
-        describer = Describer.of(documents, weights)
-        descriptions = describer.describe(labels, topic_sections(documents, labels), loosest_group(features, labels))
-        subtopics = Subtopics.fit(features, labels, describer)
+        rows_by_topic = [np.flatnonzero(labels == topic) for topic in range(labels.max() + 1)]
+        # None of these steps needs another's result, and each spends much of its time outside Python's lock.
+        steps: list[Callable[[], Any]] = [
+            partial(Describer.of, documents, weights),
+            partial(topic_sections, documents, labels),
+            *(partial(divide, features, rows) for rows in rows_by_topic),
+        ]
+        describer, sections, *divisions = thread_map(call, steps, min(core_count(), MOST_AT_ONCE))
+        descriptions = describer.describe(labels, sections, loosest_group(features, labels))
+        subtopics = Subtopics.of(divisions, describer)
         centres = Centres.fit(features, subtopics.assign(features, labels), len(subtopics.topics))
         titles = fold(documents.articles["title"]).to_numpy()
-        typical = [_typical_rows(features, titles, np.flatnonzero(labels == n)) for n in range(len(descriptions))]
+        typical = [_typical_rows(features, titles, rows) for rows in rows_by_topic]
     keys = [documents.articles["key"].gather(rows).to_list() for rows in typical]
     return Model(documents.analyser, space, classifier, descriptions, subtopics, centres, typical_keys=keys)
 

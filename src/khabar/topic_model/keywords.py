@@ -19,7 +19,7 @@ from khabar.cluster.kmeans import membership
 from khabar.remote import RemoteError, Server
 from khabar.text.languages.naming import BETWEEN_LANGUAGES, Name, names_of_leftovers, other_news
 from khabar.topic_model.sections import TopicSection, section_names
-from khabar.topic_model.subjects import Candidates, SubjectFinder
+from khabar.topic_model.subjects import Candidates, SubjectFinder, among_highest
 from khabar.topic_model.tuning import NAMING, TUNING
 from khabar.types import Floats, Ints
 
@@ -180,6 +180,7 @@ def _rankings(phrases: Phrases, labels: Ints, weights: Ints, sizes: np.ndarray) 
     """Rank the phrases by how much of a group uses them, times the log of how much more than the other groups do.
 
     A phrase that some other group uses still more counts for less, so that kindred groups get different names.
+    A group's ranking has its best `CANDIDATES` of one word, and as many of several.
     """
     uses = phrases.counts.copy()
     uses.data = (1 + np.log(uses.data) / 2) * np.repeat(weights, np.diff(uses.indptr))
@@ -194,9 +195,12 @@ def _rankings(phrases: Phrases, labels: Ints, weights: Ints, sizes: np.ndarray) 
         elsewhere = (all_uses[columns] - used) / max(sizes.sum() - size, 1)
         scores = share * np.log((share + 0.01) / (elsewhere + 0.01)) * (used / (size + 2) / highest[columns]) ** 1.5
         scores[phrases.is_lone_letter[columns]] /= 4  # one Han letter is as often a scrap of a name as a word
-        order = np.lexsort((columns, -scores))
-        is_telling = (share > NAMING.keyword_lift * elsewhere)[order]
-        kept = order[is_telling] if is_telling.any() else order
+        is_telling = share > NAMING.keyword_lift * elsewhere
+        is_eligible = is_telling | ~is_telling.any()
+        is_one_word = phrases.is_one_word[columns]
+        kinds = [np.flatnonzero(is_eligible & is_of_kind) for is_of_kind in (is_one_word, ~is_one_word)]
+        kept = np.concatenate([places[among_highest(scores[places], CANDIDATES)] for places in kinds])
+        kept = kept[np.lexsort((columns[kept], -scores[kept]))]
         yield columns[kept], scores[kept]
 
 

@@ -4,7 +4,7 @@ Under each topic are themes, such as cricket, and under those are subtopics, suc
 """
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -65,7 +65,11 @@ class Classifier:
             if np.array_equal(ranked, order):
                 break
             order = ranked
-        return Classifier(self.word_weights[:, order].copy(), self.embedding_weights[:, order].copy()), order
+        return self.of_groups(order), order
+
+    def of_groups(self, groups: Ints) -> "Classifier":
+        """Keep the weights of those groups alone, in that order."""
+        return Classifier(self.word_weights.take(groups, axis=1), self.embedding_weights.take(groups, axis=1))
 
     def scores(self, features: Features) -> Floats:
         """Score how much likelier than usual each group is for each article. A row sums to zero.
@@ -112,39 +116,53 @@ class Subtopics:
     theme_descriptions: list[Description]
 
     @classmethod
-    def fit(cls, features: Features, labels: Ints, describer: Describer) -> "Subtopics":
-        usual_size = max(TUNING.smallest_subtopic, len(labels) ** 0.5 / TUNING.subtopics_per_root)
-        classifiers = []
+    def of(cls, divisions: list["Division"], describer: Describer) -> "Subtopics":
+        """Number and describe the subtopics and themes that `divide` found in each topic."""
         topics: list[int] = []
         themes: list[int] = []
-        subtopic_labels = np.zeros(len(labels), int)
-        for topic in range(labels.max() + 1):
-            rows = np.flatnonzero(labels == topic)
-            classifier, inner_labels, inner_themes = _divide(features.take(rows), round(len(rows) / usual_size))
-            subtopic_labels[rows] = len(topics) + inner_labels
-            classifiers.append(classifier)
-            topics += [topic] * len(inner_themes)
-            themes += list(len(set(themes)) + inner_themes)
-        descriptions = describer.describe(subtopic_labels)
-        theme_descriptions = describer.describe(np.array(themes)[subtopic_labels])
-        joined = Classifier.side_by_side(classifiers)
+        labels = np.zeros(sum(len(division.rows) for division in divisions), int)
+        for topic, division in enumerate(divisions):
+            labels[division.rows] = len(topics) + division.labels
+            topics += [topic] * len(division.themes)
+            themes += list(len(set(themes)) + division.themes)
+        descriptions = describer.describe(labels)
+        theme_descriptions = describer.describe(np.array(themes)[labels])
+        joined = Classifier.side_by_side([division.classifier for division in divisions])
         return cls(joined, np.array(topics), np.array(themes), descriptions, theme_descriptions)
 
     def assign(self, features: Features, topics: Ints) -> Ints:
         """Give each article the best subtopic under its topic."""
-        return np.where(self.topics == topics[:, None], self.classifier.scores(features), -np.inf).argmax(axis=1)
+        subtopics = np.zeros(len(topics), int)
+        for topic in np.unique(topics):
+            rows = np.flatnonzero(topics == topic)
+            own = np.flatnonzero(self.topics == topic)
+            subtopics[rows] = own[self.classifier.of_groups(own).scores(features.take(rows)).argmax(axis=1)]
+        return subtopics
 
 
-def _divide(features: Features, count: int) -> tuple[Classifier, Ints, Ints]:
-    """Divide one topic, and return its classifier, each article's subtopic, and each subtopic's theme."""
+class Division(NamedTuple):
+    """One topic's subtopics: its articles' `rows`, a label for each of those, and the theme of each subtopic."""
+
+    rows: Ints
+    classifier: Classifier
+    labels: Ints
+    themes: Ints
+
+
+def divide(sample: Features, rows: Ints) -> Division:
+    """Divide the topic that has those rows of the sample."""
+    usual_size = max(TUNING.smallest_subtopic, len(sample) ** 0.5 / TUNING.subtopics_per_root)
+    count = round(len(rows) / usual_size)
+    features = sample.take(rows)
     if count < 2:
-        return Classifier.fit(features, np.zeros(len(features), int)), np.zeros(len(features), int), np.zeros(1, int)
+        labels = np.zeros(len(rows), int)
+        return Division(rows, Classifier.fit(features, labels), labels, np.zeros(1, int))
     views = build_views(features, count)
     classifier, _ = Classifier.fit(features, agreed(views.groupings(count), count)).largest_first(features)
     labels = classifier.scores(features).argmax(axis=1)
     themes = join_nearest(views.blurred, labels, round((labels.max() + 1) ** 0.5))
     _, first_rows = np.unique(labels, return_index=True)
-    return classifier, labels, themes[first_rows]
+    return Division(rows, classifier, labels, themes[first_rows])
 
 
 @dataclass(frozen=True)

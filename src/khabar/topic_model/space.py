@@ -4,6 +4,7 @@ The consensus compares several views of that space, from sharp to blurred.
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from khabar.embed.choice import GivenVectors, Recipe, choose_recipe
 from khabar.embed.lsa import latent_semantics, principal_components
 from khabar.embed.tfidf import FittedWords, WeightedWords
 from khabar.errors import ModelError
-from khabar.neighbours import largest, map_similarities, nearest, neighbour_graph
+from khabar.neighbours import BLOCK, nearest, neighbour_graph
 from khabar.parallel import thread_map
 from khabar.text.weights import unit_rows
 from khabar.topic_model.tuning import TUNING
@@ -172,16 +173,20 @@ def build_views(features: Features, count: int | None) -> Views:
     if bridges:  # neighbours share a language, so by their links alone each subject's languages would be clearly apart
         wide_graph = wide_graph + _links_across_languages(features, narrow)
 
-    def view(walks: list[sp.csr_array]) -> Floats:
-        vectors = sharp
-        for step in walks:
+    def blur(vectors: Floats, steps: list[sp.csr_array]) -> Floats:
+        for step in steps:
             vectors = step @ vectors
             if bridges:
                 vectors = LanguageCentres.fit(vectors, features.languages).apply(vectors, features.languages)
             vectors = unit_rows(vectors - vectors.mean(axis=0))
-        return principal_components(vectors, 2 * max(2 * groups, CONSENSUS.many_groups) + 1)
+        return vectors
 
-    return Views(thread_map(view, [[], [short_walk] * 3, [long_walk] * 3, [long_walk] * 7]), wide_graph)
+    def view(vectors: Floats, steps: list[sp.csr_array]) -> Floats:
+        return principal_components(blur(vectors, steps), 2 * max(2 * groups, CONSENSUS.many_groups) + 1)
+
+    near, far = thread_map(partial(blur, sharp), [[short_walk] * 3, [long_walk] * 3])
+    starts = [(far, [long_walk] * 4), (far, []), (near, []), (sharp, [])]  # the slowest first
+    return Views(thread_map(lambda start: view(*start), starts)[::-1], wide_graph)
 
 
 def _bridges_languages(features: Features) -> bool:
@@ -192,13 +197,21 @@ def _bridges_languages(features: Features) -> bool:
 
 def _links_across_languages(features: Features, count: int) -> sp.csr_array:
     """Link each article to the articles of other languages whose embeddings are nearest to its own."""
-    codes = np.unique(features.languages, return_inverse=True)[1]
+    rows = np.zeros((len(features), count), int)
+    similarities = np.zeros((len(features), count), np.float32)
 
-    def search(block: slice, similarities: Floats) -> tuple[Ints, Floats]:
-        return largest(similarities * (codes[block, None] != codes), block, count)
+    def search(block: Ints, others: Ints, columns: Floats) -> None:
+        products = features.embeddings[block] @ columns
+        best = np.argpartition(products, -min(count, len(others)), axis=1)[:, -count:]
+        rows[block, : best.shape[1]] = others[best]
+        similarities[block, : best.shape[1]] = np.take_along_axis(products, best, axis=1)
 
-    rows, similarities = zip(*map_similarities(features.words[:, :0], features.embeddings, search), strict=True)
-    return neighbour_graph(np.vstack(rows), np.vstack(similarities))
+    for language in np.unique(features.languages):
+        own = np.flatnonzero(features.languages == language)
+        others = np.flatnonzero(features.languages != language)
+        blocks = np.split(own, range(BLOCK, len(own), BLOCK))
+        thread_map(partial(search, others=others, columns=features.embeddings[others].T), blocks)
+    return neighbour_graph(rows, similarities)
 
 
 def dense_vectors(features: Features, dimensions: int) -> Floats:

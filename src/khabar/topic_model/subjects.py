@@ -120,7 +120,9 @@ class SubjectFinder:
         matches *= (1 - elsewhere * uses.shape[0] / inside).clip(NAMING.unfit_form)
         # Among equals, as in a group of one article, what is repeated or in the title comes first.
         emphasis = self._emphasis[phrases] / self._frequencies[phrases]
-        best = np.lexsort((-emphasis, -matches * self._form[phrases]))[: NAMING.candidates]
+        scores = matches * self._form[phrases]
+        best = among_highest(scores, NAMING.candidates)
+        best = best[np.lexsort((-emphasis[best], -scores[best]))[: NAMING.candidates]]
         return phrases[best], matches[best]
 
     @cached_property
@@ -144,6 +146,12 @@ class SubjectFinder:
 def _is_noun(word: str, language: str) -> bool:
     is_dependent = any(pattern.fullmatch(word) for pattern in _dependent_forms(language))
     return not is_dependent and rule_tagger(language).tag([word])[0] in _NOUNS
+
+
+def among_highest(scores: Floats, count: int) -> Ints:
+    """List the places of the `count` highest scores and of any that tie with those, so that only they need sorting."""
+    least = np.partition(scores, -count)[-count] if len(scores) > count else -np.inf
+    return np.flatnonzero(scores >= least)
 
 
 def match(shared: Any, size: Any, other_size: Any) -> Any:

@@ -50,7 +50,8 @@ class SummedWords(Pretrained):
         columns = keys["key"].unique().sort()
         counts = count_keys(documents.words, keys, columns, emphasis(documents.words))
         # The vectors' lengths stand in for the IDF, so a text's vector does not depend on the other texts.
-        sums = weigh(counts, np.ones(len(columns), np.float32)) @ shipped_table().look_up(columns)
+        weights = weigh(counts, np.ones(len(columns), np.float32))
+        sums = weights.tocsc() @ shipped_table().look_up(columns)  # by columns, each vector is fetched only once
         sums[~np.isin(documents.languages, TABLE_LANGUAGES)] = 0
         return Vectors(unit_rows(sums), self.fingerprint)
 

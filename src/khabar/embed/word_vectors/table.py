@@ -52,7 +52,10 @@ class Table:
         for cut in range(1, TUNING.ending_letters + 1):
             unknown = np.flatnonzero((rows < 0) & (letters >= TUNING.root_letters + cut))
             rows[unknown] = self._rows_of(terms.gather(unknown).str.head(-cut))
-        return self.levels.take(rows, axis=0) * np.where(rows < 0, 0, self.scales[rows])[:, None]
+        vectors = self.levels.take(rows, axis=0).astype(np.float32)
+        vectors *= self.scales[rows, None]
+        vectors[rows < 0] = 0
+        return vectors
 
     def _rows_of(self, terms: pl.Series) -> Ints:
         """Find each word's row, or else -1. A join would index the whole list of words again at every call."""
