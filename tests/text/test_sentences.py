@@ -39,3 +39,9 @@ def test_sentences_are_spans_that_cover_the_text(text, language):
     spans = sentence_spans(text, language)
     assert "".join(text[start:end] for start, end in spans) == text
     assert all(start < end for start, end in spans)
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u2009", "\u2028", "\u3000"])
+def test_an_odd_space_before_a_full_stop_counts_as_a_plain_one(space):
+    text = "The children lack vitamin A . Doctors are worried."
+    assert sentence_spans(text.replace(" .", f"{space}.")) == sentence_spans(text)

@@ -1,6 +1,6 @@
 """Sentences, as spans that cover the text."""
 
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import regex
 import sentencex
@@ -26,6 +26,8 @@ _CERTAIN_END = regex.compile(
     regex.VERBOSE,
 )
 _DOUBTFUL_END = regex.compile(r"[.!?].*[\p{L}\p{N}]", regex.DOTALL)
+# sentencex would end a paragraph at line breaks, and it crashes on any of the others between a capital and a full stop.
+_ODD_SPACES = "\n\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _WORDY = regex.compile(r"[\p{L}\p{N}]")
 
 
@@ -42,12 +44,23 @@ def sentence_spans(text: str, language: str = "en", start: int = 0) -> list[Span
         text, and each has a word unless the text has none.
     """
     certain_ends = [mark.end() for mark in _CERTAIN_END.finditer(text, start)]
-    has_doubtful_mark = any(mark in text for mark in ".!?")
+    has_doubtful_mark = "." in text or "!" in text or "?" in text
+    plain = _with_plain_spaces(text) if has_doubtful_mark else text
     edges = [start]
     for first, end in pairwise([start, *certain_ends, len(text)]):
         if has_doubtful_mark and _DOUBTFUL_END.search(text, first, end):
-            sentences = sentencex.get_sentence_boundaries(language, text[first:end].replace("\n", " "))
-            edges += [first + sentence["start_index"] for sentence in sentences[1:]]
+            sentences = sentencex.segment(language, plain[first:end])
+            edges += [first + length for length in accumulate(map(len, sentences[:-1]))]
         edges.append(end)
-    starts = [first for first, end in pairwise(edges) if _WORDY.search(text, first, end)]
+    starts = [
+        first
+        for first, end in pairwise(edges)
+        if first < end and (text[first].isalpha() or _WORDY.search(text, first, end))
+    ]
     return list(pairwise([start, *starts[1:], len(text)])) if start < len(text) else []
+
+
+def _with_plain_spaces(text: str) -> str:
+    for space in _ODD_SPACES:
+        text = text.replace(space, " ")
+    return text
