@@ -8,6 +8,7 @@ import pytest
 import khabar
 from khabar.analysis.documents import Documents
 from khabar.analysis.updates import stated_figures, with_overtaken
+from khabar.summaries import groups
 from khabar.summaries.quotes import DISPUTES, story_disputes, story_quotes
 
 DETAILS = (
@@ -244,3 +245,15 @@ def test_a_loose_toll_is_overtaken_by_one_that_has_outgrown_it(first, later, ove
 def test_no_sentence_is_cut_short_where_the_reading_of_a_long_report_stops():
     documents = story((NO_TOLL[0], LEAD + DETAILS, at(9)))
     assert documents.first_sentences(len(LEAD + NEXT) + 20)["text"].to_list() == [LEAD, NEXT]
+
+
+def test_batches_change_no_quote_and_no_dispute(monkeypatch):
+    reports = story((*FIRST, at(9)), (*HIGHER, at(9, 30))).articles
+    stories = pl.concat([reports.with_columns(story=pl.lit(number, pl.Int64)) for number in (7, 2, 4)])
+    documents = Documents.fit(stories.sort("source").with_columns(row=pl.row_index()), language="en")
+    quotes = story_quotes(documents)
+    disputes = story_disputes(documents)
+    assert disputes.select("story", "dispute").unique(maintain_order=True).rows() == [(2, 0), (4, 1), (7, 2)]
+    monkeypatch.setattr(groups, "BATCH_LETTERS", 100)
+    assert story_quotes(documents).equals(quotes)
+    assert story_disputes(documents).equals(disputes)

@@ -12,6 +12,7 @@ from khabar.text.languages import word_list
 
 WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
+_PLACE_LETTERS = 50  # the most that come before a dateline's bracket or colon, in a script without capitals
 _CAPITALS = r"\p{Lu}[\p{Lu}.'’ /]{3,30}"
 _NAMES = r"(?:[\p{Lu}\d][\p{L}\d'’.]*+[ ,/]{0,2}){0,8}"
 _CASED_DATELINE = regex.compile(
@@ -26,7 +27,7 @@ _CASED_DATELINE = regex.compile(
 _NEXT_SPEAKER = regex.compile(rf"(?:\n|[.?!] ){_CAPITALS}: ")
 _CAPTION = regex.compile(r"\s*[^()\n۔.]{0,150}+(?P<credit>\([^()]*\))(?! ?[\p{Ll},])[\s:۔]*")
 _FILE_PHOTO = regex.compile(r"[^۔\p{Latin}]*Print (?=\p{Arabic})|\s*(?:فائل فوٹو[\s:۔]*)?")
-_UNCASED_PLACE = regex.compile(r"(?=[^()\n]{0,50}+\()[\p{Arabic}\p{M}\p{Cf}\d\s۔،/+.:-]*")
+_UNCASED_PLACE = regex.compile(rf"(?=[^()\n]{{0,{_PLACE_LETTERS}}}+\()[\p{{Arabic}}\p{{M}}\p{{Cf}}\d\s۔،/+.:-]*")
 _WORD_EDGES = re.compile(r"^(?=\w)|(?<=\w)$")
 _BRACKETS = re.compile(r"\([^()]*\) ?")
 _DESK_BRACKETS = re.compile(r"\([^()\n]{2,80}\)[\s:۔–—-]*")
@@ -75,6 +76,10 @@ def after_header(text: str, start: int, language: str) -> int:
 def after_dateline(text: str, start: int, language: str) -> int:
     """Move past a dateline, if one begins at `start`."""
     end = start + TUNING.header_letters
+    opening = text[start : start + _PLACE_LETTERS + 1]
+    is_cased = opening[:1].isupper() or opening[:1].isdigit()
+    if not (is_cased or "(" in opening or ":" in opening):  # as most sentences are in a script without capitals
+        return start
     if dateline := _CASED_DATELINE.match(text, start, end):
         # In a transcript, the capitals before a colon are a speaker.
         is_speaker = dateline["label"] and (start or _NEXT_SPEAKER.search(text, dateline.end()))

@@ -46,7 +46,7 @@ def summarize(
         corpus = read(inputs, for_summaries(ReadOptions(**reading)))
         if isinstance(corpus, Corpus):
             summaries = summarise_corpus(corpus, length, group_by, summariser)
-            count = sum(map(bool, summaries))
+            count = summaries.table["reason"].null_count()
             if out:
                 write_table(summaries.table, out)
         elif out:

@@ -42,7 +42,7 @@ class Clashes:
             self.taken[key].append(figure)
 
     def _stated(self, passage: list[int]) -> list[tuple[_Key, _Figure]]:
-        return [pair for sentence in passage for pair in self.figures.get(sentence, ())]
+        return [pair for sentence in passage for pair in self.figures.get(sentence, ())] if self.figures else []
 
 
 def _contradict(figure: _Figure, other: _Figure) -> bool:

@@ -14,7 +14,7 @@ from khabar.summaries.debris import are_debris, follow_bullets, have_credits
 from khabar.summaries.tuning import TUNING
 from khabar.text.languages.stopwords import are_stop_words
 from khabar.text.tokeniser import split_words
-from khabar.text.words import Words, ranges, running_total
+from khabar.text.words import Words, are_among, ranges, running_total
 from khabar.types import Flags, Ints
 
 LEAD = 2  # the priority of the sentence that must open a summary
@@ -66,7 +66,7 @@ class Sentences:
         table = table.hstack(articles.select("group", "row")[table["article"]])
         positions, sizes = _token_positions(tokens, table)
         words = tokens.pick(positions, np.repeat(running_total(sizes), 2)[:-1])
-        in_title = _are_in_titles(tokens, articles["group"].to_numpy())[positions]
+        in_title = _are_in_titles(tokens, articles["group"].to_numpy(), positions)
         ties, lacks_context = word_ties(words, table)
         ties = np.vstack([quotation_ties(articles, table), ties])
         is_link = follow_bullets(table, articles["text"])
@@ -124,7 +124,7 @@ class Sentences:
             table = table.with_columns(respaced.fill_null(pl.col(field)))
         tokens = split_words(table["title"], table["text"])
         is_title = tokens.fields % 2 == 0
-        in_title = _are_in_titles(tokens, self.groups)[~is_title]
+        in_title = _are_in_titles(tokens, self.groups, np.flatnonzero(~is_title))
         return replace(self, table=table.drop("title"), words=tokens.without(is_title), in_title=in_title)
 
     def share_of_best(self, values: np.ndarray) -> np.ndarray:
@@ -160,7 +160,7 @@ class Sentences:
         Returns:
             For each sentence, the sum over its words.
         """
-        return np.bincount(self.words.rows, values, len(self))
+        return self.words.sums(values)
 
 
 def stable_order(numbers: Ints) -> Ints:
@@ -199,9 +199,11 @@ def _group_keys(words: Words, groups: Ints) -> Ints:
     return np.repeat(groups * len(words.terms), words.lengths) + words.term_ids
 
 
-def _are_in_titles(tokens: Words, groups: Ints) -> Flags:
-    keys = pl.Series(_group_keys(tokens, groups))
-    return keys.is_in(keys.filter(tokens.fields % 2 == 0).implode()).to_numpy()
+def _are_in_titles(tokens: Words, groups: Ints, positions: Ints) -> Flags:
+    """Flag the tokens at those positions that a title of their group has too."""
+    keys = _group_keys(tokens, groups)
+    in_titles = ranges(tokens.field_starts[:-1:2], np.diff(tokens.field_starts)[::2])
+    return are_among(keys.take(positions), keys.take(in_titles))
 
 
 def _are_fit(table: pl.DataFrame) -> pl.Series:

@@ -24,7 +24,7 @@ _QUESTION = r"[?؟？]$"
 _CAPTION_DATE = r"day,? \p{Lu}\p{Ll}+\.? \d\d?, \d{4}"
 _QUOTATION_START = r'^["“«]'
 _LEADS_ON = r"[?؟？:]$"  # what follows is an answer or a quotation
-_FROM_LEAD = (pl.col("priority") == LEAD).cum_max().over("article")
+_FROM_LEAD = (pl.col("order") >= pl.when(priority=LEAD).then("order").min().over("article")).fill_null(False)
 _RUN = 3  # words: runs of this length show that one sentence was copied from another
 
 
@@ -125,12 +125,13 @@ def _with_openings(table: pl.DataFrame) -> pl.DataFrame:
     """Find the sentence with which each report tells its news, which an anecdote or a standfirst may come before."""
     is_aside = pl.col("text").str.contains(_QUESTION) | pl.col("text").str.contains(_CAPTION_DATE)
     # A dateline marks where the report begins, so what stands above it is a caption or a teaser.
-    is_header = ~pl.col("has_dateline").cum_max().over("article") & pl.col("has_dateline").any().over("article")
+    is_header = (pl.col("order") < pl.when("has_dateline").then("order").min().over("article")).fill_null(False)
     # A scraper may save a copyright notice or another page under the right title.
     is_unrelated = (pl.max("headline_words").over("article") == 0) & (pl.max("headline_words").over("group") > 1)
     table = table.with_columns(is_unrelated=is_unrelated)
     is_news = pl.col("is_fit") & ~pl.any_horizontal(is_aside, is_header, "is_unrelated", "is_standfirst", "is_foreign")
-    table = table.with_columns(is_fit=is_news, depth=(is_news.cum_sum() - is_news).over("article"))
+    table = table.with_columns(is_fit=is_news)
+    table = table.with_columns(depth=_count_before(pl.col("is_fit")))
     # The rest of a paragraph leans on its first sentence. A text that has lost its line breaks shows no paragraphs.
     starts_paragraph = pl.col("opens_line") | (pl.col("depth") == 0) | ~pl.col("opens_line").any().over("article")
     table = table.with_columns(paragraph=starts_paragraph.cum_sum())
@@ -177,10 +178,16 @@ def _run_ties(table: pl.DataFrame) -> Ints:
 def _is_quotable() -> pl.Expr:
     has_no_lead = pl.col("is_own") & ~(pl.col("priority") == LEAD).any().over("group")
     is_spare = pl.col("is_background") | (pl.col("size") > TUNING.long_words)
-    place_in_run = (_FROM_LEAD & pl.col("is_fit")).cum_sum().over("article")
+    place_in_run = _count_before(_FROM_LEAD & pl.col("is_fit")) + 1
     is_in_reach = (place_in_run <= TUNING.story_sentences) | pl.col("is_needed")  # as the rest of a quotation is
     is_wanted = (pl.col("priority") > 0) | has_no_lead | (_FROM_LEAD & is_in_reach & ~is_spare)
     return pl.col("is_fit") & ~pl.col("is_stale") & is_wanted
+
+
+def _count_before(flags: pl.Expr) -> pl.Expr:
+    """Count the flagged sentences before each in its article. A window for each article would be far slower."""
+    before = flags.cum_sum() - flags
+    return before - before.gather(pl.row_index() - pl.col("order"))
 
 
 def _are_standfirsts(sentences: Sentences, tokens: Words) -> Flags:
