@@ -187,7 +187,7 @@ def _watch_pages(contents: Contents) -> WatchPages | None:
     return pages if len(pages.names) else None
 
 
-def _languages_in(contents: Contents) -> set[str | None]:
+def _languages_in(contents: Contents) -> set[str]:
     """Gather the display languages of the news, and of all that the user typed."""
     articles = contents.selection.articles
     languages = {contents.edition.masthead.language}
