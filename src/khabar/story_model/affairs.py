@@ -95,9 +95,10 @@ def _link(stream: Stream, stories: Ints, published: Ints) -> tuple[Ints, Ints]:
     ids, labels = np.unique(stories, return_inverse=True)
     groups = stream.reports.as_groups().merged(stream.of_reports(labels))
     # Only dates can show that a matter runs. Without them, two events of one kind would pass for an affair.
-    terms = groups.terms * (groups.dated > 0)[:, None]
+    groups.terms.data *= np.repeat(groups.dated > 0, np.diff(groups.terms.indptr))
+    groups.terms.eliminate_zeros()
     # Each story counts once, however many reported it.
-    groups = replace(groups, terms=unit_rows(terms.tocsr().astype(np.float32)), sizes=np.ones(len(ids), int))
+    groups = replace(groups, terms=unit_rows(groups.terms), sizes=np.ones(len(ids), int))
     least = AFFAIRS.headline_similarity if stream.leads.is_short else AFFAIRS.similarity
     least = AFFAIRS.teaser_similarity if stream.has_teasers else least
     pairs = groups.neighbours(AFFAIRS.fading_days).pairs

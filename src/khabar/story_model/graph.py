@@ -56,11 +56,12 @@ def find_neighbours(
         sides: A label for each row. No link joins two rows of one side.
     """
     size = len(days)
-    telling = _telling_terms(sparse)
     shortlists = [np.zeros((2, 0), int)]
     for rows in _blocks(sparse, dense, days) if size > 1 else ():
         own_sides = None if sides is None else sides[rows]
-        shortlists.append(rows[_shortlist(telling[rows], dense[rows], days[rows], fading_days, own_sides)])
+        shortlists.append(
+            rows[_shortlist(_telling_terms(sparse[rows]), dense[rows], days[rows], fading_days, own_sides)]
+        )
     pairs = distinct_pairs(np.hstack(shortlists))[0]
     similarities = dot_products(sparse, pairs) + dense_products(dense, pairs)
     gaps = np.abs(days[pairs[0]] - days[pairs[1]]).astype(np.float32)
@@ -101,11 +102,12 @@ def connected(size: int, pairs: Ints) -> Ints:
 
 def _telling_terms(sparse: sp.csr_array) -> sp.csr_array:
     """Drop each weight that is low for so common a term. Those take most of a search's time, and seldom decide it."""
-    shares = (document_frequencies(sparse) / max(sparse.shape[0], BLOCK_ROWS)).astype(np.float32)
-    floors = TUNING.telling_weight * np.sqrt(shares)[sparse.indices]
+    # A small block loses less, since it is quick to search anyway.
+    shares = (document_frequencies(sparse) / BLOCK_ROWS).astype(np.float32)
+    floors = TUNING.telling_weight * np.sqrt(shares).take(sparse.indices)
     floors *= np.repeat(row_lengths(sparse), np.diff(sparse.indptr))
     telling = sparse.copy()
-    telling.data[sparse.data < floors] = 0
+    telling.data *= sparse.data >= floors
     telling.eliminate_zeros()
     return telling
 

@@ -7,7 +7,6 @@ from typing import Any, Self
 import numpy as np
 import scipy.sparse as sp
 
-from khabar.cluster.kmeans import membership
 from khabar.story_model.evidence import Evidence
 from khabar.story_model.graph import Neighbours, find_neighbours
 from khabar.story_model.pairs import conflicts, dense_products, dot_products, row_lengths
@@ -53,7 +52,8 @@ class Groups:
     def merged(self, labels: Ints) -> Self:
         """Make one group of all those that share a label. Labels run from 0."""
         sizes = np.bincount(labels, self.sizes)
-        average = (membership(labels, len(sizes)) * (self.sizes / sizes[labels])).tocsr()
+        cells = labels.astype(np.int32), np.arange(len(self), dtype=np.int32)  # wider indices would spread to all means
+        average = sp.csr_array((self.sizes / sizes[labels], cells), (len(sizes), len(self)))
         # Most groups stay as they are, and a sparse row is far quicker to copy than to multiply.
         is_merged = np.diff(average.indptr) > 1
         merging = average[is_merged].astype(np.float32)

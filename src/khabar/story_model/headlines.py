@@ -9,6 +9,7 @@ from khabar.analysis.documents import Documents
 from khabar.analysis.figures import IS_VAGUE
 from khabar.analysis.updates import stated_figures, with_overtaken
 from khabar.cluster.kmeans import from_zero, membership
+from khabar.parallel import thread_map
 from khabar.story_model.pairs import products_with_own, row_lengths
 from khabar.story_model.timing import without_stray_dates
 from khabar.story_model.tuning import TITLE_WEIGHTS, TUNING
@@ -23,6 +24,7 @@ _QUOTATION = rf"^\W*{_QUOTE}.*{_QUOTE}\W*$"
 _SPEAKER = r"(?:\S+\s+){4}\S+\s*:\s*(?:\S+\s*){1,3}$"  # "Water and blood cannot flow together: Modi"
 _OUTLET = r"\s[-–—|](?:\s[\p{Lu}\d][\w.']*){1,4}$"  # a feed puts its outlet's name after a title: "... - France 24"
 _NEWS_CYCLE = timedelta(hours=18)  # a score or a count has moved on if the next day's titles give one too
+_FIGURE_ROWS = 8000  # articles whose figures are read at once, which bounds the memory
 _WORD_LISTS = ("sidelines", "reactions", "previews", "outcomes")
 
 
@@ -89,6 +91,13 @@ def _agreement(titles: Words, is_stop_term: Flags, stories: Ints) -> Floats:
 
 def _overtaken_figures(documents: Documents, stories: Ints) -> pl.DataFrame:
     """List the overtaken figures that a headline would show. An article with no title would show its opening."""
-    figures = with_overtaken(stated_figures(documents, stories)).filter("is_overtaken")
+    batch_count = 1 + len(stories) // _FIGURE_ROWS
+    batches = from_zero(stories) % batch_count
+
+    def overtaken_in(rows: Ints) -> pl.DataFrame:
+        figures = with_overtaken(stated_figures(documents.take(rows), stories[rows])).filter("is_overtaken")
+        return figures.with_columns(article=rows[figures["article"].to_numpy()])
+
+    figures = pl.concat(thread_map(overtaken_in, [np.flatnonzero(batches == batch) for batch in np.unique(batches)]))
     is_untitled = (documents.articles["title"] == "").gather(figures["article"])
     return figures.filter(pl.col("in_title") | is_untitled)

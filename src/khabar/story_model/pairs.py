@@ -13,7 +13,7 @@ import scipy.sparse as sp
 from khabar.parallel import thread_map
 from khabar.types import Floats, Ints
 
-CELLS_AT_ONCE = 500_000  # bounds the memory for the rows of a batch of pairs
+CELLS_AT_ONCE = 250_000  # bounds the memory for the rows of a batch of pairs
 TABLE_CELLS = 2**19  # the table stays in the processor's cache
 
 # Takes the first row of each pair, and what the second row has in each of its cells. Gives a value for each pair.
@@ -88,13 +88,15 @@ def _measured(firsts: sp.csr_array, seconds: sp.csr_array, pairs: Ints, measure:
     order = np.flatnonzero(lengths)
     order = order[np.argsort(pairs[1, order])]
     values = np.zeros(pairs.shape[1], np.float32)
+    if not len(order):
+        return values
 
-    def run(batch: Ints) -> None:
+    def run(batch: Ints) -> Floats:
         rows = firsts[pairs[0, batch]]
-        values[batch] = measure(rows, _looked_up(rows, seconds, pairs[1, batch]))
+        return measure(rows, _looked_up(rows, seconds, pairs[1, batch]))
 
-    batches = np.array_split(order, min(len(order), 1 + lengths.sum() // CELLS_AT_ONCE)) if len(order) else []
-    thread_map(run, batches) if len(batches) > 1 else list(map(run, batches))
+    batches = np.array_split(order, min(len(order), 1 + lengths.sum() // CELLS_AT_ONCE))
+    values[order] = np.concatenate(thread_map(run, batches)) if len(batches) > 1 else run(order)
     return values
 
 
