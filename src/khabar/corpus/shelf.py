@@ -77,7 +77,7 @@ def without_texts(corpus: Corpus) -> tuple[Corpus, pl.Series]:
     given = original.get_column(corpus.columns.get("text", ""), default=None)
     if given is not None and given.dtype == pl.String:
         is_as_given = given.eq_missing(articles["text"])
-        original = original.with_columns(given.set(is_as_given, None))
+        original = original.with_columns(pl.when(~is_as_given).then(given))
     keeps_opening = (pl.col("title") == "") | (pl.col("text") == "")
     stand_in = pl.when(keeps_opening).then("text").str.head(OPENING_LETTERS)
     return replace(corpus, articles=articles.with_columns(stand_in), original=original), is_as_given

@@ -14,6 +14,7 @@ from khabar.errors import InputError
 # The numbers of the footer's fields, from parquet.thrift.
 _ROW_GROUPS = 4
 _COLUMN_CHUNKS = 1
+_GROUP_ROWS = 3
 _CHUNK_METADATA = 3
 _VALUE_COUNT = 5
 _UNCOMPRESSED_BYTES = 6
@@ -34,7 +35,9 @@ def _batches(file: File) -> Iterator[pl.DataFrame]:
     """Yield the file's rows, unless it unpacks to far more than its size."""
     damaged = InputError(f"{file.name} is cut short or not a Parquet file: get it again.")
     try:
-        chunks = _column_chunks(file)
+        groups = _row_groups(file)
+        chunks = _column_chunks(groups)
+        group_rows = [max(group[_GROUP_ROWS], 0) for group in groups]
     except (OSError, LookupError, TypeError, AttributeError, OverflowError, struct.error, RecursionError) as error:
         raise damaged from error
     # A page may hold a cell three times: as a value, and as its least and its greatest.
@@ -44,12 +47,26 @@ def _batches(file: File) -> Iterator[pl.DataFrame]:
     # Not every writer counts a dictionary's repeats. They share their memory until they are worked on.
     text_bytes = 0
     try:
-        for batch in pl.scan_parquet(file.path, glob=False).collect_batches(chunk_size=BATCH_ROWS):
+        for batch in _unchecked_batches(file, group_rows):
             text_bytes += sum(map(_text_bytes, batch))
             check_expansion(file.name, file.size, text_bytes, _HARMLESS_BYTES)
             yield batch
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise damaged from error
+
+
+def _unchecked_batches(file: File, group_rows: list[int]) -> Iterator[pl.DataFrame]:
+    """Read a few row groups at a time. Polars would hold a dozen more in memory while it waits for its caller."""
+    table = pl.scan_parquet(file.path, glob=False)
+    start = 0
+    rows = 0
+    for size in group_rows:
+        rows += size
+        if rows >= BATCH_ROWS:
+            yield from table.slice(start, rows).collect_batches(chunk_size=BATCH_ROWS)
+            start += rows
+            rows = 0
+    yield from table.slice(start).collect_batches(chunk_size=BATCH_ROWS)
 
 
 def _text_bytes(column: pl.Series) -> int:
@@ -64,15 +81,18 @@ def _text_bytes(column: pl.Series) -> int:
     return 0
 
 
-def _column_chunks(file: File) -> list[tuple[int, int]]:
-    """Give the number of values and the unpacked size of each column of each row group."""
+def _row_groups(file: File) -> list[dict[int, Any]]:
     with file.path.open("rb") as stream:
         stream.seek(-8, io.SEEK_END)
         footer_bytes = int.from_bytes(stream.read(4), "little")
         stream.seek(-8 - footer_bytes, io.SEEK_END)
-        footer = _struct(io.BytesIO(stream.read(footer_bytes)))
+        return _struct(io.BytesIO(stream.read(footer_bytes)))[_ROW_GROUPS]
+
+
+def _column_chunks(groups: list[dict[int, Any]]) -> list[tuple[int, int]]:
+    """Give the number of values and the unpacked size of each column of each row group."""
     chunks = []
-    for group in footer[_ROW_GROUPS]:
+    for group in groups:
         for column in group[_COLUMN_CHUNKS]:
             metadata = column[_CHUNK_METADATA]
             with_repeats = metadata.get(_SIZE_STATISTICS, {}).get(_UNENCODED_BYTES, 0)
