@@ -76,21 +76,20 @@ def after_header(text: str, start: int, language: str) -> int:
 def after_dateline(text: str, start: int, language: str) -> int:
     """Move past a dateline, if one begins at `start`."""
     end = start + TUNING.header_letters
+    # Few sentences have a dateline, and a glance at their opening is far quicker than a pattern.
     opening = text[start : start + _PLACE_LETTERS + 1]
-    is_cased = opening[:1].isupper() or opening[:1].isdigit()
-    if not (is_cased or "(" in opening or ":" in opening):  # as most sentences are in a script without capitals
-        return start
-    if dateline := _CASED_DATELINE.match(text, start, end):
+    may_be_cased = opening[:1].isupper() or opening[:1].isdigit() or opening.startswith("(")
+    if may_be_cased and (dateline := _CASED_DATELINE.match(text, start, end)):
         # In a transcript, the capitals before a colon are a speaker.
         is_speaker = dateline["label"] and (start or _NEXT_SPEAKER.search(text, dateline.end()))
         return start if is_speaker else dateline.end()
     # Without capitals, "Lahore (News Desk)" is told from "State Bank (SBP)" by its words.
-    place = _UNCASED_PLACE.match(text, start, end)
+    place = "(" in opening and _UNCASED_PLACE.match(text, start, end)
     if place and not any(is_joiner(word, language) for word in WORD.findall(place[0])[1:]):
         desk_end = _after_desk(text, place.end(), language)
         if desk_end > place.end():
             return desk_end
-    places = _patterns(language).places_and_colon.match(text, start, end)
+    places = ":" in opening and _patterns(language).places_and_colon.match(text, start, end)
     return _after_desk(text, places.end(), language) if places else start
 
 

@@ -42,15 +42,18 @@ def quotation_ties(articles: pl.DataFrame, table: pl.DataFrame) -> Ints:
     marked = table.select("article", "field", "text").with_row_index().filter(has_marks)
     extents = marked.group_by("article", "field", maintain_order=True).agg(pl.first("index"), pl.len())
     ties = []
-    for article, field, top, count in extents.rows():
-        text = articles.item(article, field)
+    origins = articles.select("title", "text")[extents["article"]].hstack(extents)
+    texts = pl.when(field="text").then("text").otherwise("title")
+    for text, top, count in origins.select(texts, "index", "len").iter_rows():
         for quotation in _QUOTATION.finditer(text, starts[top]):
-            first = bisect_right(starts, quotation.start(), top, top + count) - 1
-            last = bisect_right(starts, quotation.end() - 2, top, top + count) - 1
+            start, end = quotation.span()
+            if start >= ends[top + count - 1]:
+                break
+            first = bisect_right(starts, start, top, top + count) - 1
+            last = bisect_right(starts, end - 2, first, top + count) - 1
             for sentence in range(first, last):
                 ties += [(sentence, sentence + 1), (sentence + 1, sentence)]
-            words_around = text[starts[first] : quotation.start()] + text[quotation.end() : ends[last]]
-            if first > top and not _WORDY.search(words_around):
+            if first > top and not _WORDY.search(text[starts[first] : start] + text[end : ends[last]]):
                 ties.append((first, first - 1))
     return np.array(ties, int).reshape(-1, 2)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from khabar.analysis.documents import Documents
+from khabar.analysis.documents import Analyser, Documents
 from khabar.corpus.output.notebook import html_paragraphs
 from khabar.corpus.sample import SAMPLE_SIZE, draw_sample, text_keys
 from khabar.parallel import map_chunks
@@ -16,7 +16,9 @@ from khabar.summaries.options import Length
 from khabar.summaries.overlap import ExpectedOverlap
 from khabar.summaries.selection import Worth, choose
 from khabar.summaries.sentences import Sentences
+from khabar.text.boilerplate import Boilerplate
 from khabar.text.languages.stopwords import stop_words
+from khabar.text.tuning import BOILERPLATE
 
 Groups = Sequence[Sequence[int]]  # the row numbers of each group's articles; groups may share them
 Method = Callable[[Sentences, Length], Worth]
@@ -104,7 +106,11 @@ def analyse_texts(articles: pl.DataFrame) -> Documents:
     sample = draw_sample(worded.with_columns(text_keys(worded)))
     if len(worded) > SAMPLE_SIZE:  # each batch then makes its own analysis, and drops it
         return Documents(articles, Documents.fit(sample).analyser)
-    return Documents.fit(articles, sample["row"].to_numpy(), _plain_language(sample.select(_PROSE).to_series()))
+    language = _plain_language(sample.select(_PROSE).to_series())
+    if language and len(sample) < BOILERPLATE.min_articles:  # so few texts have nothing to teach
+        analyser = Analyser(Boilerplate({}), {language: 1.0})
+        return Documents(articles.with_columns(language=pl.lit(language)), analyser).with_known_languages()
+    return Documents.fit(articles, sample["row"].to_numpy(), language)
 
 
 def summarise_groups(

@@ -22,10 +22,10 @@ class ExpectedOverlap:
 
     Attributes:
         values: A slot for each use, n-gram by n-gram. An n-gram's slots hold the chance that it is wanted more than 0
-            times, more than once, and so on.
+            times, more than once, and so on. They move up by one whenever the summary takes the n-gram.
         first_slots: For each use, sentence by sentence, the first slot of its n-gram.
-        slots: For each use, its slot while nothing is taken. A second use in one sentence has the second slot.
-        taken: At an n-gram's first slot, how often the summary has it.
+        last_slots: For each use, the last slot of its n-gram.
+        slots: For each use, its own slot. A second use in one sentence has the second slot.
         lone_gains: For each sentence, the sum of the values of its n-grams that are used once.
         first_gains: For each sentence, the sum of all its values while nothing is taken.
         begun: The groups of which a sentence is taken.
@@ -48,8 +48,8 @@ class ExpectedOverlap:
         by_sentence = stable_order(sentence_of_use)
         self.values = values.data
         self.first_slots = first_slots[by_sentence].data
+        self.last_slots = (first_slots + np.bincount(first_slots)[first_slots] - 1)[by_sentence].data
         self.slots = slots[by_sentence].data
-        self.taken = np.zeros_like(numbers).data
         self.first_uses = running_total(use_counts).tolist()
         self.lone_gains = lone_gains.tolist()
         self.first_gains = (np.bincount(sentence_of_use, values[slots], len(sentences)) + lone_gains).tolist()
@@ -68,15 +68,14 @@ class ExpectedOverlap:
 
     def take(self, sentence: int) -> None:
         self.begun.add(self.groups[sentence])
-        for first_slot in self.first_slots[self.first_uses[sentence] : self.first_uses[sentence + 1]]:
-            self.taken[first_slot] += 1
+        uses = slice(self.first_uses[sentence], self.first_uses[sentence + 1])
+        values = self.values
+        for first, last in zip(self.first_slots[uses], self.last_slots[uses], strict=True):
+            values[first:last] = values[first + 1 : last + 1]
 
     def _gain(self, sentence: int) -> float:
-        uses = slice(self.first_uses[sentence], self.first_uses[sentence + 1])
-        gain = 0.0
-        for slot, first_slot in zip(self.slots[uses], self.first_slots[uses], strict=False):
-            gain += self.values[slot + self.taken[first_slot]]
-        return gain + self.lone_gains[sentence]
+        slots = self.slots[self.first_uses[sentence] : self.first_uses[sentence + 1]]
+        return sum(map(self.values.__getitem__, slots)) + self.lone_gains[sentence]
 
 
 def _recurring_ngrams(sentences: Sentences) -> tuple[Ints, Flags]:

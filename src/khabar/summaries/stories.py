@@ -139,10 +139,10 @@ def _with_openings(table: pl.DataFrame) -> pl.DataFrame:
     can_open = pl.col("is_fit") & opens_paragraph & ~pl.col("looks_back") & (pl.col("depth") < TUNING.opening_depth)
     # A very long sentence has many words of the headline only because it has many words.
     gist = (1 + pl.col("headline_words")) * (TUNING.long_words / pl.col("size")).clip(upper_bound=1)
-    gist = gist.max().over("paragraph")
     depth = pl.when("lacks_context").then(TUNING.opening_depth).otherwise("depth")  # "He said" is the last resort
-    merit = pl.when(can_open).then(gist * TUNING.opening_decay**depth)
-    return table.with_columns(merit=pl.when(merit == merit.max().over("article"), ~pl.col("is_stale")).then(merit))
+    table = table.with_columns(merit=pl.when(can_open).then(gist.max().over("paragraph") * TUNING.opening_decay**depth))
+    is_best = pl.col("merit") == pl.max("merit").over("article")
+    return table.with_columns(pl.when(is_best, ~pl.col("is_stale")).then("merit"))
 
 
 def _with_priorities(table: pl.DataFrame, compared: pl.DataFrame) -> pl.DataFrame:
