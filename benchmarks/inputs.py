@@ -58,7 +58,7 @@ def thinned(articles: pl.DataFrame, label: str, share: float) -> pl.DataFrame:
 def as_news(articles: pl.DataFrame) -> pl.DataFrame:
     """Shuffle the articles, and give them outlets, and dates at a steady rate."""
     row = pl.int_range(pl.len())
-    moment = pl.datetime(2025, 1, 1) + pl.duration(seconds=row * (86_400 // DAY_ROWS))
+    moment = pl.datetime(2023, 1, 1) + pl.duration(seconds=row * (86_400 // DAY_ROWS))
     return articles.sample(fraction=1, shuffle=True, seed=0).with_columns(
         id=row, date=moment, source=pl.format("Outlet {}", row % 9)
     )

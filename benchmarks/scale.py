@@ -19,7 +19,7 @@ from sklearn.metrics import adjusted_rand_score
 from timing import KHABAR, timed
 from verdict import Result, announce, is_short
 
-ADDED = 200
+ADDED = 1000
 PEER_SAMPLE = 1000
 # Each job as a command and as a Python call. `add` and `report` work on what `digest` leaves.
 JOBS = {
@@ -35,9 +35,12 @@ JOBS = {
 LIMITS = {
     ("digest", 200): (3, np.inf),
     ("topics", 100_000): (np.inf, 2000),
-    ("digest", 100_000): (300, 4000),
+    ("digest", 100_000): (300, 2000),
     ("topics", 1_000_000): (900, 6000),
+    ("digest", 1_000_000): (np.inf, 6000),
 }
+TIMES_EARLIER = {("digest", 100_000): 2, ("summarize", 100_000): 3}  # as fast as 0.1.0
+ADD_SHARE = 0.25  # of the time to make a digest ten times the size of what is added
 
 Verdicts = Iterator[tuple[bool, str]]
 
@@ -52,6 +55,7 @@ def main() -> int:
     parser.add_argument("--format", choices=["parquet", "csv"], default="parquet")
     parser.add_argument("--rare", metavar="LABEL", help="make this label 1%% of the rows, and look for it in `topics`")
     parser.add_argument("--bertopic", action="store_true", help="compare `topics` with BERTopic's embedding time")
+    parser.add_argument("--earlier", type=Path, metavar="SRC", help="the src folder of a khabar to time beside this")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the inputs and outputs there")
     options = parser.parse_args()
     results: dict[tuple[str, str], dict[int, Result]] = {}
@@ -75,14 +79,16 @@ def main() -> int:
                     verdicts += rare_topic(topics, labels == options.rare) if options.rare else []
                     if options.bertopic and rows >= 50_000:
                         embedding = embedding or embedding_seconds(some, folder)
-                        verdicts += against_bertopic(rows, embedding * rows / result.seconds, is_plain)
+                        verdicts += against_bertopic(rows, embedding * rows / result.seconds)
                 verdicts += within_limits(job, rows, result) if is_plain and way == "command" else []
                 print(
                     f"{rows:9,} {job:10} {way:8} {result.seconds:8.1f} {result.megabytes:8.0f} {score:>6}", flush=True
                 )
+                if options.earlier and way == "command":
+                    verdicts += against_earlier(job, rows, result, run_earlier(job, folder / source, options.earlier))
             if options.keep:
                 shutil.copytree(folder, options.keep / str(rows), dirs_exist_ok=True)
-    return announce([*verdicts, *growth(results, scores)])
+    return announce([*verdicts, *growth(results, scores), *adding(results)])
 
 
 def write_inputs(path: Path, rows: int, options: argparse.Namespace) -> tuple[pl.Series, pl.DataFrame]:
@@ -100,14 +106,38 @@ def write_inputs(path: Path, rows: int, options: argparse.Namespace) -> tuple[pl
     return articles["label"].head(rows), pl.DataFrame(given.select("title", "text").head(PEER_SAMPLE).to_dicts())
 
 
-def run(job: str, way: str, folder: Path, source: str) -> Result:
+def run(job: str, way: str, folder: Path, source: str, **variables: str) -> Result:
     command, call = (words.format(source) for words in JOBS[job])
     words = (
         [KHABAR, *command.split()]
         if way == "command"
         else [sys.executable, "-c", f"from pathlib import Path; import khabar; khabar.{call}"]
     )
-    return Result(*timed(words, folder))
+    return Result(*timed(words, folder, **variables))
+
+
+def run_earlier(job: str, source: Path, package: Path) -> Result:
+    """Run a command of an earlier khabar, in a folder of its own."""
+    folder = source.parent / "earlier"
+    if not folder.exists():
+        folder.mkdir()
+        shutil.copy(source.with_name("more.parquet"), folder)
+    return run(job, "command", folder, str(source), PYTHONPATH=str(package.resolve()))
+
+
+def against_earlier(job: str, rows: int, ours: Result, earlier: Result) -> Verdicts:
+    print(f"{rows:9,} {job:10} {'earlier':8} {earlier.seconds:8.1f} {earlier.megabytes:8.0f}", flush=True)
+    if wanted := TIMES_EARLIER.get((job, rows)):
+        ratio = earlier.seconds / ours.seconds
+        yield ratio >= wanted, f"{job} on {rows:,} rows {wanted} times as fast as the earlier khabar: {ratio:.2f}"
+
+
+def adding(results: dict[tuple[str, str], dict[int, Result]]) -> Verdicts:
+    added = results.get(("add", "command"), {}).get(10 * ADDED)
+    made = results.get(("digest", "command"), {}).get(10 * ADDED)
+    if added and made:
+        share = added.seconds / made.seconds
+        yield share <= ADD_SHARE, f"add of {ADDED:,} rows in {ADD_SHARE} of the digest's time: {share:.2f}"
 
 
 def embedding_seconds(articles: pl.DataFrame, folder: Path) -> float:
@@ -118,8 +148,8 @@ def embedding_seconds(articles: pl.DataFrame, folder: Path) -> float:
     return np.load(folder / "sample.npz")["encoding_seconds"] / len(articles)
 
 
-def against_bertopic(rows: int, ratio: float, is_plain: bool) -> Verdicts:
-    wanted = (100 if rows >= 100_000 else 80) if is_plain else 15
+def against_bertopic(rows: int, ratio: float) -> Verdicts:
+    wanted = 120 if rows >= 100_000 else 80
     yield ratio >= wanted, f"topics on {rows:,} rows {wanted} times as fast as BERTopic's embedding: {ratio:.0f}"
 
 

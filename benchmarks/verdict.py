@@ -11,8 +11,8 @@ from khabar.analysis.documents import SHORT_WORDS
 from khabar.embed.encoder import has_vnni
 
 RIVALS = {"topics": ["bertopic", "topeax"], "digest": ["bertopic", "topeax"], "encoder": ["sentence-transformers"]}
-TIMES_BERTOPIC = {"topics": 30, "digest": 8}
-TIMES_ON_HEADLINES = {"topics": 4}
+TIMES_BERTOPIC = {"topics": 100, "digest": 45}
+TIMES_ON_HEADLINES = {"topics": 12}
 
 
 @dataclass
