@@ -1,8 +1,6 @@
 """A digest that can be read, added to and saved."""
 
-import secrets
-from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -14,7 +12,6 @@ from khabar import progress
 from khabar.analysis.guide import read_guide
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.notebook import as_pandas
-from khabar.corpus.output.write import write_parts, write_table
 from khabar.corpus.read import read_corpus
 from khabar.corpus.readers.sources import input_paths
 from khabar.corpus.shelf import whole_parts
@@ -26,7 +23,7 @@ from khabar.digests.corrections.corrected import Corrected
 from khabar.digests.corrections.desk import Desk
 from khabar.digests.corrections.placing import hidden_rows
 from khabar.digests.corrections.views import caught_up
-from khabar.digests.edits import editable_topics, offered_cells, with_file_edits
+from khabar.digests.edits import with_file_edits
 from khabar.digests.latest import LatestAdd, read_latest_add, write_latest_add
 from khabar.digests.masthead import read_masthead, with_changes, write_masthead
 from khabar.digests.own_lists import read_aliases, read_watch_list
@@ -38,7 +35,7 @@ from khabar.digests.store.loading import read_stamp, read_state
 from khabar.digests.store.log import read_corrections, with_stored_corrections
 from khabar.digests.tables import Tables
 from khabar.digests.windows import build_in_windows, read_for_digest
-from khabar.editions.edition import with_joined_lists
+from khabar.digests.writing import commit_files, draft_files
 from khabar.editions.masthead import Masthead
 from khabar.editions.scope import Day, Scope
 from khabar.editions.watch_list import WatchList
@@ -276,7 +273,8 @@ class Digest(Desk):
                 stamp = None
             if self._has_newly_hidden and is_own_folder:
                 publish.redraw_briefs(self.press, target)
-            revision = self._write(draft, old_checksums, stamp)
+            draft_files(self.press, draft, self._language)
+            revision = commit_files(self.tables, draft, old_checksums, stamp, self._saved)
             self._drawn_corrections = len(self.tables.state.corrections)
             self._take_log(read_corrections(target / files.STATE))
         extend_index(target / files.STATE)
@@ -376,35 +374,3 @@ class Digest(Desk):
         state, is_whole = with_file_edits(self.tables.state, folder / files.TOPICS, self._saved, stamp.offered)
         self.tables = Tables(state)
         return is_whole
-
-    def _write(self, draft: Path, old_checksums: dict[str, str], last: Stamp | None) -> str:
-        """Write every file. `last` is the stamp of the folder's digest, if this one goes on from it."""
-        state = self.tables.state
-        with ThreadPoolExecutor(1) as background:  # writing a table needs little of Python, and the report needs much
-            written = [background.submit(write_parts, self.tables.article_parts(), draft / "articles.csv")]
-            written += [background.submit(write_table, table, draft / name) for name, table in self._csv_tables()]
-            publish.write_own_report(self.press, draft, self._language)
-            write_latest_add(self._latest_add, draft)
-            for table in written:
-                table.result()
-        checksums = files.draft_checksums(draft)
-        stamp = Stamp(
-            revision=secrets.token_hex(8),
-            checksums=checksums,
-            has_users_work=state.has_grown or bool(state.edits or state.corrections),
-            old_checksums=old_checksums,
-            is_fresh_start=last is None,
-            offered=offered_cells(self.tables, last.offered if last else {}),
-            drawn_corrections=len(state.corrections),
-            large_files=files.large_files(draft, checksums, last),
-        )
-        files.commit(draft, state, stamp, self._saved if last else None)
-        return stamp.revision
-
-    def _csv_tables(self) -> Iterator[tuple[str, pl.DataFrame]]:
-        """Make each of the other tables, the largest first, so that it is being written while the rest are made."""
-        yield "stories.csv", with_joined_lists(self.stories)
-        yield "affairs.csv", with_joined_lists(self.affairs)
-        yield "sections.csv", self.sections
-        yield files.TOPICS, editable_topics(self.tables)
-        yield "subtopics.csv", with_joined_lists(self.subtopics)
