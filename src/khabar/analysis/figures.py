@@ -27,12 +27,12 @@ FIGURES = {
 DEATHS = "killed"  # a toll that does not say what it counts
 IS_ROUGH = pl.col("low") < pl.col("value")  # as "about 900" is, which agrees with 950 but not with "about 1,000"
 IS_VAGUE = pl.col("high") > 2 * pl.col("value")  # as "dozens" is
+_CUES = "CVO"  # the roles of which every toll has one in its sentence
 _YEARS = (1900, 2100)
 _PLURAL_SPAN = 10  # "dozens" may be up to this many times its least
 
 # Each word is two characters: a space, a comma for any punctuation or a line break for a new sentence; then its role.
 # N is a number that may count something, and X is any other. The rest are in `figure_words.ROLES`.
-_CUES = "CVO"  # every toll has one of these in its sentence
 _NOUNS = r"(?:[ ][wsPAR]){0,5}?"
 _TOLL = re.compile(
     rf"""(?=[CVTON]) (?:

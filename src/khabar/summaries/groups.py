@@ -11,6 +11,7 @@ import polars as pl
 from khabar.analysis.documents import Analyser, Documents
 from khabar.corpus.output.notebook import html_paragraphs
 from khabar.corpus.sample import SAMPLE_SIZE, draw_sample, text_keys
+from khabar.corpus.table import copied
 from khabar.parallel import map_chunks
 from khabar.summaries.options import Length
 from khabar.summaries.overlap import ExpectedOverlap
@@ -169,9 +170,7 @@ def chosen_quotes(sentences: Sentences, worth: Worth, length: Length) -> pl.Data
     chosen = chosen.sort(
         "group", -priority, pl.min("order").over("article") * (not sentences.is_story), maintain_order=True
     )
-    # Texts that were only selected would keep every sentence of their batch in memory.
-    copied = pl.Series("text", chosen["text"].to_list(), pl.String)
-    return chosen.select(list(GROUP_QUOTES)).with_columns(copied)
+    return copied(chosen.select(list(GROUP_QUOTES)))
 
 
 def summarise_sentences(sentences: Sentences, worth: Worth, length: Length) -> dict[int, Summary]:

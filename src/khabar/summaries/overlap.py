@@ -126,8 +126,8 @@ def _weights(sentences: Sentences) -> np.ndarray:
     in_opening[terms[(ranks == 0)[rows]]] = True
     title_words = np.bincount(rows, sentences.in_title[content], len(sentences))
     opening_words = np.bincount(rows, in_opening[terms], len(sentences))
-    recurrence = np.bincount(rows, np.log(uses[terms]), len(sentences))
-    recurrence = recurrence / (sentences.words.lengths + TUNING.overhead_words)
+    recurrence_sums = np.bincount(rows, np.log(uses[terms]), len(sentences))
+    recurrence = recurrence_sums / (sentences.words.lengths + TUNING.overhead_words)
     return (
         (ranks + 1.0) ** -TUNING.position_decay
         * (1 + TUNING.title_weight * sentences.share_of_best(title_words))
