@@ -228,7 +228,7 @@ class Documents(Sequence[str]):
             self.articles[rows],
             self.analyser,
             None if self._tokens is None else self._tokens.take(rows),
-            None if self._is_boilerplate is None else self.tokens.spans(rows).cut_from(self._is_boilerplate),
+            None if self._is_boilerplate is None else self._is_boilerplate[self.tokens.positions(rows)],
             None if self._languages is None else self._languages[rows],
         )
 

@@ -31,14 +31,15 @@ def find_passages(
 ) -> Passages:
     """Locate the `covered` tokens in the articles' own characters."""
     # An opening such as "on Saturday" can pass for a dateline. Counting does not miss it, but a reader would.
-    numbers = number_passages(tokens, covered)
-    covered = covered & np.isin(numbers, numbers[covered & ~is_stop_term[tokens.term_ids]])
     positions = np.flatnonzero(covered)
-    _, first_indices, word_counts = np.unique(numbers[positions], return_index=True, return_counts=True)
+    numbers = number_passages(tokens, positions)
+    is_kept = np.isin(numbers, numbers[~is_stop_term[tokens.term_ids[positions]]])
+    positions = positions[is_kept]
+    _, first_indices, word_counts = np.unique(numbers[is_kept], return_index=True, return_counts=True)
     firsts = positions[first_indices]
     lasts = firsts + word_counts - 1
     ends = tokens.starts[lasts] + tokens.sizes[lasts]
-    are_headers = boilerplate.heads(tokens, covered)[firsts]
+    are_headers = boilerplate.heads(tokens, positions)
     columns = (tokens.fields[firsts], tokens.starts[firsts], ends, word_counts, are_headers)
     passages: Passages = {}
     for field, start, end, word_count, is_header in zip(*(column.tolist() for column in columns), strict=True):

@@ -55,9 +55,7 @@ class Phrases:
         counts = _counts(words, occurrences)
         first_starts = occurrences.indices[occurrences.indptr[:-1]]
         is_lone_letter = (lengths == 1) & (words.terms.str.len_chars().to_numpy()[words.term_ids[first_starts]] == 1)
-        phrase_at = np.full((LONGEST, len(words.term_ids)), -1, np.int32)
-        phrase_at[lengths.take(phrases) - 1, starts] = phrases
-        kept = _stand_alone(phrase_at, first_starts, lengths, np.diff(counts.indptr))
+        kept = _stand_alone(occurrences, lengths, np.diff(counts.indptr))
         is_tied = _ties(words, is_grammar & (listed_terms(words, language, "prefixes") < 0))
         return cls(words, counts[kept].T.tocsr(), lengths[kept], is_lone_letter[kept], occurrences[kept], is_tied)
 
@@ -176,15 +174,25 @@ def _counts(words: Words, occurrences: sp.csr_array) -> sp.csr_array:
     return counts
 
 
-def _stand_alone(phrase_at: Ints, first_starts: Ints, lengths: Ints, frequencies: Ints) -> Flags:
+def _phrase_at(occurrences: sp.csr_array, phrases: Ints) -> Ints:
+    """Give each word the number of the phrase that starts there, of these phrases of one length, or else -1."""
+    uses = occurrences[phrases]
+    phrase_at = np.full(occurrences.shape[1], -1, np.int32)
+    phrase_at[uses.indices] = np.repeat(phrases.astype(np.int32), np.diff(uses.indptr))
+    return phrase_at
+
+
+def _stand_alone(occurrences: sp.csr_array, lengths: Ints, frequencies: Ints) -> Flags:
     """Flag the phrases that are neither a chance meeting of words nor a fragment, by their document frequencies."""
     of_rarest_word = np.full(len(lengths), np.inf)
     in_longer = np.zeros_like(frequencies)
-    for length in range(2, LONGEST + 1):
-        phrases = np.flatnonzero(lengths == length)
-        for part_length in range(1, length):
+    first_starts = occurrences.indices[occurrences.indptr[:-1]]
+    for part_length in range(1, LONGEST):
+        part_at = _phrase_at(occurrences, np.flatnonzero(lengths == part_length))
+        for length in range(part_length + 1, LONGEST + 1):
+            phrases = np.flatnonzero(lengths == length)
             for offset in range(length - part_length + 1):
-                parts = phrase_at[part_length - 1, first_starts[phrases] + offset]
+                parts = part_at[first_starts[phrases] + offset]
                 wholes = phrases[parts >= 0]
                 parts = parts[parts >= 0]
                 np.maximum.at(in_longer, parts, np.where(frequencies[wholes] > 2, frequencies[wholes], 0))

@@ -1,11 +1,23 @@
 """K-means for the hundreds of small runs that a consensus takes: no checks, no thread pool, no slow import."""
 
+import threading
+
 import numpy as np
 import scipy.sparse as sp
 from numpy.random import RandomState
 
 from khabar.cluster.tuning import CONSENSUS
 from khabar.types import Floats, Ints
+
+
+class _PerThread(threading.local):
+    """A random generator for each thread. To seed one again is far quicker than to make a new one."""
+
+    def __init__(self) -> None:
+        self.random = RandomState()
+
+
+_PER_THREAD = _PerThread()
 
 
 def from_zero(labels: Ints) -> Ints:
@@ -23,7 +35,8 @@ def kmeans(vectors: Floats, count: int, starts: int, seed: int) -> Ints:
     vectors = np.ascontiguousarray(vectors)
     columns = _columns(vectors)
     squares = np.einsum("ij,ij->i", vectors, vectors)
-    random = RandomState(seed)
+    random = _PER_THREAD.random
+    random.seed(seed)
     runs = [settle(vectors, _first_centres(vectors, columns, squares, count, random)) for _ in range(starts)]
     return max(runs, key=lambda run: run[1])[0]
 

@@ -56,28 +56,25 @@ class Boilerplate:
         has_more = words.sums(covered) < words.lengths
         return covered & np.repeat(has_more, words.lengths)
 
-    def heads(self, words: Words, covered: Flags) -> Flags:
-        """Flag the covered passages that are near the top of a body, and mostly of words that open other bodies."""
-        passages = number_passages(words, covered)[covered]
-        is_near_top = (words.fields[covered] % 2 == 1) & (words.depths[covered] < BOILERPLATE.caption_words)
-        is_opener = is_near_top & np.isin(words.run_hashes(1)[covered], self.runs.get(OPENERS, ()))
-        is_head = covered.copy()
-        is_head[covered] = (2 * np.bincount(passages, is_opener) > np.bincount(passages))[passages]
-        return is_head
+    def heads(self, words: Words, positions: Ints) -> Flags:
+        """Flag each passage of these covered words if it is near the top of a body, and mostly of openers."""
+        passages = number_passages(words, positions)
+        is_near_top = (words.fields[positions] % 2 == 1) & (words.depths_at(positions) < BOILERPLATE.caption_words)
+        is_opener = is_near_top & np.isin(words.run_hashes_at(positions, 1), self.runs.get(OPENERS, ()))
+        return 2 * np.bincount(passages, is_opener) > np.bincount(passages)
 
 
-def number_passages(words: Words, covered: Flags) -> Ints:
-    """Give covered words one number for as long as no other word, and no end of a field, parts them."""
-    return np.cumsum(covered & (~np.roll(covered, 1) | (words.depths == 0)), dtype=np.int32)
+def number_passages(words: Words, positions: Ints) -> Ints:
+    """Give the covered words at these positions one number for as long as no word or end of a field parts them."""
+    return np.cumsum((np.diff(positions, prepend=-2) > 1) | (words.depths_at(positions) == 0)) - 1
 
 
 def _openers(words: Words, covered: Flags) -> Ints:
     """Hash the words that are often in a passage of boilerplate with which a body starts."""
-    if not covered.any():
-        return np.zeros(0, np.uint64)
-    passages = number_passages(words, covered)[covered]
-    opens_body = (words.depths[covered] == 0) & (words.fields[covered] % 2 == 1)
-    return _repeated(words.run_hashes(1)[covered][np.isin(passages, passages[opens_body])])
+    positions = np.flatnonzero(covered)
+    passages = number_passages(words, positions)
+    opens_body = (words.depths_at(positions) == 0) & (words.fields[positions] % 2 == 1)
+    return _repeated(words.run_hashes_at(positions[np.isin(passages, passages[opens_body])], 1))
 
 
 def _suspects(words: Words, outlets: Ints) -> tuple[dict[int, pl.DataFrame], Flags]:
@@ -111,7 +108,7 @@ def _open_at_length(words: Words, starts: Ints) -> Flags:
     """Flag the runs near the top that overlap in a passage too long for any name. Even a rare one is then a habit."""
     passages = np.cumsum(np.diff(starts, prepend=-2) > 1)
     sizes = np.bincount(passages)[passages] + LONG_RUN - 1
-    return (sizes >= BOILERPLATE.passage_words) & (words.depths[starts] < BOILERPLATE.top_words)
+    return (sizes >= BOILERPLATE.passage_words) & (words.depths_at(starts) < BOILERPLATE.top_words)
 
 
 def _edges(words: Words, top_words: int) -> Ints:

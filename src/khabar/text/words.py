@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -68,6 +67,10 @@ class Words:
         firsts = np.repeat(self.field_starts[:-1].astype(np.int32), np.diff(self.field_starts))
         return np.arange(len(firsts), dtype=np.int32) - firsts
 
+    def depths_at(self, positions: Ints) -> Ints:
+        """Give `depths` for those words alone."""
+        return positions - self.field_starts.take(self.fields.take(positions))
+
     def uses(self, weights: Floats | None = None) -> sp.csr_array:
         """Do what `counts` does, but leave each use of a term as an entry of its own. A product sums them anyway."""
         weights = np.ones(len(self.term_ids), np.float32) if weights is None else weights
@@ -126,20 +129,24 @@ class Words:
         with_gaps = replace(self, after_break=self.after_break | np.roll(dropped, 1))
         return with_gaps.pick(kept, np.searchsorted(kept, self.field_starts))
 
-    def spans(self, rows: Ints) -> "Spans":
-        """Locate the words of those articles."""
-        return Spans.of(self.field_starts[:-1:2][rows], self.lengths[rows])
+    def positions(self, rows: Ints) -> Ints | slice:
+        """List the numbers of the words of those articles. A run of articles gets a slice, which copies nothing."""
+        starts = self.field_starts[:-1:2][rows]
+        ends = self.field_starts[2::2][rows]
+        if len(rows) and np.array_equal(starts[1:], ends[:-1]):
+            return slice(starts[0], ends[-1])
+        return ranges(starts, ends - starts)
 
     def leads(self, count: int) -> "Words":
         """Keep the words of each title, and only the first `count` of each body."""
         lengths = np.diff(self.field_starts)
         lengths[1::2] = lengths[1::2].clip(max=count)
-        return self._cut(Spans.of(self.field_starts[:-1], lengths), lengths)
+        return self.pick(ranges(self.field_starts[:-1], lengths), running_total(lengths))
 
     def take(self, rows: Ints) -> "Words":
         """Keep those articles, and no spelling or term that they do not use."""
         field_lengths = np.diff(self.field_starts).reshape(-1, 2)[rows].ravel()
-        taken = self._cut(self.spans(rows), field_lengths)
+        taken = self.pick(self.positions(rows), running_total(field_lengths))
         used_spellings, spelling_ids = renumbered(taken.spelling_ids, len(self.spellings))
         used_terms, term_of_spelling = renumbered(self.term_of_spelling[used_spellings], len(self.terms))
         return replace(
@@ -151,14 +158,9 @@ class Words:
             spelling_ids=spelling_ids,
         )
 
-    def pick(self, positions: Ints, field_starts: Ints) -> "Words":
+    def pick(self, positions: Ints | slice, field_starts: Ints) -> "Words":
         """Keep the words with those numbers, divided into new fields."""
-        per_word = {name: getattr(self, name).take(positions) for name in _PER_WORD}
-        return replace(self, field_starts=field_starts, **per_word)
-
-    def _cut(self, spans: "Spans", field_lengths: Ints) -> "Words":
-        per_word: dict[str, Any] = {name: spans.cut_from(getattr(self, name)) for name in _PER_WORD}
-        return replace(self, field_starts=running_total(field_lengths), **per_word)
+        return replace(self, field_starts=field_starts, **{name: getattr(self, name)[positions] for name in _PER_WORD})
 
     @staticmethod
     def concat(parts: Sequence["Words"]) -> "Words":
@@ -177,25 +179,6 @@ class Words:
         per_word = {name: np.concatenate([getattr(part, name) for part in new_parts]) for name in _PER_WORD}
         field_starts = running_total(np.concatenate([np.diff(part.field_starts) for part in parts]))
         return Words(spellings, terms, term_hashes, term_of_spelling, field_starts=field_starts, **per_word)
-
-
-@dataclass(frozen=True)
-class Spans:
-    """Stretches of words. To copy a stretch whole is several times quicker than to pick each of its words."""
-
-    slices: list[slice]
-
-    @classmethod
-    def of(cls, starts: Ints, lengths: Ints) -> "Spans":
-        """Take so many words from each start. Stretches that touch become one."""
-        ends = starts + lengths
-        is_first = np.ones(len(starts), bool)
-        is_first[1:] = starts[1:] != ends[:-1]
-        return cls(list(map(slice, starts[is_first].tolist(), ends[np.roll(is_first, -1)].tolist())))
-
-    def cut_from(self, values: np.ndarray) -> np.ndarray:
-        """Keep these words' values, from an array that has one for each word."""
-        return np.concatenate([values[:0], *map(values.__getitem__, self.slices)])
 
 
 def are_among(hashes: Ints, listed: Ints | pl.Series) -> Flags:
