@@ -31,7 +31,7 @@ def less_conflicts(odds: Floats, groups: Groups, pairs: Ints, weights: Mapping[s
 
 
 def log_odds(features: Features, weights: Mapping[str, float]) -> Floats:
-    """Weigh the features of each pair. A pair that time rules out gets minus infinity."""
+    """Weigh those features that are given. A pair that time rules out gets minus infinity."""
     is_same_day = (features["dated"] == 1) & (features["days_apart"] <= TUNING.same_day)
     is_ruled_out = (features["days_apart"] > TUNING.event_days) | (_are_routine(features) & ~is_same_day)
     return np.where(is_ruled_out, -np.inf, _weighed(features, weights))

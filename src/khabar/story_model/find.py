@@ -79,9 +79,9 @@ def embed(documents: Documents, rows: pl.Series, options: StoryOptions, language
     encoder = choose_encoder(options.embedder, options.precision, sample, options.keeps_encoder)
     if encoder is None:
         return np.zeros((len(rows), 0), np.float32)
-    embeddings = np.vstack(
-        [part.values for part in documents.map(encoder.transform, "Embedding", rows, threaded=False)]
-    )
+    parts = documents.map(encoder.transform, "Embedding", rows, threaded=False)
+    embeddings = np.vstack([part.values for part in parts])
+    del parts
     is_known = embeddings.any(axis=1)
     codes = np.array(list(languages))[np.argmax(list(languages.values()), axis=0)][is_known]
     if is_known.any():

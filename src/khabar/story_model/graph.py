@@ -59,9 +59,8 @@ def find_neighbours(
     shortlists = [np.zeros((2, 0), int)]
     for rows in _blocks(sparse, dense, days) if size > 1 else ():
         own_sides = None if sides is None else sides[rows]
-        shortlists.append(
-            rows[_shortlist(_telling_terms(sparse[rows]), dense[rows], days[rows], fading_days, own_sides)]
-        )
+        telling = _telling_terms(sparse[rows])
+        shortlists.append(rows[_shortlist(telling, dense[rows], days[rows], fading_days, own_sides)])
     pairs = distinct_pairs(np.hstack(shortlists))[0]
     similarities = dot_products(sparse, pairs) + dense_products(dense, pairs)
     gaps = np.abs(days[pairs[0]] - days[pairs[1]]).astype(np.float32)
@@ -167,7 +166,7 @@ def _strongest(size: int, pairs: Ints, similarities: Floats) -> sp.csr_array:
     strongest_first = np.argsort(-similarities, kind="stable")
     sources = pairs[:, strongest_first].T.ravel()
     targets = pairs[::-1, strongest_first].T.ravel()
-    # Each row of this matrix lists the places of its pairs, in order.
+    # A pair has two places, one for each end. Each row of this matrix lists its own places, in order.
     places = membership(sources, size).tocsr()
     ranks = np.arange(places.nnz) - np.repeat(places.indptr[:-1], np.diff(places.indptr))
     kept = places.indices[ranks < TUNING.neighbours]

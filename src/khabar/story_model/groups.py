@@ -25,7 +25,7 @@ class Groups:
         sizes: How many members each has.
         dated: The share of them that has a date.
         day_totals: Their dates in days, summed, as a share of the size.
-        terms: Their mean `Evidence.terms`. The other matrices are such means too.
+        terms: The mean of their `Evidence.terms`. The other matrices are such means too.
     """
 
     sizes: Ints

@@ -64,11 +64,11 @@ class Stream:
         trusted = without_stray_dates(articles.select("date", story="report"))["date"]
         reports = articles.with_columns(trusted).group_by("report").agg(pl.min("row", "date", "story")).sort("report")
         originals = reports["row"].to_numpy()
-        embeddings = embeddings[rows[originals], : None if is_short else 0]
+        embeddings = embeddings[rows[originals]]
         evidence = Evidence(**{name: matrix[originals] for name, matrix in vars(evidence).items()})
         groups, pairs = Reports.of(
             evidence,
-            embeddings if embeddings.any() else embeddings[:, :0],
+            embeddings if is_short and embeddings.any() else embeddings[:, :0],
             reports["date"].dt.epoch("s").to_numpy() / SECONDS_A_DAY,
         )
         published = reports["story"].fill_null(-1).to_numpy()

@@ -28,7 +28,7 @@ class Tuning:
     # Finding neighbours
     neighbours: int = 8
     shortlist: int = 12  # by the telling terms alone; it holds nearly all of the true neighbours
-    telling_weight: float = 0.25  # times the root of the share of articles that have a term, is its least weight
+    telling_weight: float = 0.25  # a term needs this weight, times the root of the share of articles that have it
     fading_days: float = 7.0  # a neighbour's rank falls with the days between two reports
     undated_closeness: float = 0.9  # so that a report of the same day outranks one of unknown date
     least_similarity: float = 0.06  # two reports of one event share more than this
