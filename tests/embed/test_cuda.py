@@ -71,6 +71,15 @@ def test_pytorchs_cuda_alone_runs_its_models_without_tf32(torch_gpu, request):
     assert products.fp32_precision == "tf32"
 
 
+def test_a_pytorch_model_that_ran_on_the_processor_moves_to_the_gpu_when_asked(torch_gpu, monkeypatch):
+    model = embedder(f"hf:{ENGLISH}?engine=torch")
+    model.transform(["news"])
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    with khabar.running_on(device="cuda"):
+        model.transform(["more news"])
+    assert [device for device, *_ in torch_gpu] == ["cpu", "cuda"]
+
+
 @pytest.mark.parametrize(
     ("gpu", "engine", "lacking"), [("torch_gpu", "onnx", "ONNX Runtime"), ("onnx_gpu", "torch", "PyTorch")]
 )

@@ -147,6 +147,7 @@ class HiddenStates(TorchEncoder):
         if pooling not in POOLINGS:
             raise model_error(self.model, f"its pooling is {pooling}", "Name one with ?pooling=mean")
         tokenizer, network = self._loaded
+        network.to(chosen().device)  # an earlier call may have chosen the other
         stated_limit = read_json(self.model, "sentence_bert_config.json").get("max_seq_length") or USUAL_TOKENS
         limit = min(self.tokens or stated_limit, tokenizer.model_max_length)
         # A decoder's tokenizer makes nothing of an empty text.
@@ -164,12 +165,12 @@ class HiddenStates(TorchEncoder):
 
         network = AutoModel.from_pretrained(self._source, use_safetensors=True, dtype="float32", **self._loading)
         encoder = network.get_encoder() if network.config.is_encoder_decoder else network
-        return AutoTokenizer.from_pretrained(self._source, **self._loading), encoder.to(chosen().device)
+        return AutoTokenizer.from_pretrained(self._source, **self._loading), encoder
 
 
 class SentenceModules(TorchEncoder):
     def _batches(self, texts: list[str]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        yield np.arange(len(texts)), self._loaded.encode(texts, show_progress_bar=False)
+        yield np.arange(len(texts)), self._loaded.encode(texts, show_progress_bar=False, device=chosen().device)
 
     @cached_property
     def _loaded(self) -> Any:
