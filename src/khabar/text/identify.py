@@ -14,7 +14,7 @@ from khabar.text.tuning import LANGUAGE
 from khabar.text.words import renumbered, running_total
 from khabar.types import Floats, Languages
 
-BATCH = 4096
+BATCH = 5000
 NO_LANGUAGE = "zxx"  # the code of random letters
 
 

@@ -32,7 +32,9 @@ def split_words(titles: pl.Series, bodies: pl.Series) -> Words:
     distinct_pieces, piece_ids = number_pieces(pieces.explode(empty_as_null=False))
     del pieces
     tokens = _tokens_of(distinct_pieces)
-    spellings, spelling_ids = number_strings(tokens["token"])
+    distinct_tokens, token_ids = number_pieces(tokens["token"])
+    spellings, spelling_of_token = number_strings(distinct_tokens)
+    spelling_ids = spelling_of_token.take(token_ids)
     terms, term_of_spelling = number_strings(fold(spellings).str.replace_all(_CLITICS, "${1}"))
     is_word = terms.str.contains(r"[\p{L}\p{N}]").to_numpy()[term_of_spelling[spelling_ids]]
     words, ends_in_break = _words_of(tokens.with_columns(spelling=spelling_ids, is_word=is_word), len(distinct_pieces))
@@ -139,7 +141,7 @@ def _visible(pieces: pl.Series) -> pl.Series:
 
 def number_pieces(pieces: pl.Series) -> tuple[pl.Series, Ints]:
     """List the distinct pieces in any order, which is much quicker than sorting them, and number each piece."""
-    numbers = pieces.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy()
-    examples = np.zeros(numbers.max() + 1 if len(numbers) else 0, np.uint32)
-    examples[numbers] = np.arange(len(numbers), dtype=np.uint32)
-    return pieces.gather(examples), numbers
+    hashes = pieces.hash()  # of 64 bits, which stand for the pieces as they do for runs of words
+    examples = hashes.arg_unique()
+    numbers = hashes.replace_strict(hashes.gather(examples), pl.int_range(len(examples), dtype=pl.UInt32, eager=True))
+    return pieces.gather(examples), numbers.cast(pl.UInt32).to_numpy()

@@ -195,8 +195,10 @@ def repeated(hashes: Ints, times: int) -> Ints:
 
 def number_strings(strings: pl.Series) -> tuple[pl.Series, Ints]:
     """List the distinct strings in sorted order, and give each string its number in that list."""
-    distinct = strings.unique().sort()
-    return distinct, strings.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int32)
+    numbers = strings.rank("dense").to_numpy().astype(np.int32) - 1
+    examples = np.zeros(numbers.max(initial=-1) + 1, np.uint32)
+    examples[numbers] = np.arange(len(numbers))
+    return strings.gather(examples), numbers
 
 
 def running_total(sizes: Ints | Flags) -> Ints:

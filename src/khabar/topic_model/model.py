@@ -76,7 +76,8 @@ class Classifier:
 
         Unlike BLAS, einsum rounds a row the same way whatever batch it is in.
         """
-        return features.words @ self.word_weights + np.einsum("ij,jk->ik", features.embeddings, self.embedding_weights)
+        by_group = np.ascontiguousarray(self.embedding_weights.T)  # einsum is quick only along a long, unbroken row
+        return features.words @ self.word_weights + np.einsum("ij,kj->ik", features.embeddings, by_group)
 
     @staticmethod
     def shares(scores: Floats) -> Floats:
