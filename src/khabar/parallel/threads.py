@@ -1,11 +1,14 @@
 """A thread for each core."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import lru_cache
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -19,9 +22,15 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def repeatable_arithmetic() -> threadpool_limits:
+def repeatable_arithmetic() -> AbstractContextManager:
     """Hold BLAS to one thread: its rounding changes with the thread count, and the groups would change with it."""
-    return threadpool_limits(1)
+    return _thread_pools(len(sys.modules)).limit(limits=1)
+
+
+@lru_cache(1)
+def _thread_pools(module_count: int) -> ThreadpoolController:
+    """Find the libraries that have threads. That is slow, and only an import can bring another."""
+    return ThreadpoolController()
 
 
 def thread_map(function: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None) -> list[Result]:
