@@ -201,8 +201,8 @@ def stream_summaries(chunks: Iterator[Corpus], length: Length, method: Method, o
     with spooled(chunks, list(RESULTS), out) as spool:
         analyser = Documents.fit(draw_sample(spool.sample)).analyser
 
-        def summarised(chunk: Corpus) -> pl.DataFrame:
-            summaries = summarise_corpus(chunk, length, None, method, analyser)
+        def summarised(articles: pl.DataFrame) -> pl.DataFrame:
+            summaries = summarise_corpus(Corpus.of(articles), length, None, method, analyser)
             counts.append(summaries.table["reason"].null_count())
             return summaries.table.select(list(RESULTS))
 

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from khabar.analysis.documents import TOKENISED_ROWS, Documents
-from khabar.analysis.guide import guide_seeds, read_guide
+from khabar.analysis.guide import example_ids, guide_seeds, read_guide
 from khabar.corpus.output.spool import spooled
 from khabar.corpus.sample import draw_sample, text_keys
 from khabar.embed.choice import check_same_space, with_vectors
@@ -127,15 +127,14 @@ def stream_topics(chunks: Iterator[Corpus], options: TopicOptions, out: Path | N
         The table of topics, largest first.
     """
     saved = _saved_model(options.model, options.outliers) if options.model else None
-    examples = [seed for seeds in read_guide(options.guide).values() for seed in seeds] if options.guide else []
     labels = []
-    with spooled(chunks, RESULTS, out, examples) as spool:
+    with spooled(chunks, RESULTS, out, example_ids(options.guide)) as spool:
         model = saved or find_topics(Corpus.of(spool.sample), options, size=spool.usable_rows).model
 
-        def results_for(chunk: Corpus) -> pl.DataFrame:
-            assignments = _assign_all(model, _keyed(chunk))
+        def results_for(articles: pl.DataFrame) -> pl.DataFrame:
+            assignments = _assign_all(model, Documents(articles.with_row_index("row")))
             labels.append(assignments["topic"])
-            return results_of(model, assignments, chunk)
+            return results_of(model, assignments, Corpus.of(articles))
 
         spool.write(results_for, out)
     return largest_first(described("topic", model.descriptions, pl.concat(labels)), model.descriptions)

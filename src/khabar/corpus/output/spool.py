@@ -39,22 +39,26 @@ class Spool:
     chunk_paths: list[Path]
     first_values: pl.DataFrame
 
-    def write(self, results_of: Callable[[Corpus], pl.DataFrame], out: Path | None) -> None:
-        """Work out each chunk's results in turn, and write them beside the user's columns if there is an `out`."""
+    def write(self, results_of: Callable[[pl.DataFrame], pl.DataFrame], out: Path | None) -> None:
+        """Work out the results of each chunk's articles, which have their `key`, and write them to `out` if given."""
+
+        def results(path: Path) -> pl.DataFrame:
+            found = results_of(pl.read_ipc(path.with_suffix(".articles").read_bytes()))
+            advance(1)
+            return found
 
         def finished(path: Path) -> pl.DataFrame:
-            results = results_of(Corpus.of(pl.read_parquet(path.with_suffix(".articles"))))
+            found = results(path)
             # Stacked under a value of every chunk, each column takes the type that suits them all.
-            rows = stack([self.first_values, pl.read_parquet(path.with_suffix(".table"))])
-            advance(1)
-            return rows[len(self.first_values) :].with_columns(results)
+            rows = stack([self.first_values, pl.read_ipc(path.with_suffix(".table").read_bytes())])
+            return rows[len(self.first_values) :].with_columns(found)
 
         with progress.task("Writing" if out else "Counting", len(self.chunk_paths)) as advance:
             if out:
                 write_parts(map(finished, self.chunk_paths), out)
             else:
                 for path in self.chunk_paths:
-                    finished(path)
+                    results(path)
 
 
 def whole_or_chunks(source: Any, options: ReadOptions) -> Corpus | Iterator[Corpus]:
@@ -85,11 +89,13 @@ def spooled(
             for number, chunk in enumerate(chunks):
                 table = with_results(chunk, pl.DataFrame({name: [None] * len(chunk) for name in results}))
                 path = Path(folder, str(number))
-                chunk.articles.write_parquet(path.with_suffix(".articles"), compression="lz4", statistics=False)
-                table.write_parquet(path.with_suffix(".table"), compression="lz4", statistics=False)
+                articles = chunk.articles.with_columns(text_keys(chunk.articles))
+                articles.write_ipc(path.with_suffix(".articles"))
+                if out:
+                    table.write_ipc(path.with_suffix(".table"))
                 chunk_paths.append(path)
                 first_values.append(copied(table.select(pl.all().drop_nulls().first())))
-                sample = _resampled(sample, chunk.articles, sampled_ids)
+                sample = _resampled(sample, articles, sampled_ids)
                 usable_rows += chunk.articles["reason"].null_count()
         yield Spool(sample, usable_rows, chunk_paths, stack(first_values))
 
@@ -97,6 +103,6 @@ def spooled(
 def _resampled(sample: pl.DataFrame, articles: pl.DataFrame, ids: Sequence[str]) -> pl.DataFrame:
     """Add a chunk's usable rows to the sample, and keep those with the lowest keys."""
     usable = articles.filter(pl.col("reason").is_null())
-    both = pl.concat([sample, usable.with_columns(text_keys(usable))], how="diagonal")
+    both = pl.concat([sample, usable], how="diagonal")
     is_drawn = pl.col("key") <= pl.col("key").unique().bottom_k(SAMPLE_SIZE).max()
     return copied(both.filter(is_drawn | pl.col("id").is_in(ids)))

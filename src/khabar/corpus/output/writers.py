@@ -66,16 +66,13 @@ def _write_json_lines(parts: Parts, path: Path) -> None:
 
 
 def _write_parquet(parts: Parts, path: Path) -> None:
+    plain = (part.with_columns(as_text(column) for column in part if column.dtype == pl.Object) for part in parts)
     with tempfile.TemporaryDirectory(prefix=".khabar-", dir=path.parent) as scratch:
         pieces = []
-        for number, part in enumerate(parts):
+        for number, part in enumerate(plain):
             pieces.append(Path(scratch, str(number)))
-            plain = part.with_columns(as_text(column) for column in part if column.dtype == pl.Object)
-            plain.write_parquet(pieces[-1], compression="lz4" if number else "zstd")  # later pieces are packed again
-        if len(pieces) == 1:
-            pieces[0].replace(path)
-        else:
-            pl.scan_parquet(pieces, glob=False).sink_parquet(path, row_group_size=BATCH_ROWS)
+            part.write_ipc(pieces[-1])  # unpacked, since Polars can append to no Parquet file
+        pl.scan_ipc(pieces, glob=False).sink_parquet(path, row_group_size=BATCH_ROWS)
 
 
 def _flat(column: pl.Series) -> pl.Series:
