@@ -61,6 +61,12 @@ def test_onnx_runtime_gets_its_libraries_loaded_and_tf32_turned_off(onnx_gpu):
     assert onnx_gpu == [(CUDA, {"use_tf32": "0"})]
 
 
+def test_a_runtime_that_falls_back_to_the_processor_is_refused(onnx_gpu, monkeypatch):
+    monkeypatch.setattr(onnxruntime.InferenceSession, "get_providers", lambda session: ["CPUExecutionProvider"])
+    with khabar.running_on(device="cuda"), pytest.raises(ModelError, match="could not be started: check its driver"):
+        Encoder(ENGLISH).encode(["news"])
+
+
 def test_pytorchs_cuda_alone_runs_its_models_without_tf32(torch_gpu, request):
     products = torch.backends.cuda.matmul
     request.addfinalizer(partial(setattr, products, "fp32_precision", products.fp32_precision))

@@ -39,7 +39,8 @@ class Network:
             self._session = _start_session(build_graph(self._weights, self._settings, weight_bits), device)
         # The runtime falls back to the processor without a word when the driver is missing.
         if device == "cuda" and CUDA_PROVIDER not in self._session.get_providers():
-            raise ModelError(f"The GPU could not be started: {NO_CUDA}")
+            advice = 'check its driver and install "onnxruntime-gpu[cuda,cudnn]", or leave out --device'
+            raise ModelError(f"The GPU could not be started: {advice}.")
         self._session.disable_fallback()
         with self._reading(checkpoint.tokenizer):
             self._tokenizer = Tokenizer.from_file(str(checkpoint.tokenizer))
