@@ -26,10 +26,6 @@ class AnalysisCache:
         self._analysed = Documents.of([]) if documents is None else documents
         self._hashes = _hashes(self._analysed.articles)
 
-    def emptied(self) -> "AnalysisCache":
-        """Give a cache over the same texts that has analysed none of them."""
-        return AnalysisCache(shelf=self.shelf)
-
     def with_texts(self, articles: pl.DataFrame) -> pl.DataFrame:
         """Make sure that these articles have their `text`."""
         return self.shelf.with_texts(articles) if self.shelf else articles

@@ -11,6 +11,7 @@ import typer
 
 from khabar import __version__
 from khabar.cli import bench, clean, collect, digest, evaluate, read, sections, serve, stories, summarize, topics, train
+from khabar.cli.memory import share_freed_memory
 from khabar.cli.options import as_command
 from khabar.cli.terminal import complain
 from khabar.errors import KhabarError
@@ -57,6 +58,7 @@ def _set_up_process() -> None:
     """Change the settings that belong to the whole process, which khabar as a library must leave alone."""
     # Idle BLAS threads spin for 2 ** N clock ticks before they sleep. The usual N costs each core a tenth of a second.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+    share_freed_memory()
     gc.set_threshold(10_000)  # the usual 700 has the collector search the imported modules again and again
     atexit.register(gc.freeze)  # or it would search them once more, just before the system takes the memory back
     for stream in (sys.stdout, sys.stderr):

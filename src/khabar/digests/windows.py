@@ -74,6 +74,7 @@ def build_in_windows(
             state = _without_undated_stories(_with_window(state, rows))
             advance(1)
         state = _with_window(state, last)
+    state = replace(state, analysis=AnalysisCache(shelf=shelf))
     report_unread(state.usable.filter(pl.col("section").is_null())["language"])
     return with_stories_filed(state, is_settled=pl.lit(False))
 
@@ -95,7 +96,9 @@ def time_windows(articles: pl.DataFrame) -> list[pl.Series]:
 
 
 def _with_window(state: State, rows: pl.Series) -> State:
-    """Work on those of a window's articles that have no story, and then forget their texts."""
+    """Work on those of a window's articles that have no story, and forget all but those that they are compared with."""
+    recent = _days_before(state, rows)
+    state = replace(state, analysis=AnalysisCache(state.documents(recent), state.analysis.shelf))
     is_new = pl.col("row").is_in(rows.implode()) & pl.col("story").is_null()
     new = state.articles.filter(is_new)
     documents = state.documents(new)
@@ -104,14 +107,15 @@ def _with_window(state: State, rows: pl.Series) -> State:
     assignments = with_cells(state.assignments, new["row"], layer.in_digest_terms(topics.assignments))
     del documents, topics
     state = with_sections(replace(state, assignments=assignments), is_new, is_quiet=True)
-    state = with_stories(state, revised_rows=[], wanted=is_new, nearby_rows=_looked_back(state, new))
-    return replace(state, analysis=state.analysis.emptied())
+    return with_stories(state, revised_rows=[], wanted=is_new, nearby_rows=len(recent))
 
 
-def _looked_back(state: State, new: pl.DataFrame) -> int:
-    """Count the earlier articles to compare a window with: those of the days just before it, up to half a window."""
-    is_recent = pl.col("date") >= pl.lit(new["date"].min(), pl.Datetime) - timedelta(TUNING.looked_back_days)
-    return min(len(state.articles.select("story", "date").drop_nulls().filter(is_recent)), TUNING.window_rows // 2)
+def _days_before(state: State, rows: pl.Series) -> pl.DataFrame:
+    """Pick the articles that a window is compared with: those of the days just before it, up to half a window."""
+    start = pl.lit(state.corpus.articles["date"].gather(rows).min(), pl.Datetime)
+    is_recent = pl.col("date") >= start - timedelta(TUNING.looked_back_days)
+    recent = state.articles.filter(is_recent, pl.col("story").is_not_null())
+    return recent.top_k(TUNING.window_rows // 2, by=["date", "row"])
 
 
 def _without_undated_stories(state: State) -> State:
