@@ -67,13 +67,15 @@ def build_in_windows(
     layer = Layer.first(topics, sample["row"].to_numpy())
     unplaced = layer.in_digest_terms(topics.assignments).clear(len(corpus))
     state = first_state(corpus, layer, unplaced, keys, options, section_options, timezone, AnalysisCache(shelf=shelf))
-    *earlier, last = time_windows(usable)
+    windows = time_windows(usable)
     del usable, sample, topics
-    with progress.task("Working through the news", len(earlier) + 1) as advance:
-        for rows in earlier:
-            state = _without_undated_stories(_with_window(state, rows))
+    with progress.task("Working through the news", len(windows)) as advance:
+        for rows in windows:
+            recent = _days_before(state, rows)
+            state = replace(state, analysis=_keeping(state, recent))
+            state = _with_window(state, rows, nearby_rows=len(recent))
+            state = state if rows is windows[-1] else _without_undated_stories(state)
             advance(1)
-        state = _with_window(state, last)
     state = replace(state, analysis=AnalysisCache(shelf=shelf))
     report_unread(state.usable.filter(pl.col("section").is_null())["language"])
     return with_stories_filed(state, is_settled=pl.lit(False))
@@ -95,10 +97,8 @@ def time_windows(articles: pl.DataFrame) -> list[pl.Series]:
     return [pl.concat([rows, undated]) for rows in windows["row"]]
 
 
-def _with_window(state: State, rows: pl.Series) -> State:
-    """Work on those of a window's articles that have no story, and forget all but those that they are compared with."""
-    recent = _days_before(state, rows)
-    state = replace(state, analysis=AnalysisCache(state.documents(recent), state.analysis.shelf))
+def _with_window(state: State, rows: pl.Series, nearby_rows: int) -> State:
+    """Give a topic, a section and a story to each of a window's articles that has no story."""
     is_new = pl.col("row").is_in(rows.implode()) & pl.col("story").is_null()
     new = state.articles.filter(is_new)
     documents = state.documents(new)
@@ -107,7 +107,7 @@ def _with_window(state: State, rows: pl.Series) -> State:
     assignments = with_cells(state.assignments, new["row"], layer.in_digest_terms(topics.assignments))
     del documents, topics
     state = with_sections(replace(state, assignments=assignments), is_new, is_quiet=True)
-    return with_stories(state, revised_rows=[], wanted=is_new, nearby_rows=len(recent))
+    return with_stories(state, revised_rows=[], wanted=is_new, nearby_rows=nearby_rows)
 
 
 def _days_before(state: State, rows: pl.Series) -> pl.DataFrame:
@@ -116,6 +116,12 @@ def _days_before(state: State, rows: pl.Series) -> pl.DataFrame:
     is_recent = pl.col("date") >= start - timedelta(TUNING.looked_back_days)
     recent = state.articles.filter(is_recent, pl.col("story").is_not_null())
     return recent.top_k(TUNING.window_rows // 2, by=["date", "row"])
+
+
+def _keeping(state: State, recent: pl.DataFrame) -> AnalysisCache:
+    """Forget the analysis of all but the stories that these articles are in."""
+    kept = state.articles.filter(pl.col("story").is_in(recent["story"].implode()))
+    return AnalysisCache(state.documents(kept), state.analysis.shelf)
 
 
 def _without_undated_stories(state: State) -> State:
