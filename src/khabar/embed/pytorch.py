@@ -25,7 +25,7 @@ from khabar.types import Vectors
 SHARDS = "model.safetensors.index.json"
 USUAL_TOKENS = 512  # for a model that sets no limit of its own for sentences: a decoder's context can be 128,000
 BATCH_TOKENS = 2048
-ROUND_TEXTS = 256
+ROUND_TEXTS = 2048  # a batch has texts of one length, so fewer would leave a GPU mostly idle
 
 
 @contextmanager
