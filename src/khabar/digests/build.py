@@ -21,6 +21,7 @@ from khabar.specs import OBJECT
 from khabar.story_model.find import group_stories
 from khabar.story_model.options import StoryOptions
 from khabar.story_model.table import copied_ids
+from khabar.story_model.timing import possible_date
 from khabar.summaries.quotes import QUOTES, story_disputes, story_quotes
 from khabar.topic_model.find import find_topics, without_given_vectors
 from khabar.topic_model.options import TopicOptions
@@ -147,8 +148,9 @@ def with_stories(
 
 def _nearby(old: pl.DataFrame, new: pl.DataFrame, count: int | None) -> pl.DataFrame:
     """Pick whole stories: the nearest in time to the new articles (else the last added), and any with the same text."""
-    new_dates = new.select(new_date=pl.col("date").drop_nulls().unique().sort())
-    dated = old.select("row", "date").drop_nulls().sort("date")
+    dates = pl.concat([old.select("row", "date"), new.select("row", "date")]).with_columns(possible_date())
+    new_dates = dates.slice(len(old)).select(new_date=pl.col("date").drop_nulls().unique().sort())
+    dated = dates.head(len(old)).drop_nulls().sort("date")
     dated = dated.join_asof(new_dates, left_on="date", right_on="new_date", strategy="nearest")
     gaps = dated.select("row", days=(pl.col("date") - pl.col("new_date")).abs().dt.total_hours() / 24)
     ranked = old.select("row", "story", "key").join(gaps, on="row", how="left")
