@@ -78,7 +78,7 @@ def carry_out(order: Order) -> dict[str, Any]:
             draft.write_text("\n".join(feeds), "utf-8")
     if digest.changes:
         return asdict(digest.changes)
-    return {"is_first": True, "added": digest.articles["story"].count(), "new_stories": len(digest.stories)}
+    return {"is_first": True, "added": digest.stories["articles"].sum(), "new_stories": len(digest.stories)}
 
 
 def _collect(sources: list[str | Path], out: Path, allows_private: bool) -> list[str]:
