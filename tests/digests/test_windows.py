@@ -1,4 +1,6 @@
+import json
 import random
+import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -11,6 +13,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import khabar
 from khabar.digests import windows
+from khabar.digests.edits import with_file_edits
 from khabar.digests.store import loading
 from khabar.digests.tuning import TUNING
 from khabar.errors import InputError, OutputError
@@ -85,6 +88,13 @@ def test_every_article_is_in_one_window_and_the_undated_in_all(small_windows):
         assert all(cut[i]["date"].max() < cut[i + 1]["date"].min() for i in range(len(cut) - 1))
 
 
+def test_a_placeholder_date_is_no_date_to_a_window(small_windows):
+    days = [datetime(2026, 1, 1) + timedelta(day) for day in range(60)]
+    placeholders = [datetime(1970, 1, 1), datetime(1899, 12, 30), datetime(9999, 12, 31)]
+    cut = windows.time_windows(pl.DataFrame({"date": placeholders + days}).with_row_index("row"))
+    assert [sorted(rows)[:3] for rows in cut] == [[0, 1, 2]] * 3
+
+
 def worked_on(folder, news):
     """Add, revise, correct and report on a saved digest, and give all that was written."""
     (folder / "watch.txt").write_text("State Bank\nLahore\n", "utf-8")
@@ -139,3 +149,40 @@ def test_a_seed_may_be_the_id_of_an_article_on_disk(news, small_windows):
     digest = khabar.digest(news, guide={"Mine": [seed["id"]]}, sections={"Ours": [seed["id"]]})
     assert seed["text"] in digest.tables.state.section_options.own["Ours"][0]
     assert digest.articles.select("topic_name", "section").row(11) == ("Mine", "Ours")
+
+
+def test_a_headline_that_gained_its_text_can_be_reported_after_the_save(news, small_windows, tmp_path):
+    news = news.with_columns(url=pl.format("https://example.org/{}", "story"))
+    khabar.digest(news, tmp_path / "digest")
+    digest = khabar.load(tmp_path / "digest")
+    revised = news[7].with_columns(text=pl.lit("Officials gave a full account of the matter on Monday."))
+    assert digest.add(revised).changes.updated == 1
+    digest.save()
+    assert "nothing new" in digest.report(tmp_path / "new.txt", new=True).read_text("utf-8")
+    assert digest.add(revised).changes.repeats == 1
+
+
+def test_a_large_digest_that_was_saved_elsewhere_needs_its_old_folder_no_more(news, small_windows, tmp_path):
+    articles = khabar.digest(news, tmp_path / "old").articles
+    digest = khabar.load(tmp_path / "old")
+    digest.save(tmp_path / "new")
+    shutil.rmtree(tmp_path / "old")
+    assert digest.articles.equals(articles)
+
+
+def test_texts_given_as_paragraphs_can_be_added_to_texts_on_disk(news, small_windows, tmp_path):
+    khabar.digest(news[8:55], tmp_path)
+    khabar.load(tmp_path).add(news[55:].with_columns(pl.concat_list("text"))).save()
+    texts = khabar.load(tmp_path).articles["text"]
+    assert texts.head(47).equals(news[8:55]["text"])
+    assert json.loads(texts[-1]) == [news["text"][-1]]
+
+
+def test_khabars_own_summaries_are_no_edits_in_a_large_digest_from_format_1(news, small_windows, tmp_path):
+    khabar.digest(news, tmp_path)
+    state = khabar.load(tmp_path).tables.state
+    path = tmp_path / "topics.csv"
+    summary = pl.when(pl.row_index() == 0).then(pl.lit("My own words.")).otherwise(pl.lit(news["text"][11]))
+    pl.read_csv(path).with_columns(summary=summary).write_csv(path)
+    edited, _ = with_file_edits(state, path, state, offered={})
+    assert [edit.written for edit in edited.decisions.topics.values() if edit.written] == [{"summary": "My own words."}]

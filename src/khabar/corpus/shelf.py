@@ -10,7 +10,7 @@ from threading import Lock
 import numpy as np
 import polars as pl
 
-from khabar.corpus.table import BATCH_ROWS, copied
+from khabar.corpus.table import BATCH_ROWS, as_text, copied
 from khabar.errors import OutputError
 from khabar.types import Corpus
 
@@ -25,11 +25,13 @@ class Shelf:
         fetch: Reads the texts at some rows, in that order.
         stand_ins: What each row has for its `text` meanwhile, as `without_texts` left it.
         is_as_given: Whether the user's own cell has the same text, and so is on the shelf too.
+        is_in_digest: Whether the texts are in a digest's own file, and not in a temporary one.
     """
 
     fetch: Callable[[Sequence[int]], pl.Series]
     stand_ins: pl.Series
     is_as_given: pl.Series
+    is_in_digest: bool = False
 
     def holds(self, articles: pl.DataFrame) -> pl.Series:
         """Flag the articles whose texts are here, by their `row`. One that was filled in or changed has its own."""
@@ -43,7 +45,9 @@ class Shelf:
 
     def with_texts(self, articles: pl.DataFrame) -> pl.DataFrame:
         """Fill in the `text` of some articles, which have their `row`."""
-        places = self.holds(articles).arg_true()
+        # A short stand-in is the whole text, and may be an earlier version of one that the file has since replaced.
+        is_cut = (articles["text"].str.len_chars() == OPENING_LETTERS).fill_null(True)
+        places = (self.holds(articles) & is_cut).arg_true()
         if places.is_empty():
             return articles
         fetched = self.fetch(articles["row"].gather(places).to_list())
@@ -54,8 +58,9 @@ class Shelf:
         articles = corpus.articles.with_row_index("row", first_row)
         texts = self.with_texts(articles)["text"]
         original = corpus.original
-        if (is_as_given := self.holds_cells(articles)).any():
-            given = original[corpus.columns["text"]]
+        if self.is_as_given.any():
+            is_as_given = self.holds_cells(articles)
+            given = as_text(original[corpus.columns["text"]])  # the cells that are left may all be of another type
             original = original.with_columns(pl.when(is_as_given).then(texts).otherwise(given).alias(given.name))
         return replace(corpus, articles=corpus.articles.with_columns(texts), original=original)
 

@@ -31,7 +31,7 @@ from khabar.digests.press import Press, Request
 from khabar.digests.state import Correction, State
 from khabar.digests.store.facts import Stamp
 from khabar.digests.store.index import extend_index
-from khabar.digests.store.loading import read_stamp, read_state
+from khabar.digests.store.loading import follow_texts, read_stamp, read_state
 from khabar.digests.store.log import read_corrections, with_stored_corrections
 from khabar.digests.tables import Tables
 from khabar.digests.windows import build_in_windows, read_for_digest
@@ -277,6 +277,8 @@ class Digest(Desk):
             revision = commit_files(self.tables, draft, old_checksums, stamp, self._saved)
             self._drawn_corrections = len(self.tables.state.corrections)
             self._take_log(read_corrections(target / files.STATE))
+            if not is_own_folder:
+                follow_texts(self.tables.state.analysis, target / files.STATE)
         extend_index(target / files.STATE)
         self.folder = target
         self._revision = revision

@@ -126,7 +126,7 @@ def _read_edits(
         if any(_is_copy(_name_with_keywords(cells), offer) for offer in offered.get(str(topic), [])):
             name = model_names[topic]  # the row may be from before a renewal, which changed both
         written = _written(cells, last, offered.get(str(topic), []))
-        if is_format_1 and "summary" in written and _is_quoted(written["summary"], state.corpus.articles):
+        if is_format_1 and "summary" in written and _is_quoted(written["summary"], state):
             del written["summary"]
         for column, cell in {"name": name, **written}.items():
             is_new = cell not in (model_names[topic], last.name, last.written.get(column))
@@ -194,11 +194,16 @@ def _written(cells: dict[str, str], last: Edit, offered: list[str]) -> dict[str,
     return written
 
 
-def _is_quoted(summary: str, articles: pl.DataFrame) -> bool:
+def _is_quoted(summary: str, state: State) -> bool:
     """Say whether an article has each sentence. That is how to know khabar's summaries, which format 1 did not keep."""
-    texts = (articles["title"] + articles["text"]).str.replace_all(r"[\W_]+", "")
     sentences = pl.Series(re.split(r"[.!۔؟।。…\n]", summary)).str.replace_all(r"[\W_]+", "")
-    return all(texts.str.contains(sentence, literal=True).any() for sentence in sentences)
+    unfound = sentences.to_list()
+    for part in state.analysis.in_parts(state.articles.select("row", "title", "text")):
+        texts = (part["title"] + part["text"]).str.replace_all(r"[\W_]+", "")
+        unfound = [sentence for sentence in unfound if not texts.str.contains(sentence, literal=True).any()]
+        if not unfound:
+            return True
+    return False
 
 
 def _restored(cell: str, written: str) -> str:

@@ -57,6 +57,14 @@ def read_texts(path: Path, rows: Sequence[int], checksums: Ints | None = None) -
     return texts
 
 
+def follow_texts(analysis: AnalysisCache, path: Path) -> None:
+    """Let a loaded digest fetch its texts from the file that it was just saved to, so that it needs no other."""
+    if analysis.shelf and analysis.shelf.is_in_digest:
+        with reading(path) as database:
+            checksums = select_checksums(database)
+        analysis.shelf = replace(analysis.shelf, fetch=partial(read_texts, path.resolve(), checksums=checksums))
+
+
 def select_state(database: sqlite3.Connection, path: Path, is_whole: bool) -> State:
     """Read all but the texts, which the state fetches from the file when it needs them.
 
@@ -70,7 +78,8 @@ def select_state(database: sqlite3.Connection, path: Path, is_whole: bool) -> St
     checksums = select_checksums(database) if is_whole else None  # a server reads each new version by itself
     if checksums is not None and len(checksums) != len(articles):
         raise ValueError("Some texts are missing.")
-    shelf = Shelf(partial(read_texts, path.resolve(), checksums=checksums), articles["text"], articles["is_as_given"])
+    fetch = partial(read_texts, path.resolve(), checksums=checksums)
+    shelf = Shelf(fetch, articles["text"], articles["is_as_given"], is_in_digest=True)
     articles = articles.drop("is_as_given")
     return State(
         Corpus(articles, original, select_fact(database, "columns"), select_fact(database, "date_order")),
