@@ -73,6 +73,16 @@ def test_an_undated_report_joins_its_story_in_any_window(news, whole, small_wind
     assert articles["story"].null_count() == 1
 
 
+@pytest.mark.parametrize(("date", "sides"), [("2026-03-02 05:00", 2), ("1970-01-01 05:00", 0)])
+def test_reports_are_in_dispute_only_at_a_real_time(news, small_windows, date, sides):
+    told = "At least {} people were killed when a bus fell into a ravine near Chilas on Monday, police said."
+    texts = [told.format(dead) for dead in (12, 20)]
+    crash = pl.DataFrame({"title": "Bus falls into ravine near Chilas", "text": texts, "source": ["One", "Two"]})
+    crash = crash.with_columns(date=pl.lit(date))
+    state = khabar.digest(pl.concat([news, crash], how="diagonal")).tables.state
+    assert len(state.disputes.filter(pl.col("row") >= len(news))) == sides
+
+
 def test_every_article_is_in_one_window_and_the_undated_in_all(small_windows):
     for seed in range(30):
         dice = random.Random(seed)

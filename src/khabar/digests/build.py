@@ -10,6 +10,7 @@ from khabar.analysis.cache import AnalysisCache
 from khabar.analysis.documents import analyse_corpus
 from khabar.corpus.urls import canonical_urls
 from khabar.digests.corrections.placing import as_computed, next_story, placed, regrouped_stories
+from khabar.digests.dates import with_possible_dates
 from khabar.digests.filing import with_stories_filed
 from khabar.digests.state import STORY_COLUMNS, Layer, State, with_cells
 from khabar.digests.tuning import TUNING
@@ -21,7 +22,6 @@ from khabar.specs import OBJECT
 from khabar.story_model.find import group_stories
 from khabar.story_model.options import StoryOptions
 from khabar.story_model.table import copied_ids
-from khabar.story_model.timing import possible_date
 from khabar.summaries.quotes import QUOTES, story_disputes, story_quotes
 from khabar.topic_model.find import find_topics, without_given_vectors
 from khabar.topic_model.options import TopicOptions
@@ -142,13 +142,14 @@ def with_stories(
     is_changed = pl.col("story").is_in(changed_stories.implode())
     changed = state.documents(state.articles.filter(is_changed))
     quotes = pl.concat([state.quotes.filter(~is_changed), story_quotes(changed)])
-    disputes = pl.concat([state.disputes.filter(~is_changed), story_disputes(changed)])
+    dated = changed.with_articles(with_possible_dates(changed.articles))  # two reports of 1970 are not of one time
+    disputes = pl.concat([state.disputes.filter(~is_changed), story_disputes(dated)])
     return replace(state, quotes=quotes, disputes=disputes)
 
 
 def _nearby(old: pl.DataFrame, new: pl.DataFrame, count: int | None) -> pl.DataFrame:
     """Pick whole stories: the nearest in time to the new articles (else the last added), and any with the same text."""
-    dates = pl.concat([old.select("row", "date"), new.select("row", "date")]).with_columns(possible_date())
+    dates = with_possible_dates(pl.concat([old.select("row", "date"), new.select("row", "date")]))
     new_dates = dates.slice(len(old)).select(new_date=pl.col("date").drop_nulls().unique().sort())
     dated = dates.head(len(old)).drop_nulls().sort("date")
     dated = dated.join_asof(new_dates, left_on="date", right_on="new_date", strategy="nearest")

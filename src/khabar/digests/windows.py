@@ -18,12 +18,12 @@ from khabar.corpus.read import joined, pandas_index, read_chunks
 from khabar.corpus.sample import draw_sample, text_keys
 from khabar.corpus.shelf import Shelf, Shelving
 from khabar.digests.build import first_state, with_sections, with_stories
+from khabar.digests.dates import with_possible_dates
 from khabar.digests.filing import with_stories_filed
 from khabar.digests.state import STORY_COLUMNS, Layer, State, with_cells
 from khabar.digests.tuning import TUNING
 from khabar.section_model.find import report_unread
 from khabar.section_model.options import SectionOptions
-from khabar.story_model.timing import possible_date
 from khabar.topic_model.find import apply_model, find_topics
 from khabar.topic_model.options import TopicOptions
 from khabar.types import Corpus
@@ -88,7 +88,7 @@ def time_windows(articles: pl.DataFrame) -> list[pl.Series]:
     Articles with one date stay together. An undated one may belong with any other, so it is in every window, and a
     window has at least as many dated ones, lest most of the work be repeated.
     """
-    articles = articles.select("row", possible_date())
+    articles = with_possible_dates(articles.select("row", "date"))
     dated = articles.drop_nulls()
     undated = articles.filter(pl.col("date").is_null())["row"]
     count = math.ceil(len(dated) / max(TUNING.window_rows, len(undated)))
@@ -114,7 +114,7 @@ def _with_window(state: State, rows: pl.Series, nearby_rows: int) -> State:
 
 def _days_before(state: State, rows: pl.Series) -> pl.DataFrame:
     """Pick the articles that a window is compared with: those of the days just before it, up to half a window."""
-    articles = state.articles.with_columns(possible_date())
+    articles = with_possible_dates(state.articles)
     start = pl.lit(articles["date"].gather(rows).min(), pl.Datetime)
     is_recent = pl.col("date") >= start - timedelta(TUNING.looked_back_days)
     recent = articles.filter(is_recent, pl.col("story").is_not_null())
@@ -129,7 +129,7 @@ def _keeping(state: State, recent: pl.DataFrame) -> AnalysisCache:
 
 def _without_undated_stories(state: State) -> State:
     """Undo the stories that have no date, since their other reports may be in a later window."""
-    dates = state.articles.select("story", possible_date()).drop_nulls("story")
+    dates = with_possible_dates(state.articles.select("story", "date")).drop_nulls("story")
     undated = dates.group_by("story").agg(pl.count("date")).filter(date=0)["story"]
     if undated.is_empty():
         return state

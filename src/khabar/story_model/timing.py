@@ -16,13 +16,6 @@ _IS_PLACEHOLDER = _DATE.dt.date().is_between(date(1969, 12, 31), date(1970, 1, 1
 _STARTS_A_STRETCH = (_DATE.diff() > STRAY_GAP).fill_null(False)
 
 
-def possible_date() -> pl.Expr:
-    """Select `date`, with null for a placeholder and for one far in the future, unless most are in such a calendar."""
-    given = pl.when(~_IS_PLACEHOLDER).then(_DATE)
-    is_in_future = given.dt.date() > date.today() + STRAY_GAP
-    return pl.when(~is_in_future | (is_in_future.mean() > 0.5)).then(given)
-
-
 def without_stray_dates(articles: pl.DataFrame, wanted: pl.Expr | bool = True) -> pl.DataFrame:
     """Empty `date` where it is stray, and keep what the input said in `stated_date`.
 
@@ -32,8 +25,9 @@ def without_stray_dates(articles: pl.DataFrame, wanted: pl.Expr | bool = True) -
 
     Only the articles of the `wanted` stories are judged, and returned.
     """
-    dated = articles.select("story", "date").with_row_index("place").drop_nulls()
-    dated = dated.filter(possible_date().is_not_null()).sort("date")
+    dated = articles.select("story", "date").with_row_index("place").drop_nulls().filter(~_IS_PLACEHOLDER).sort("date")
+    is_in_future = _DATE.dt.date() > date.today() + STRAY_GAP
+    dated = dated.filter(~is_in_future | (is_in_future.mean() > 0.5))
     dated = dated.with_columns(corpus_stretch=_STARTS_A_STRETCH.cum_sum())
     dated = dated.with_columns(company=pl.len().over("corpus_stretch")).filter(wanted)
     dated = dated.sort("story", maintain_order=True).with_columns(story_stretch=_STARTS_A_STRETCH.cum_sum())
