@@ -10,7 +10,6 @@ from khabar.analysis.cache import AnalysisCache
 from khabar.analysis.documents import analyse_corpus
 from khabar.corpus.urls import canonical_urls
 from khabar.digests.corrections.placing import as_computed, next_story, placed, regrouped_stories
-from khabar.digests.dates import with_possible_dates
 from khabar.digests.filing import with_stories_filed
 from khabar.digests.state import STORY_COLUMNS, Layer, State, with_cells
 from khabar.digests.tuning import TUNING
@@ -22,6 +21,7 @@ from khabar.specs import OBJECT
 from khabar.story_model.find import group_stories
 from khabar.story_model.options import StoryOptions
 from khabar.story_model.table import copied_ids
+from khabar.story_model.timing import with_possible_dates
 from khabar.summaries.quotes import QUOTES, story_disputes, story_quotes
 from khabar.topic_model.find import find_topics, without_given_vectors
 from khabar.topic_model.options import TopicOptions

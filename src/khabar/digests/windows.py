@@ -18,12 +18,12 @@ from khabar.corpus.read import joined, pandas_index, read_chunks
 from khabar.corpus.sample import draw_sample, text_keys
 from khabar.corpus.shelf import Shelf, Shelving
 from khabar.digests.build import first_state, with_sections, with_stories
-from khabar.digests.dates import with_possible_dates
 from khabar.digests.filing import with_stories_filed
 from khabar.digests.state import STORY_COLUMNS, Layer, State, with_cells
 from khabar.digests.tuning import TUNING
 from khabar.section_model.find import report_unread
 from khabar.section_model.options import SectionOptions
+from khabar.story_model.timing import with_possible_dates
 from khabar.topic_model.find import apply_model, find_topics
 from khabar.topic_model.options import TopicOptions
 from khabar.types import Corpus

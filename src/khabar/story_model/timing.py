@@ -16,18 +16,24 @@ _IS_PLACEHOLDER = _DATE.dt.date().is_between(date(1969, 12, 31), date(1970, 1, 1
 _STARTS_A_STRETCH = (_DATE.diff() > STRAY_GAP).fill_null(False)
 
 
+def with_possible_dates(articles: pl.DataFrame) -> pl.DataFrame:
+    """Empty each `date` that is a placeholder or far in the future, unless most are, as in another calendar."""
+    stated = pl.when(~_IS_PLACEHOLDER).then(_DATE)
+    is_in_future = stated.dt.date() > date.today() + STRAY_GAP
+    return articles.with_columns(pl.when(~is_in_future | (is_in_future.mean() > 0.5)).then(stated))
+
+
 def without_stray_dates(articles: pl.DataFrame, wanted: pl.Expr | bool = True) -> pl.DataFrame:
     """Empty `date` where it is stray, and keep what the input said in `stated_date`.
 
     A story's dates fall into stretches, with long gaps between them. The stretch with the most reports is the story's
-    own. Between equals, a stretch loses if the corpus has little else from that time. A date far in the future is
-    stray even in a story of one report, unless most are, as they are in another calendar.
+    own. Between equals, a stretch loses if the corpus has little else from that time. An impossible date is
+    stray even in a story of one report.
 
     Only the articles of the `wanted` stories are judged, and returned.
     """
-    dated = articles.select("story", "date").with_row_index("place").drop_nulls().filter(~_IS_PLACEHOLDER).sort("date")
-    is_in_future = _DATE.dt.date() > date.today() + STRAY_GAP
-    dated = dated.filter(~is_in_future | (is_in_future.mean() > 0.5))
+    dated = articles.select("story", "date").with_row_index("place").drop_nulls()
+    dated = with_possible_dates(dated).drop_nulls().sort("date")
     dated = dated.with_columns(corpus_stretch=_STARTS_A_STRETCH.cum_sum())
     dated = dated.with_columns(company=pl.len().over("corpus_stretch")).filter(wanted)
     dated = dated.sort("story", maintain_order=True).with_columns(story_stretch=_STARTS_A_STRETCH.cum_sum())
