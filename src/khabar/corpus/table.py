@@ -110,7 +110,8 @@ def stack(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
 
 def copied(rows: pl.DataFrame) -> pl.DataFrame:
     """Copy some rows. If they were only selected, their strings would pin their whole chunk in memory."""
-    return rows.with_columns(pl.read_ipc(rows.select(pl.col(pl.String)).write_ipc(None).getvalue()))
+    may_pin = pl.selectors.string() | pl.selectors.binary() | pl.selectors.nested()
+    return rows.with_columns(pl.read_ipc(rows.select(may_pin).write_ipc(None).getvalue()))
 
 
 def _written_out(value: Any) -> str | None:
