@@ -43,6 +43,11 @@ def _keys(articles: pl.DataFrame, is_visible_only: bool) -> pl.Series:
     return pl.Series("key", np.frombuffer(digests, "<i8"))
 
 
+def has_low_key(count: int) -> pl.Expr:
+    """Flag the articles whose `key` is among the `count` lowest. Those are the texts that a sample takes first."""
+    return pl.col("key") <= pl.col("key").unique().bottom_k(count).max()
+
+
 def draw_sample(articles: pl.DataFrame) -> pl.DataFrame:
     """Draw the articles to learn from, in the order of their keys, which is as good as random.
 

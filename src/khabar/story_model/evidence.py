@@ -18,7 +18,7 @@ from khabar.text.languages.entries import listed_terms
 from khabar.text.languages.stems import stemmer
 from khabar.text.tokeniser import UNSPACED
 from khabar.text.weights import document_frequencies, idf_weights, unit_rows
-from khabar.text.words import Words
+from khabar.text.words import Words, renumbered
 from khabar.types import Flags, Floats, Ints
 
 HASHED_COLUMNS = 2**21  # columns are the same in every chunk, so that no vocabulary need be gathered first
@@ -89,11 +89,10 @@ def gather_evidence(documents: Documents, rows: pl.Series, language: str, is_sho
     counts = Evidence(**{name: _stacked([vars(part)[name] for part in parts]) for name in vars(parts[0])})
     del parts
     copies = copy_groups(np.vstack(marks))
-    used = used_columns(counts.terms)
-    terms = closed_up(counts.terms, used)
-    key_terms = closed_up(counts.key_terms, used)
+    terms = closed_up(counts.terms)
+    key_terms = closed_up(counts.key_terms, like=counts.terms)
     frequencies = document_frequencies(terms)
-    repeated = document_frequencies(closed_up(_stacked(repeats), used))
+    repeated = document_frequencies(closed_up(_stacked(repeats), like=counts.terms))
     # An article that uses a name once mostly uses it again, while other words come singly (Church, 2000).
     burstiness = np.where(frequencies < 3, 0, (repeated + 0.2) / (frequencies + 1))
     key_terms.data[:] = burstiness[key_terms.indices]
@@ -119,21 +118,10 @@ def weighted(counts: sp.csr_array, originals: Ints) -> sp.csr_array:
     return unit_rows(sp.csr_array((values, counts.indices, counts.indptr), counts.shape))
 
 
-def used_columns(matrix: sp.csr_array) -> Ints:
-    """List the columns that are not empty."""
-    is_used = np.zeros(matrix.shape[1], bool)
-    is_used[matrix.indices] = True
-    return np.flatnonzero(is_used)
-
-
-def closed_up(matrix: sp.csr_array, kept: Ints | None = None) -> sp.csr_array:
-    """Drop the empty columns, but for any that are to be `kept`."""
-    kept = used_columns(matrix) if kept is None else kept
-    numbers = np.empty(matrix.shape[1], np.int32)
-    numbers[kept] = np.arange(len(kept))
-    return sp.csr_array(
-        (matrix.data, numbers.take(matrix.indices), matrix.indptr), (matrix.shape[0], max(1, len(kept)))
-    )
+def closed_up(matrix: sp.csr_array, like: sp.csr_array | None = None) -> sp.csr_array:
+    """Drop the empty columns, or only those that are empty in a matrix that is `like` it and has all its others."""
+    kept, columns = renumbered(matrix.indices, matrix.shape[1], None if like is None else like.indices)
+    return sp.csr_array((matrix.data, columns, matrix.indptr), (matrix.shape[0], max(1, len(kept))))
 
 
 def event_words(documents: Documents) -> Words:

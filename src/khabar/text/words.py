@@ -215,10 +215,10 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return numbers
 
 
-def renumbered(numbers: Ints, count: int) -> tuple[Ints, Ints]:
-    """List the numbers below `count` that are used, and number them again without gaps."""
+def renumbered(numbers: Ints, count: int, kept: Ints | None = None) -> tuple[Ints, Ints]:
+    """List the numbers below `count` that are used or are to be `kept`, and number the used ones without gaps."""
     is_used = np.zeros(count, bool)
-    is_used[numbers] = True
+    is_used[numbers if kept is None else kept] = True
     return np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1).take(numbers)
 
 

@@ -14,7 +14,7 @@ from khabar import progress
 from khabar.corpus.options import ReadOptions
 from khabar.corpus.output.write import nearest_existing, with_results, write_parts
 from khabar.corpus.read import read_chunks
-from khabar.corpus.sample import SAMPLE_SIZE, text_keys
+from khabar.corpus.sample import SAMPLE_SIZE, has_low_key, text_keys
 from khabar.corpus.table import copied, stack
 from khabar.parallel.choice import chosen
 from khabar.types import Corpus
@@ -104,5 +104,4 @@ def _resampled(sample: pl.DataFrame, articles: pl.DataFrame, ids: Sequence[str])
     """Add a chunk's usable rows to the sample, and keep those with the lowest keys."""
     usable = articles.filter(pl.col("reason").is_null())
     both = pl.concat([sample, usable], how="diagonal")
-    is_drawn = pl.col("key") <= pl.col("key").unique().bottom_k(SAMPLE_SIZE).max()
-    return copied(both.filter(is_drawn | pl.col("id").is_in(ids)))
+    return copied(both.filter(has_low_key(SAMPLE_SIZE) | pl.col("id").is_in(ids)))

@@ -8,7 +8,7 @@ from itertools import count
 
 import polars as pl
 
-from khabar.corpus.sample import format_1_keys, text_keys
+from khabar.corpus.sample import format_1_keys, has_low_key, text_keys
 from khabar.corpus.table import as_text
 from khabar.corpus.urls import canonical_urls
 from khabar.digests.adding.identity import Matcher, Version, changed_fields, is_improvement, is_opening, is_teaser
@@ -164,8 +164,7 @@ def _register(state: State, arrived: pl.DataFrame) -> Register:
     is_shared = [pl.col(name).is_in(arrived[name].implode()) for name in ("key", "page", "id", "title", "text")]
     near_rows = pl.concat([known.filter(pl.any_horizontal(is_shared))["row"], *_retitled_rows(state, arrived)])
     near = _described(state.analysis.with_texts(known.filter(pl.col("row").is_in(near_rows.implode()))))
-    is_stock = pl.col("key") <= pl.col("key").unique().bottom_k(TUNING.stock_sample).max()
-    stock = state.analysis.with_texts(shown.filter(is_stock))
+    stock = state.analysis.with_texts(shown.filter(has_low_key(TUNING.stock_sample)))
     compared = [frame.select("key", "title", "text") for frame in (stock, arrived)]
     register = Register(Matcher(pl.concat(compared)))
     articles: dict[int, Article] = {}
